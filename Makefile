@@ -1,0 +1,42 @@
+# A thin front for CMake. See README.md.
+VENV ?= .venv
+JOBS ?= $(shell nproc)
+PYTHON := $(VENV)/bin/python
+
+.PHONY: all sanitize demo test lint format bench bench-full clean test-tools
+
+all:
+	@scripts/install-packages build
+	@test -f build/build.ninja || cmake --preset release
+	@cmake --build --preset release
+
+demo: all
+	@rm -rf build/demo
+	@build/janken demo build/demo $(if $(DATA),--data "$$DATA")
+
+test-tools:
+	@scripts/install-packages build test
+	@scripts/install-python $(VENV)
+
+sanitize: test-tools
+	@test -f build/sanitize/build.ninja || cmake --preset sanitize
+	@cmake --build --preset sanitize
+
+test: all sanitize
+	ctest --preset sanitize -j $(JOBS)
+	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile
+
+lint: all sanitize
+	$(PYTHON) scripts/lint.py
+
+format: test-tools
+	$(PYTHON) scripts/lint.py --format
+
+bench: all test-tools
+	$(PYTHON) bench/run.py $(ONLY)
+
+bench-full: all test-tools
+	$(PYTHON) bench/run.py --full $(ONLY)
+
+clean:
+	rm -rf build

@@ -1,0 +1,33 @@
+/* What a depth frame is: width x height distances in millimetres, row by row from the top left,
+ * measured along the optical axis. */
+#ifndef JANKEN_SENSOR_H
+#define JANKEN_SENSOR_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A zone that measured nothing. Readers turn a sensor's own marker into this one. */
+#define JK_NO_RETURN 0xFFFFu
+
+#define JK_SENSOR_MIN_SIDE 4
+#define JK_SENSOR_MAX_SIDE 256
+
+/* How a frame is turned upright: mirrored left to right first, then rotated clockwise. */
+enum {
+    JK_ORIENT_QUARTER_TURNS = 0x3,
+    JK_ORIENT_MIRROR = 0x4,
+};
+
+typedef struct {
+    uint16_t width, height;          /* zones, as delivered */
+    uint16_t fov_x_cdeg, fov_y_cdeg; /* field of view, in hundredths of a degree */
+    uint16_t no_return_mm;           /* the sensor's own marker; JK_NO_RETURN always counts too */
+    uint16_t orientation;            /* JK_ORIENT_* */
+} jk_sensor;
+
+static inline size_t jk_sensor_zones(const jk_sensor *sensor)
+{
+    return (size_t)sensor->width * sensor->height;
+}
+
+#endif

@@ -1,0 +1,1 @@
+janken_module(base PACKAGES jansson libcrypto LIBRARIES m Threads::Threads)

@@ -1,0 +1,50 @@
+/* Files and folders. A write is all or nothing, whenever the power or the disk gives out. */
+#ifndef JK_BASE_FILE_H
+#define JK_BASE_FILE_H
+
+#include "base/bytes.h"
+#include "base/text.h"
+
+#define JK_MIB ((size_t)1 << 20)
+
+/* A path by value, so there is nothing to free. One that is too long for the system stays too
+ * long, and is refused by the call that uses it. */
+typedef struct {
+    char text[4096 + 2];
+} jk_path;
+
+/* `name` within `folder`; just `name` if that is absolute or the folder is ".". */
+jk_path jk_path_join(const char *folder, const char *name);
+jk_path jk_path_parent(const char *path);
+
+/* What follows the last slash. */
+const char *jk_path_name(const char *path);
+
+bool jk_path_exists(const char *path);
+bool jk_path_is_folder(const char *path);
+
+/* Sets `contents` to the whole file, or leaves it empty. More than `limit_bytes` is refused. */
+bool jk_file_read(jk_bytes *contents, const char *path, size_t limit_bytes, jk_error *error);
+
+/* Writes under a temporary name, syncs and renames. Makes the folder if it is missing. */
+bool jk_file_write(const char *path, const void *data, size_t size, jk_error *error);
+
+/* Appends and syncs; on failure the file is cut back to what it was. */
+bool jk_file_append(const char *path, const void *data, size_t size, jk_error *error);
+
+/* write() until all is written. On failure errno says why. */
+bool jk_write_all(int descriptor, const void *data, size_t size);
+
+/* Makes the folder and its missing parents. */
+bool jk_folder_make(const char *path, jk_error *error);
+
+/* Makes a new private folder under $TMPDIR. */
+bool jk_folder_make_temporary(jk_path *path, jk_error *error);
+
+/* Sets `names` to the entries, sorted, without "." and "..". */
+bool jk_folder_list(jk_names *names, const char *path, jk_error *error);
+
+/* Removes a file or a whole folder, following no links. What is not there counts as removed. */
+bool jk_path_remove(const char *path, jk_error *error);
+
+#endif

@@ -1,0 +1,14 @@
+#ifndef JK_BASE_HASH_H
+#define JK_BASE_HASH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    uint8_t bytes[32];
+    char hex[65];
+} jk_digest;
+
+jk_digest jk_sha256(const void *data, size_t size);
+
+#endif

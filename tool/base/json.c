@@ -1,0 +1,141 @@
+#include "base/json.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+
+json_t *jk_json_read(const char *path, size_t limit_bytes, jk_error *error)
+{
+    jk_bytes file;
+    if (!jk_file_read(&file, path, limit_bytes, error)) {
+        return NULL;
+    }
+    const char *text = jk_bytes_text(&file);
+    size_t mark = jk_text_starts(text, "\xEF\xBB\xBF") ? 3 : 0;
+    json_error_t fault;
+    json_t *value = json_loadb(text + mark, file.size - mark, JSON_REJECT_DUPLICATES, &fault);
+    jk_bytes_free(&file);
+    if (json_is_object(value)) {
+        return value;
+    }
+    if (value) {
+        jk_error_set(error, false, "%s: holds a list. Make it one JSON object, in { }.", path);
+    } else {
+        jk_error_set(error, false, "%s:%d:%d: %s. Correct it, and save it as UTF-8 JSON.", path,
+                     fault.line, fault.column, fault.text);
+    }
+    json_decref(value);
+    return NULL;
+}
+
+static int append_chunk(const char *chunk, size_t size, void *text)
+{
+    jk_bytes_append(text, chunk, size);
+    return 0;
+}
+
+static void append_flat(jk_bytes *text, const json_t *value)
+{
+    /* 15 digits print 0.001 as typed, and still carry any float32 exactly. */
+    json_dump_callback(value, append_chunk, text, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+}
+
+static void append_indented(jk_bytes *text, const json_t *value, int indent)
+{
+    enum {
+        LONGEST_FLAT = 88
+    };
+    size_t start = text->size;
+    append_flat(text, value);
+    bool is_object = json_is_object(value);
+    size_t count = is_object ? json_object_size(value) : json_array_size(value);
+    if (count == 0 || (indent > 0 && text->size - start <= LONGEST_FLAT)) {
+        return;
+    }
+    text->size = start;
+    jk_bytes_append(text, is_object ? "{" : "[", 1);
+    void *member = json_object_iter((json_t *)value);
+    for (size_t i = 0; i < count; i++) {
+        jk_bytes_printf(text, "%s\n%*s", i ? "," : "", indent + 2, "");
+        const json_t *item = json_array_get(value, i);
+        if (is_object) {
+            json_t *key = json_string(json_object_iter_key(member));
+            append_flat(text, key);
+            json_decref(key);
+            jk_bytes_append(text, ": ", 2);
+            item = json_object_iter_value(member);
+            member = json_object_iter_next((json_t *)value, member);
+        }
+        append_indented(text, item, indent + 2);
+    }
+    jk_bytes_printf(text, "\n%*s%s", indent, "", is_object ? "}" : "]");
+}
+
+char *jk_json_text(const json_t *value)
+{
+    jk_bytes text = {0};
+    append_indented(&text, value, 0);
+    jk_bytes_append(&text, "\n", 1);
+    return (char *)text.data;
+}
+
+bool jk_json_write(const char *path, const json_t *value, jk_error *error)
+{
+    char *text = jk_json_text(value);
+    bool ok = jk_file_write(path, text, strlen(text), error);
+    free(text);
+    return ok;
+}
+
+void jk_json_set_int(json_t *object, const char *key, int64_t value)
+{
+    json_object_set_new(object, key, json_integer(value));
+}
+
+void jk_json_set_real(json_t *object, const char *key, double value)
+{
+    json_object_set_new(object, key, isfinite(value) ? json_real(value) : json_null());
+}
+
+void jk_json_set_bool(json_t *object, const char *key, bool value)
+{
+    json_object_set_new(object, key, json_boolean(value));
+}
+
+void jk_json_set_text(json_t *object, const char *key, const char *value)
+{
+    json_object_set_new(object, key, value ? jk_json_string(value) : json_null());
+}
+
+json_t *jk_json_string(const char *text)
+{
+    json_t *string = json_string(text);
+    if (string) {
+        return string;
+    }
+    char *ascii = jk_text_copy(text);
+    for (char *at = ascii; *at; at++) {
+        if ((uint8_t)*at >= 0x80) {
+            *at = '?';
+        }
+    }
+    string = json_string(ascii);
+    free(ascii);
+    return string;
+}
+
+json_t *jk_json_names(const jk_names *names)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < names->count; i++) {
+        json_array_append_new(array, jk_json_string(names->items[i]));
+    }
+    return array;
+}
+
+const char *jk_json_get_text(const json_t *object, const char *key, const char *fallback)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : fallback;
+}

@@ -1,0 +1,30 @@
+/* JSON files, over Jansson. */
+#ifndef JK_BASE_JSON_H
+#define JK_BASE_JSON_H
+
+#include <jansson.h>
+
+#include "base/text.h"
+
+/* Reads a file of at most `limit_bytes` that holds an object, skipping a byte-order mark. */
+json_t *jk_json_read(const char *path, size_t limit_bytes, jk_error *error);
+
+/* The text of `value`: indented, with short flat arrays and objects kept on one line. */
+JK_NEVER_NULL char *jk_json_text(const json_t *value);
+
+bool jk_json_write(const char *path, const json_t *value, jk_error *error);
+
+/* Setters for the common types. A real that is not finite, or a NULL text, becomes null. */
+void jk_json_set_int(json_t *object, const char *key, int64_t value);
+void jk_json_set_real(json_t *object, const char *key, double value);
+void jk_json_set_bool(json_t *object, const char *key, bool value);
+void jk_json_set_text(json_t *object, const char *key, const char *value);
+
+/* A string, even of text that is not UTF-8: there, each byte outside ASCII becomes '?'. */
+json_t *jk_json_string(const char *text);
+json_t *jk_json_names(const jk_names *names);
+
+/* The string at `key`, or `fallback` if there is none. */
+const char *jk_json_get_text(const json_t *object, const char *key, const char *fallback);
+
+#endif

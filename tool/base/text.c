@@ -1,0 +1,178 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/bytes.h"
+
+char *jk_text_copy(const char *text)
+{
+    return jk_copy(text, strlen(text) + 1);
+}
+
+char *jk_text_format(const char *format, ...)
+{
+    jk_bytes text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    jk_bytes_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return (char *)text.data;
+}
+
+bool jk_text_starts(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool jk_text_ends(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
+}
+
+bool jk_text_is_plain(const char *text)
+{
+    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
+        bool c1_control = at[0] == 0xC2 && at[1] < 0xA0;
+        if (*at < 0x20 || *at == 0x7F || c1_control) {
+            return false;
+        }
+    }
+    json_t *validated = json_string(text);
+    bool is_utf8 = validated != NULL;
+    json_decref(validated);
+    return is_utf8;
+}
+
+void jk_text_hex(char *out, const uint8_t *data, size_t size)
+{
+    static const char digits[] = "0123456789abcdef";
+    for (size_t i = 0; i < size; i++) {
+        *out++ = digits[data[i] >> 4];
+        *out++ = digits[data[i] & 0xF];
+    }
+    *out = '\0';
+}
+
+jk_phrase jk_commas(uint64_t value)
+{
+    char digits[24];
+    int count = snprintf(digits, sizeof digits, "%" PRIu64, value);
+    jk_phrase phrase = {{0}};
+    char *out = phrase.text;
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && (count - i) % 3 == 0) {
+            *out++ = ',';
+        }
+        *out++ = digits[i];
+    }
+    return phrase;
+}
+
+enum {
+    LONGEST_SUGGESTION = 64
+};
+
+/* Edits between two words, where swapping neighbours is one edit and case is none. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t a_length = strlen(a), b_length = strlen(b);
+    if (a_length > LONGEST_SUGGESTION || b_length > LONGEST_SUGGESTION) {
+        return SIZE_MAX;
+    }
+    uint8_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            int best = (int)(i + j);
+            if (i > 0 && j > 0) {
+                bool differ = tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1]);
+                best = JK_MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = JK_MIN(best, cost[i - 1][j - 1] + differ);
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = JK_MIN(best, cost[i - 2][j - 2] + 1);
+            }
+            cost[i][j] = (uint8_t)best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+jk_phrase jk_did_you_mean(const char *typed, const char *const *choices, size_t count)
+{
+    jk_phrase phrase = {{0}};
+    size_t length = strlen(typed);
+    size_t nearest = length / 3 + 2;
+    for (size_t i = 0; i < count; i++) {
+        bool abbreviates = length >= 3 && jk_text_starts(choices[i], typed);
+        size_t distance = abbreviates ? 1 : edit_distance(typed, choices[i]);
+        if (distance < nearest) {
+            nearest = distance;
+            snprintf(phrase.text, sizeof phrase.text, " Did you mean \"%s\"?", choices[i]);
+        }
+    }
+    return phrase;
+}
+
+void jk_names_add(jk_names *names, const char *name)
+{
+    names->items = jk_grow(names->items, &names->capacity, names->count + 2, sizeof(char *));
+    names->items[names->count++] = jk_text_copy(name);
+    names->items[names->count] = NULL;
+}
+
+int jk_names_find(const jk_names *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], name) == 0) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+size_t jk_names_intern(jk_names *names, const char *name)
+{
+    int index = jk_names_find(names, name);
+    if (index >= 0) {
+        return (size_t)index;
+    }
+    jk_names_add(names, name);
+    return names->count - 1;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void jk_names_sort(jk_names *names)
+{
+    if (names->count > 1) {
+        qsort(names->items, names->count, sizeof(char *), compare_names);
+    }
+}
+
+char *jk_names_join(const jk_names *names, const char *separator)
+{
+    jk_bytes joined = {0};
+    jk_bytes_extend(&joined, 0);
+    for (size_t i = 0; i < names->count; i++) {
+        jk_bytes_printf(&joined, "%s%s", i ? separator : "", names->items[i]);
+    }
+    return (char *)joined.data;
+}
+
+void jk_names_free(jk_names *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        free(names->items[i]);
+    }
+    free(names->items);
+    *names = (jk_names){0};
+}

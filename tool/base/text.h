@@ -1,0 +1,53 @@
+/* Strings, and lists of them. Returned `char *` are the caller's to free. */
+#ifndef JK_BASE_TEXT_H
+#define JK_BASE_TEXT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+JK_NEVER_NULL char *jk_text_copy(const char *text);
+JK_NEVER_NULL char *jk_text_format(const char *format, ...) JK_PRINTF(1, 2);
+bool jk_text_starts(const char *text, const char *prefix);
+
+/* Ignores ASCII case, as file extensions want. */
+bool jk_text_ends(const char *text, const char *suffix);
+
+/* Whether `text` is UTF-8 without control characters, so that it is safe to print. */
+bool jk_text_is_plain(const char *text);
+
+/* Writes 2 * size lower-case digits and a NUL. */
+void jk_text_hex(char *out, const uint8_t *data, size_t size);
+
+/* Small results returned by value, for use within one call: printf("%s", jk_commas(n).text). */
+typedef struct {
+    char text[128];
+} jk_phrase;
+
+/* 1234567 as "1,234,567". */
+jk_phrase jk_commas(uint64_t value);
+
+/* ` Did you mean "x"?` for the choice nearest to `typed`, or "" when none is near. */
+jk_phrase jk_did_you_mean(const char *typed, const char *const *choices, size_t count);
+
+/* A list that owns its strings. {0} is empty. Once filled, items[count] is NULL, as argv wants. */
+typedef struct {
+    char **items;
+    size_t count, capacity;
+} jk_names;
+
+void jk_names_add(jk_names *names, const char *name);
+
+/* The index of `name`, or -1. */
+int jk_names_find(const jk_names *names, const char *name);
+
+/* The index of `name`, which is added if it is new. */
+size_t jk_names_intern(jk_names *names, const char *name);
+
+void jk_names_sort(jk_names *names);
+JK_NEVER_NULL char *jk_names_join(const jk_names *names, const char *separator);
+void jk_names_free(jk_names *names);
+
+#endif

@@ -1,0 +1,192 @@
+#include "cli/cli.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static size_t option_count(const jk_command *command)
+{
+    size_t count = 0;
+    while (command->options && command->options[count].name) {
+        count++;
+    }
+    return count;
+}
+
+const jk_names *jk_cli_list(const jk_cli *cli, const char *name)
+{
+    for (size_t i = 0;; i++) {
+        assert(i < option_count(cli->command));
+        if (strcmp(cli->command->options[i].name, name) == 0) {
+            return &cli->values[i];
+        }
+    }
+}
+
+bool jk_cli_flag(const jk_cli *cli, const char *name)
+{
+    return jk_cli_list(cli, name)->count > 0;
+}
+
+const char *jk_cli_text(const jk_cli *cli, const char *name, const char *fallback)
+{
+    const jk_names *given = jk_cli_list(cli, name);
+    return given->count ? given->items[0] : fallback;
+}
+
+bool jk_cli_int(const jk_cli *cli, const char *name, int64_t low, int64_t high, int64_t *value,
+                jk_error *error)
+{
+    const char *text = jk_cli_text(cli, name, NULL);
+    if (!text) {
+        return true;
+    }
+    char *end;
+    errno = 0;
+    int64_t number = strtoll(text, &end, jk_text_starts(text, "0x") ? 16 : 10);
+    if (errno || end == text || *end || number < low || number > high) {
+        return jk_fail_usage(
+            error, "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\".", name,
+            low, high, text);
+    }
+    *value = number;
+    return true;
+}
+
+bool jk_cli_real(const jk_cli *cli, const char *name, double low, double high, double *value,
+                 jk_error *error)
+{
+    const char *text = jk_cli_text(cli, name, NULL);
+    if (!text) {
+        return true;
+    }
+    char *end;
+    double number = strtod(text, &end);
+    if (end == text || *end || !(number >= low && number <= high)) {
+        return jk_fail_usage(error, "--%s takes a number from %g to %g, not \"%s\".", name, low,
+                             high, text);
+    }
+    *value = number;
+    return true;
+}
+
+bool jk_cli_require(const jk_cli *cli, const char *name, jk_error *error)
+{
+    return jk_cli_flag(cli, name) || jk_fail_usage(error, "--%s is required.", name);
+}
+
+void jk_say(const jk_cli *cli, const char *format, ...)
+{
+    if (cli->json) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vprintf(format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+}
+
+/* `word` is "-x", "--name" or "--name=value". */
+static const jk_option *find_option(const jk_command *command, const char *word, jk_error *error)
+{
+    jk_names spellings = {0};
+    const jk_option *found = NULL;
+    char *typed = jk_text_format("%.*s", (int)strcspn(word, "="), word);
+    for (size_t i = 0; i < option_count(command); i++) {
+        const jk_option *option = &command->options[i];
+        char *spelling = jk_text_format("--%s", option->name);
+        if (strcmp(typed, spelling) == 0 || (word[1] == option->letter && word[2] == '\0')) {
+            found = option;
+        }
+        jk_names_add(&spellings, spelling);
+        free(spelling);
+    }
+    if (!found) {
+        jk_names_add(&spellings, "--json");
+        jk_names_add(&spellings, "--help");
+        jk_error_set(
+            error, true, "unknown option %s.%s", typed,
+            jk_did_you_mean(typed, (const char *const *)spellings.items, spellings.count).text);
+    }
+    free(typed);
+    jk_names_free(&spellings);
+    return found;
+}
+
+/* Takes the option at `*words`, and moves on to its value if that is the next word. */
+static bool take_option(jk_cli *cli, char *const **words, jk_error *error)
+{
+    const jk_option *option = find_option(cli->command, **words, error);
+    if (!option) {
+        return false;
+    }
+    const char *equals = strchr(**words, '=');
+    const char *value = "";
+    if (option->value) {
+        value = equals ? equals + 1 : *++*words;
+        if (!value) {
+            return jk_fail_usage(error, "--%s needs a value: %s.", option->name, option->value);
+        }
+    } else if (equals) {
+        return jk_fail_usage(error, "--%s takes no value.", option->name);
+    }
+    jk_names *given = &cli->values[option - cli->command->options];
+    if (given->count > 0 && option->value && !option->repeats) {
+        return jk_fail_usage(error, "--%s is given twice.", option->name);
+    }
+    jk_names_add(given, value);
+    return true;
+}
+
+static bool check_operands(const jk_cli *cli, jk_error *error)
+{
+    const jk_command *command = cli->command;
+    if (cli->operands.count < command->min_operands) {
+        return jk_fail_usage(error, "an argument is missing.");
+    }
+    if (cli->operands.count > command->max_operands) {
+        return jk_fail_usage(error, "unexpected argument \"%s\".",
+                             cli->operands.items[command->max_operands]);
+    }
+    return true;
+}
+
+bool jk_cli_parse(jk_cli *cli, char *const *words, bool *wants_help, jk_error *error)
+{
+    cli->values = jk_alloc(option_count(cli->command), sizeof *cli->values);
+    bool operands_only = false;
+    for (; *words; words++) {
+        const char *word = *words;
+        if (operands_only || word[0] != '-' || word[1] == '\0') {
+            jk_names_add(&cli->operands, word);
+        } else if (strcmp(word, "--") == 0) {
+            operands_only = true;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            *wants_help = true;
+        } else if (strcmp(word, "--json") == 0) {
+            cli->json = true;
+        } else if (strcmp(word, "-C") == 0) {
+            cli->project_folder = *++words;
+            if (!cli->project_folder) {
+                return jk_fail_usage(error, "-C needs a folder.");
+            }
+        } else if (!take_option(cli, &words, error)) {
+            return false;
+        }
+    }
+    return *wants_help || check_operands(cli, error);
+}
+
+void jk_cli_free(jk_cli *cli)
+{
+    for (size_t i = 0; cli->values && i < option_count(cli->command); i++) {
+        jk_names_free(&cli->values[i]);
+    }
+    free(cli->values);
+    jk_names_free(&cli->operands);
+    json_decref(cli->result);
+}

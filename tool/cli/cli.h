@@ -1,0 +1,71 @@
+/* What a command is, and what it is given. commands/NAME.c defines `const jk_command
+ * jk_command_NAME`; main.c parses the command line, prints help, and reports the outcome. */
+#ifndef JK_CLI_CLI_H
+#define JK_CLI_CLI_H
+
+#include "base/json.h"
+
+typedef struct {
+    const char *name;  /* without the dashes */
+    const char *value; /* the value's name in help; NULL for a flag */
+    const char *help;
+    char letter; /* a short form, or 0 */
+    bool repeats;
+} jk_option;
+
+typedef enum {
+    JK_GROUP_START,
+    JK_GROUP_DATA,
+    JK_GROUP_MODEL,
+    JK_GROUP_BOARD,
+    JK_GROUP_SHIP,
+    JK_GROUP_COUNT,
+} jk_command_group;
+
+typedef struct jk_cli jk_cli;
+
+#define JK_ANY_NUMBER SIZE_MAX
+
+typedef struct {
+    const char *name;
+    jk_command_group group;
+    int rank;                 /* its place in the group's list */
+    const char *summary;      /* one line, without a full stop */
+    const char *usage;        /* what follows the name */
+    const char *description;  /* wrapped lines, each ending in a newline, with an example */
+    const jk_option *options; /* ends with {0}; may be NULL */
+    size_t min_operands, max_operands;
+    bool (*run)(jk_cli *cli, jk_error *error);
+} jk_command;
+
+struct jk_cli {
+    const jk_command *command;
+    const char *project_folder; /* from -C, else "."; other paths stay relative to the caller */
+    jk_names operands;
+    jk_names *values; /* for each of the command's options, what was given */
+    bool json;        /* --json: stdout carries `result` alone */
+    json_t *result;   /* the command's findings; printed on failure too, with "error" added */
+};
+
+/* Asking for an option that the command did not declare is a bug. */
+bool jk_cli_flag(const jk_cli *cli, const char *name);
+const char *jk_cli_text(const jk_cli *cli, const char *name, const char *fallback);
+const jk_names *jk_cli_list(const jk_cli *cli, const char *name);
+
+/* These leave `*value` as it is when the option was not given. Whole numbers may start with 0x. */
+bool jk_cli_int(const jk_cli *cli, const char *name, int64_t low, int64_t high, int64_t *value,
+                jk_error *error);
+bool jk_cli_real(const jk_cli *cli, const char *name, double low, double high, double *value,
+                 jk_error *error);
+
+/* Fails with a usage error unless the option was given. */
+bool jk_cli_require(const jk_cli *cli, const char *name, jk_error *error);
+
+/* printf for people: to stdout, or nowhere under --json. */
+void jk_say(const jk_cli *cli, const char *format, ...) JK_PRINTF(2, 3);
+
+/* For main.c. */
+bool jk_cli_parse(jk_cli *cli, char *const *words, bool *wants_help, jk_error *error);
+void jk_cli_free(jk_cli *cli);
+
+#endif

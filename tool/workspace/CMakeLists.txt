@@ -1,0 +1,1 @@
+janken_module(workspace USES base)
