@@ -1,0 +1,1 @@
+janken_module(graph USES base)

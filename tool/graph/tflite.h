@@ -1,0 +1,27 @@
+/* .tflite files, to and from a graph. `name` is what messages call the file. */
+#ifndef JK_GRAPH_TFLITE_H
+#define JK_GRAPH_TFLITE_H
+
+#include "base/bytes.h"
+#include "graph/graph.h"
+
+#define JK_TFLITE_MAX_BYTES ((size_t)256 << 20)
+
+/* Whether the bytes start like a .tflite file. */
+bool jk_tflite_recognize(const uint8_t *data, size_t size);
+
+/* Reads the main subgraph as it is, whether or not it can be compiled. Afterwards every tensor
+ * index is in range and every constant has all its elements. On failure the graph is empty. */
+bool jk_tflite_read(jk_graph *graph, const uint8_t *data, size_t size, const char *name,
+                    jk_error *error);
+
+/* Reads and normalises: gives the graph that graph/normalize.h describes, or one message that
+ * lists every obstacle with its remedy. On failure the graph is empty. */
+bool jk_tflite_load(jk_graph *graph, const uint8_t *data, size_t size, const char *name,
+                    jk_error *error);
+
+/* Sets `file` to a standard .tflite. Operands are as TensorFlow expects them: MEAN takes its axes,
+ * and RESHAPE its new shape, as a constant int32 second input. */
+void jk_tflite_write(jk_bytes *file, const jk_graph *graph);
+
+#endif
