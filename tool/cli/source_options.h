@@ -1,0 +1,25 @@
+/* The options of every command that reads other people's files. */
+#ifndef JK_CLI_SOURCE_OPTIONS_H
+#define JK_CLI_SOURCE_OPTIONS_H
+
+#include "cli/cli.h"
+#include "dataset/source.h"
+
+/* Entries for a command's jk_option array. */
+/* clang-format off */
+#define JK_SOURCE_OPTIONS                                                                          \
+    {.name = "person", .value = "NAME", .help = "who was recorded"},                               \
+    {.name = "label", .value = "CLASS", .help = "the class of every frame"},                       \
+    {.name = "map", .value = "THEIRS=OURS", .help = "the class that a label means",                \
+     .repeats = true},                                                                             \
+    {.name = "unit", .value = "mm|cm|m", .help = "what the numbers measure"},                      \
+    {.name = "no-return", .value = "N", .help = "one more value that means no return"},            \
+    {.name = "transpose", .help = "frames are stored column by column"},                           \
+    {.name = "array", .value = "NAME", .help = "which array of an NPZ holds the frames"},          \
+    {.name = "skip-bad", .help = "leave out what cannot be read or has no class"}
+/* clang-format on */
+
+/* The result borrows from `cli`. */
+bool jk_cli_source_options(jk_source_options *options, const jk_cli *cli, jk_error *error);
+
+#endif
