@@ -24,6 +24,9 @@ static const char *const texts[] = {
     [JK_ERR_DOWNGRADE] = "version does not rise",
     [JK_ERR_DENIED] = "access denied",
     [JK_ERR_CANCELLED] = "cancelled",
+    [JK_ERR_NO_KEY] = "the board trusts no key",
+    [JK_ERR_UNCONFIRMED] = "crashed, hung or was reset during its trial",
+    [JK_ERR_SELF_TEST] = "failed the known-answer inference",
 };
 
 const char *jk_status_text(jk_status status)

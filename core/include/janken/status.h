@@ -25,6 +25,9 @@ typedef enum {
     JK_ERR_DOWNGRADE,   /* the version does not rise */
     JK_ERR_DENIED,      /* the caller may not touch that */
     JK_ERR_CANCELLED,   /* the other side gave up */
+    JK_ERR_NO_KEY,      /* the board trusts no key, so it accepts no update */
+    JK_ERR_UNCONFIRMED, /* a trial ended in a crash, a hang or a reset */
+    JK_ERR_SELF_TEST,   /* a known-answer inference gave another answer */
 } jk_status;
 
 /* A few words for people. Never NULL, even for a number that is not in the enum. */

@@ -1,0 +1,28 @@
+/* Test inputs for a board to run offline (docs/formats/tensor-pack.md has the bytes). */
+#ifndef JANKEN_TENSOR_PACK_H
+#define JANKEN_TENSOR_PACK_H
+
+#include <stdint.h>
+
+#include "janken/status.h"
+
+#define JK_PACK_HEADER_BYTES 16u
+
+typedef struct {
+    uint32_t count, height, width, channels;
+    uint32_t element_bytes; /* 1 or 4. Not stored: it follows from the pack's size */
+} jk_tensor_pack;
+
+void jk_tensor_pack_encode(uint8_t header[JK_PACK_HEADER_BYTES], const jk_tensor_pack *pack);
+
+/* `pack_bytes` is the size of the whole pack. Fails with JK_ERR_MALFORMED unless that is exactly
+ * what the header describes. */
+jk_status jk_tensor_pack_decode(jk_tensor_pack *pack, const uint8_t header[JK_PACK_HEADER_BYTES],
+                                uint32_t pack_bytes);
+
+static inline uint32_t jk_tensor_pack_case_bytes(const jk_tensor_pack *pack)
+{
+    return pack->height * pack->width * pack->channels * pack->element_bytes;
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* The Secure image, less what belongs to a board. The board's reset handler brings up its flash,
+ * calls jk_secure_start, sets up isolation and starts the application, which from then on calls
+ * services.h. Its fault handlers must reset the board, so that a crash on trial rolls back. */
+#ifndef JK_SECURE_SECURE_H
+#define JK_SECURE_SECURE_H
+
+#include "janken/update.h"
+
+/* How long a trial may take. */
+#define JK_TRIAL_LIMIT_MS 10000u
+
+/* Armed, it resets the board after JK_TRIAL_LIMIT_MS whatever the application does. */
+typedef void jk_watchdog_switch(bool armed);
+
+/* Opens the store, whose pointers are set, and starts the model and data banks. Both structures
+ * are copied. Arms the watchdog if anything is on trial. */
+void jk_secure_start(const jk_store *store, const jk_bank *app_bank, jk_watchdog_switch *watchdog);
+
+/* SHA-256 and P-256 from BearSSL, for jk_store.crypto. */
+extern const jk_crypto jk_bearssl;
+
+#endif
