@@ -48,7 +48,9 @@ typedef struct {
     jk_graph_type type;
     jk_shape shape;
     jk_graph_quant quant;
-    void *data; /* a constant's elements, aligned for their type; NULL for an activation */
+    void *data;      /* a constant's elements, aligned for their type; NULL for an activation */
+    bool open_ended; /* the file leaves open a size other than the batch */
+    const char *unreadable; /* what the file says that this struct cannot: "is stored as..." */
 } jk_graph_tensor;
 
 typedef enum {
@@ -76,17 +78,18 @@ typedef struct {
     jk_padding padding;
     jk_window_axis y, x; /* give the strides, and a pool's size; normalising fills in the rest */
     int32_t depth_multiplier;
-    int32_t axis;                           /* CONCATENATION, PACK, UNPACK, GATHER */
-    float alpha;                            /* LEAKY_RELU */
-    float beta;                             /* SOFTMAX */
-    bool keep_dims;                         /* reductions, FULLY_CONNECTED */
+    int32_t axis;   /* CONCATENATION, PACK, UNPACK, GATHER */
+    int32_t start;  /* along the axis, of a normalised SPLIT's or UNPACK's one output */
+    float alpha;    /* LEAKY_RELU */
+    float beta;     /* SOFTMAX */
+    bool keep_dims; /* reductions, FULLY_CONNECTED */
     bool align_corners, half_pixel_centers; /* resizing */
     bool approximate;                       /* GELU */
     int32_t block_size;                     /* DEPTH_TO_SPACE, SPACE_TO_DEPTH */
     bool symmetric;                         /* MIRROR_PAD repeats the edge cell */
     int32_t begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask;
-    jk_shape listed;        /* RESHAPE's new shape, SQUEEZE's axes */
-    const char *unreadable; /* a setting in the file that this struct cannot hold, or NULL */
+    jk_shape listed; /* RESHAPE's new shape, SQUEEZE's axes */
+    bool unreadable; /* the file has a setting that this struct cannot hold */
 } jk_op_options;
 
 typedef struct {

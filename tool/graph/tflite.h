@@ -6,6 +6,8 @@
 #include "graph/graph.h"
 
 #define JK_TFLITE_MAX_BYTES ((size_t)256 << 20)
+#define JK_TFLITE_MAX_OPERATORS 4096
+#define JK_TFLITE_MAX_OPERANDS 32768 /* of all operators together; also the most tensors */
 
 /* Whether the bytes start like a .tflite file. */
 bool jk_tflite_recognize(const uint8_t *data, size_t size);
