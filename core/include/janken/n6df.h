@@ -1,0 +1,84 @@
+/* The records in which a board streams depth frames and its results: the original system's N6DF,
+ * versions 1 to 3, and our own JKDF for what those cannot carry. Records share the link with the
+ * console's text. docs/formats/n6df.md has the bytes. */
+#ifndef JANKEN_N6DF_H
+#define JANKEN_N6DF_H
+
+#include <stdbool.h>
+
+#include "janken/sensor.h"
+#include "janken/status.h"
+
+#define JK_N6DF_CLASSES 4 /* N6DF has room for exactly this many scores */
+#define JK_WIRE_MAX_CLASSES 64
+#define JK_WIRE_NO_FRAME 0xFFFFFFFFu
+#define JK_WIRE_NO_CLASS 0xFFu
+
+/* Enough for any record that jk_wire_encode writes. */
+#define JK_WIRE_RECORD_BYTES(zones) (68 + JK_WIRE_MAX_CLASSES + 2 * (zones))
+
+typedef enum {
+    JK_WIRE_N6DF_V1, /* depth alone */
+    JK_WIRE_N6DF_V2, /* and four scores */
+    JK_WIRE_N6DF_V3, /* and the network's input */
+    JK_WIRE_JKDF_V1, /* depth, any number of scores, the decision and the model's identity */
+} jk_wire_format;
+
+/* The board's latest inference. */
+typedef struct {
+    uint32_t frame_id; /* that it ran on; JK_WIRE_NO_FRAME before the first */
+    uint32_t runs;     /* inferences since reset */
+    bool valid;        /* it ran on the frame that it travels with */
+    uint8_t class_count, best_class;
+    uint16_t confidence_permille;
+    int8_t scores[JK_WIRE_MAX_CLASSES];
+
+    /* JKDF alone. Otherwise JK_WIRE_NO_CLASS, false and 0. */
+    uint8_t held_class; /* the gesture that is being held, or JK_WIRE_NO_CLASS */
+    bool fired;         /* the hold began with this frame */
+    uint32_t model_crc32;
+} jk_wire_result;
+
+typedef struct {
+    jk_wire_format format;
+    uint32_t frame_id, uptime_ms;
+    uint16_t width, height;
+    jk_wire_result result;
+
+    /* The scanner fills these in; the encoder works them out for itself. */
+    uint16_t flags, filter_id;
+    uint32_t valid_count, depth_crc32;
+    uint16_t min_mm, max_mm, invalid_mm;
+    const uint8_t *depth;  /* within the scanned bytes; see jk_wire_read_depth */
+    const uint8_t *tensor; /* version 3's network input, one byte an element; otherwise NULL */
+    uint16_t tensor_width, tensor_height;
+} jk_wire_record;
+
+/* A result that says "nothing has run". */
+jk_wire_result jk_wire_no_result(void);
+
+/* Sets `best_class` and `confidence_permille` from the scores. Ties go to the lowest class. */
+void jk_wire_rank(jk_wire_result *result);
+
+/* Writes an N6DF version 2 or a JKDF record, as `record->format` says, and returns its size. `out`
+ * has room for JK_WIRE_RECORD_BYTES. */
+size_t jk_wire_encode(uint8_t *out, const jk_wire_record *record, const uint16_t *depth_mm);
+
+typedef enum {
+    JK_SCAN_RECORD,  /* `used` bytes are a record that passed every check */
+    JK_SCAN_OTHER,   /* `used` bytes are text or noise */
+    JK_SCAN_DAMAGED, /* `used` bytes begin a record that failed a check */
+    JK_SCAN_NEWER,   /* `used` bytes begin what may be a record of a later version */
+    JK_SCAN_MORE,    /* nothing can be said until more bytes come; `used` is 0 */
+} jk_scan;
+
+/* Classifies the start of `bytes`. Drop `*used` bytes and call again. A failed record gives up
+ * only its magic, so an intact one is found wherever it starts. With `at_end`, no more bytes will
+ * come, and JK_SCAN_MORE means that `size` is 0. */
+jk_scan jk_wire_scan(jk_wire_record *record, size_t *used, const uint8_t *bytes, size_t size,
+                     bool at_end);
+
+/* Copies a scanned record's width x height distances; its invalid marker becomes JK_NO_RETURN. */
+void jk_wire_read_depth(uint16_t *depth_mm, const jk_wire_record *record);
+
+#endif

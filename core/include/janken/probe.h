@@ -1,0 +1,52 @@
+/* What the tool and the firmware must agree on, beyond the console and the stream: the results of
+ * `probe run` and `probe inject`, and the memory that an emulated board shares with the tool.
+ * docs/formats/probe.md has the protocol. */
+#ifndef JANKEN_PROBE_H
+#define JANKEN_PROBE_H
+
+#include <stdatomic.h>
+
+#include "janken/sensor.h"
+
+#define JK_CONSOLE_PROMPT "janken> "
+#define JK_PROBE_PROTOCOL 1
+
+#define JK_PROBE_EPOCH_BYTES 8 /* a u32 cost, then a u32 checksum */
+#define JK_PROBE_GET_BYTES 256 /* the most that one `probe get` returns */
+
+/* The shared window. Both sides are little-endian, and every field has its natural alignment. */
+
+#define JK_WINDOW_MAGIC 0x4E574B4Au         /* "JKWN" */
+#define JK_WINDOW_OFFSET ((size_t)16 << 20) /* in the board's file, after its flash */
+#define JK_WINDOW_FRAMES 4
+#define JK_WINDOW_RAW_BYTES (2 * JK_SENSOR_MAX_SIDE * JK_SENSOR_MAX_SIDE)
+#define JK_WINDOW_EXCHANGE_BYTES ((size_t)8 << 20)
+
+#define JK_SCREEN_SIDE 240
+#define JK_SCREEN_PIXELS (JK_SCREEN_SIDE * JK_SCREEN_SIDE)
+
+typedef struct {
+    uint32_t size;
+    uint8_t bytes[JK_WINDOW_RAW_BYTES];
+} jk_window_frame;
+
+typedef struct {
+    uint8_t exchange[JK_WINDOW_EXCHANGE_BYTES];
+
+    /* The tool writes these before the board starts. */
+    uint32_t magic, protocol;
+    uint16_t sensor_width, sensor_height;
+    uint32_t sensor_is_vl53l9; /* otherwise raw frames are plain millimetres */
+    uint32_t counts_instructions;
+
+    /* The sensor's own buffers: the tool fills frame `produced`, the board reads frame `consumed`,
+     * both modulo JK_WINDOW_FRAMES. A frame's id is its number plus one. */
+    _Atomic uint32_t produced, consumed;
+    jk_window_frame frames[JK_WINDOW_FRAMES];
+
+    /* The display, in RGB565. The board draws on screen `pictures` modulo 2, then counts it. */
+    _Atomic uint32_t pictures;
+    uint16_t screens[2][JK_SCREEN_PIXELS];
+} jk_window;
+
+#endif

@@ -1,0 +1,96 @@
+/* Everything that the application needs from a board. A board defines these functions, and drives
+ * the application through app.h. Flash is not here: it belongs to the secure world, behind
+ * secure/services.h.
+ *
+ * Nothing here may block. Where a call can refuse ("returns how many", "returns false"), the board
+ * wakes the calling task once it is worth trying again. */
+#ifndef JK_APP_BOARD_H
+#define JK_APP_BOARD_H
+
+#include "app/app.h"
+#include "janken/model.h"
+
+/* What the board is ------------------------------------------------------------------------- */
+
+typedef enum {
+    JK_RAW_VL53L9,   /* the sensor's own frame (janken/vl53l9.h) */
+    JK_RAW_FLOAT_MM, /* the output of ST's transform library; 12000 marks a rejected zone */
+    JK_RAW_U16_MM,   /* any other sensor: little-endian millimetres, or JK_NO_RETURN */
+} jk_raw_format;
+
+typedef struct {
+    uint8_t *start; /* aligned to JK_ARENA_ALIGNMENT */
+    size_t size;
+} jk_region;
+
+/* An inference back end other than the CPU, built for one network. */
+typedef struct {
+    const char *name; /* one word, for `status`: "npu" */
+
+    /* Whether its network came from the .tflite with this hash. If not, the CPU runs the model. */
+    bool (*serves)(const uint8_t source_sha256[32]);
+
+    /* Runs it on the first input, dense, and fills the first output. The one call that may block:
+     * it comes from the inference task alone. It does its own cache maintenance. */
+    jk_status (*run)(void *output, size_t output_bytes, const void *input, size_t input_bytes);
+} jk_accelerator;
+
+struct jk_board {
+    const char *name; /* one word: "an547" */
+
+    jk_raw_format raw_format;
+    uint16_t sensor_width, sensor_height;
+    const uint8_t *calibration; /* for JK_RAW_VL53L9: the unit's block, or NULL */
+
+    jk_region model;    /* holds the active .jkm */
+    jk_region arena;    /* its tensors, and the scratch of preprocessing */
+    jk_region exchange; /* test tensors and their results (janken/probe.h); 16 KiB will do */
+
+    const jk_cache_hooks *cache;       /* NULL unless DMA touches the arena */
+    const jk_accelerator *accelerator; /* NULL if there is none */
+};
+
+/* Any task ---------------------------------------------------------------------------------- */
+
+/* Makes sure that `task` is stepped again. Safe from interrupts. */
+void jk_board_wake(jk_task task);
+
+uint32_t jk_board_uptime_ms(void);
+
+/* The application calls this while it makes progress, between epochs too. */
+void jk_board_feed_watchdog(void);
+
+_Noreturn void jk_board_reset(void);
+
+/* The link task: a byte stream to the host, and the sensor's switch ------------------------- */
+
+/* Both return how many bytes they took; the buffers are not kept. */
+size_t jk_board_link_read(uint8_t *data, size_t capacity);
+size_t jk_board_link_write(const uint8_t *data, size_t size);
+
+/* Whether everything written has left the board. */
+bool jk_board_link_is_drained(void);
+
+/* Starts or stops ranging. While it runs, the board calls jk_app_frame_begin and _end. */
+void jk_board_sensor_enable(bool enabled);
+
+/* The display task -------------------------------------------------------------------------- */
+
+#define JK_DISPLAY_SIDE 240
+#define JK_DISPLAY_STRIP_ROWS 8
+
+/* Takes JK_DISPLAY_STRIP_ROWS rows of RGB565 pixels, in the CPU's byte order, or returns false if
+ * the panel is busy. Strips come from the top down, and `pixels` is not kept. */
+bool jk_board_display_write(uint32_t first_row, const uint16_t *pixels);
+
+/* The inference task: measurement ----------------------------------------------------------- */
+
+/* Between these calls nothing else should run, if the board can arrange it. The result is in
+ * instructions on an emulator that counts them, else in the board's finest unit, or 0. */
+void jk_board_meter_start(void);
+uint32_t jk_board_meter_stop(void);
+
+/* The lowest address of the calling task's stack, or NULL if the stack may not be inspected. */
+uint32_t *jk_board_stack_limit(void);
+
+#endif

@@ -1,0 +1,23 @@
+/* Opens a board for a project. */
+#ifndef JK_BOARD_CONNECT_H
+#define JK_BOARD_CONNECT_H
+
+#include "link/link.h"
+#include "workspace/project.h"
+
+/* Options for the project's emulated boards: its flash, its key and its sensor. */
+typedef struct {
+    jk_path home, public_key;
+    jk_emulator_options options; /* points at the paths above, so the whole must not be moved */
+} jk_board_setup;
+
+void jk_board_setup_init(jk_board_setup *setup, const jk_project *project, jk_emulator_kind kind);
+
+/* `port` is as in jk_link_options; NULL means the "board" section's, or else the board on USB.
+ * "emu" attaches to the project's running `janken emu`, or else starts one with the project's
+ * flash. With `load_model`, a board that was started here is given the project's current model, if
+ * one has been built. `project` may be NULL. */
+jk_link *jk_board_connect(const jk_project *project, const char *port, bool load_model,
+                          jk_error *error);
+
+#endif

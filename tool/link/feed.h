@@ -1,0 +1,37 @@
+/* The scene in front of an emulated board's sensor. Each frame is turned into the sensor's raw
+ * format and put in shared memory, and then the sensor's interrupt line is pulled.
+ * board/scenes.h has ready-made scenes. */
+#ifndef JK_LINK_FEED_H
+#define JK_LINK_FEED_H
+
+#include "link/link.h"
+
+typedef struct {
+    void *context;
+
+    /* Fills a frame of the board's sensor size; `index` counts from 0. Returns false when there
+     * are no more. Called on the feed's own thread. */
+    bool (*render)(void *context, uint16_t *depth_mm, uint64_t index);
+} jk_scene;
+
+typedef struct jk_feed jk_feed;
+
+/* Takes the sensor over, from a running `janken emu` too, until closed. Close it before the link.
+ */
+jk_feed *jk_feed_open(jk_link *link, jk_error *error);
+
+/* A feed that gives way, frame by frame, to one opened as above. */
+jk_feed *jk_feed_open_standby(jk_emulator *emulator, jk_error *error);
+
+/* Plays `scene` in the background at `rate_hz`. Its context must outlive the feed. */
+bool jk_feed_play(jk_feed *feed, jk_scene scene, uint32_t rate_hz, jk_error *error);
+
+/* Instead of playing: delivers one frame now, and sets `*frame_id`. Unless it is NULL, `seen_mm`
+ * gets what the board should decode, which lacks the zones that the sensor rejects. Returns false
+ * if the sensor's own buffers are all still waiting for the board. */
+bool jk_feed_push(jk_feed *feed, uint32_t *frame_id, uint16_t *seen_mm, const uint16_t *depth_mm);
+
+/* Accepts NULL. */
+void jk_feed_close(jk_feed *feed);
+
+#endif
