@@ -3,8 +3,6 @@
 #ifndef JANKEN_VL53L9_H
 #define JANKEN_VL53L9_H
 
-#include <stdbool.h>
-
 #include "janken/sensor.h"
 #include "janken/status.h"
 
@@ -26,6 +24,7 @@ typedef struct {
     uint16_t error_code; /* 0 unless the sensor saw a fault */
     uint16_t temperature;
     uint8_t binning;
+    uint16_t ambient_weight_q4; /* photons of background for each count of ambient light */
 } jk_vl53l9_status;
 
 /* One resolution of one unit. Read-only once initialised, so tasks may share it. */
@@ -34,6 +33,7 @@ typedef struct {
     uint16_t raw_bytes;
     /* The rest is private. */
     uint8_t binning, sent_height;
+    uint16_t aperture_gain[8];
     uint16_t cosine_q15[JK_VL53L9_ZONES];
     int16_t offset_mm[JK_VL53L9_ZONES];
 } jk_vl53l9;
