@@ -22,7 +22,7 @@ typedef struct {
     int8_t none_class;    /* the class that means "no gesture", or JK_NO_CLASS */
     uint8_t threshold;    /* a frame whose best gesture scores less shows `none_class` */
     uint8_t smoothing;    /* the share of the past in a smoothed score, in 256ths */
-    uint8_t enter, leave; /* leave <= enter */
+    uint8_t enter, leave; /* 0 < leave <= enter */
     uint8_t hold_frames, release_frames; /* at least 1 */
 } jk_decision;
 

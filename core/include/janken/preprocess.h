@@ -50,7 +50,7 @@ bool jk_preprocess_is_valid(const jk_preprocess *settings, const jk_sensor *sens
 
 size_t jk_preprocess_scratch_bytes(const jk_preprocess *settings, const jk_sensor *sensor);
 
-/* `frame_mm` is as the sensor delivers it, and may hold any values. `scratch` is 2-byte aligned
+/* `frame_mm` is as the sensor delivers it, and may hold any values. `scratch` is 4-byte aligned
  * and carries nothing between calls. Writes every pixel, and nothing between the rows. */
 jk_sighting jk_preprocess_run(const jk_preprocess *settings, const jk_sensor *sensor,
                               const uint16_t *frame_mm, const jk_image *image, void *scratch);

@@ -22,7 +22,8 @@ typedef struct {
 } jk_task;
 
 /* Checks every field, so that the task is safe to use whatever the bytes held. It borrows them.
- * Fails with JK_ERR_NOT_FOUND if `size` is 0, or with _MAGIC, _VERSION, _TRUNCATED or _MALFORMED.
+ * Fails with JK_ERR_NOT_FOUND if `size` is 0, or with _MAGIC, _VERSION, _TRUNCATED, _UNSUPPORTED or
+ * _MALFORMED.
  */
 jk_status jk_task_parse(jk_task *task, const uint8_t *bytes, size_t size);
 

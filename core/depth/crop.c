@@ -1,0 +1,155 @@
+/* Cuts the network's image from a frame: depth becomes a level relative to the hand, dropouts are
+ * filled, and the window is resampled. */
+#include <string.h>
+
+#include "depth/depth.h"
+#include "janken/hand.h"
+
+enum {
+    HAND_LEVEL = 160,  /* at the hand's distance; it falls to 0 over band_mm */
+    UNSEEN_LEVEL = 40, /* beyond the view, so that a finger cut off there is not a folded one */
+    ONE_Q16 = 1 << 16,
+    MAX_STEP_Q16 = 1 << 21,
+};
+
+/* The levels of a frame's zones, inside a border of one unseen zone. */
+typedef struct {
+    uint8_t *levels;
+    int32_t stride, rows;
+} plane;
+
+typedef struct {
+    int32_t front_mm, back_mm; /* what lies outside these is clutter or background */
+    int32_t gain_q16;
+    int32_t near_mm;
+} shading;
+
+size_t jk_hand_crop_scratch_bytes(const jk_sensor *sensor)
+{
+    return (size_t)(sensor->width + 2) * (size_t)(sensor->height + 2);
+}
+
+/* How many zones a pixel covers. */
+static int64_t pixel_zones_q16(const jk_preprocess *settings, int32_t slope_q16,
+                               int32_t distance_mm)
+{
+    int64_t zones_q16 =
+        ((int64_t)settings->window_mm << 32) / ((int64_t)settings->width * slope_q16 * distance_mm);
+    return zones_q16 < MAX_STEP_Q16 ? zones_q16 : MAX_STEP_Q16;
+}
+
+jk_window jk_hand_window(const jk_preprocess *settings, const jk_sensor *sensor,
+                         const jk_sighting *hand)
+{
+    const int32_t one_q14 = 1 << 14;
+    int32_t up_x = settings->align ? hand->up_x_q14 : 0;
+    int32_t up_y = settings->align ? hand->up_y_q14 : -one_q14;
+    int64_t across = pixel_zones_q16(settings, jk_zone_slope_q16(sensor->fov_x_cdeg, sensor->width),
+                                     hand->distance_mm);
+    int64_t down = pixel_zones_q16(settings, jk_zone_slope_q16(sensor->fov_y_cdeg, sensor->height),
+                                   hand->distance_mm);
+    return (jk_window){
+        .centre_x = hand->x_q8 * 256,
+        .centre_y = hand->y_q8 * 256,
+        .right_x = (int32_t)(across * -up_y / one_q14),
+        .right_y = (int32_t)(down * up_x / one_q14),
+        .down_x = (int32_t)(across * -up_x / one_q14),
+        .down_y = (int32_t)(down * -up_y / one_q14),
+        .distance_mm = hand->distance_mm,
+    };
+}
+
+static bool is_subject(const shading *shade, int32_t mm)
+{
+    return (uint32_t)(mm - shade->front_mm) < (uint32_t)(shade->back_mm - shade->front_mm);
+}
+
+static uint8_t level_of(const shading *shade, int32_t mm)
+{
+    return (uint8_t)jk_min_i32((shade->back_mm - mm) * shade->gain_q16 >> 16, UINT8_MAX);
+}
+
+/* A zone with no return is filled only where the subject lies on three sides of it. With two, the
+ * gap between fingers would close. */
+static uint8_t fill_dropout(const shading *shade, const uint16_t *zone_mm, int32_t width)
+{
+    const int32_t around_mm[] = {zone_mm[-1], zone_mm[1], zone_mm[-width], zone_mm[width]};
+    int32_t sum_mm = 0, count = 0;
+    for (size_t i = 0; i < 4; i++) {
+        if (is_subject(shade, around_mm[i])) {
+            sum_mm += around_mm[i];
+            count++;
+        }
+    }
+    return count >= 3 ? level_of(shade, sum_mm / count) : 0;
+}
+
+static shading shading_at(const jk_preprocess *settings, int32_t distance_mm)
+{
+    int32_t front_mm = jk_max_i32(distance_mm - settings->band_mm, settings->near_mm);
+    return (shading){
+        .front_mm = front_mm,
+        .back_mm = jk_max_i32(distance_mm + settings->band_mm, front_mm),
+        .gain_q16 = HAND_LEVEL * ONE_Q16 / settings->band_mm,
+        .near_mm = settings->near_mm,
+    };
+}
+
+static plane shade_frame(shading shade, const jk_sensor *sensor, const uint16_t *frame_mm,
+                         void *scratch)
+{
+    int32_t width = sensor->width, height = sensor->height;
+    plane shaded = {scratch, width + 2, height + 2};
+    memset(shaded.levels, UNSEEN_LEVEL, jk_hand_crop_scratch_bytes(sensor));
+    for (int32_t y = 0; y < height; y++) {
+        const uint16_t *restrict in = frame_mm + y * width;
+        uint8_t *restrict out = shaded.levels + (y + 1) * shaded.stride + 1;
+        int32_t any = 0;
+        for (int32_t x = 0; x < width; x++) {
+            out[x] = is_subject(&shade, in[x]) ? level_of(&shade, in[x]) : 0;
+            any |= out[x];
+        }
+        for (int32_t x = 1; any && y > 0 && y < height - 1 && x < width - 1; x++) {
+            if ((in[x] == JK_NO_RETURN || in[x] < shade.near_mm) && (out[x - 1] | out[x + 1])) {
+                out[x] = fill_dropout(&shade, in + x, width);
+            }
+        }
+    }
+    return shaded;
+}
+
+/* Bilinear. Whole coordinates are the centres of the plane's zones. */
+static uint8_t sample(plane shaded, int32_t x_q16, int32_t y_q16)
+{
+    uint32_t x = (uint32_t)x_q16 >> 16, y = (uint32_t)y_q16 >> 16;
+    if (x >= (uint32_t)shaded.stride - 1 || y >= (uint32_t)shaded.rows - 1) {
+        return UNSEEN_LEVEL;
+    }
+    const uint8_t *above = shaded.levels + y * (uint32_t)shaded.stride + x;
+    const uint8_t *below = above + shaded.stride;
+    int32_t across = x_q16 >> 8 & 0xFF, down = y_q16 >> 8 & 0xFF;
+    int32_t top = above[0] * 256 + (above[1] - above[0]) * across;
+    int32_t bottom = below[0] * 256 + (below[1] - below[0]) * across;
+    return (uint8_t)((top * 256 + (bottom - top) * down) >> 16);
+}
+
+void jk_hand_crop(const jk_preprocess *settings, const jk_sensor *sensor, const uint16_t *frame_mm,
+                  const jk_window *window, const jk_image *image, void *scratch)
+{
+    plane shaded =
+        shade_frame(shading_at(settings, window->distance_mm), sensor, frame_mm, scratch);
+    int32_t width = settings->width, height = settings->height;
+    int32_t right_x = window->right_x, right_y = window->right_y;
+    int32_t first_x = window->centre_x + ONE_Q16 / 2 -
+                      ((width - 1) * right_x + (height - 1) * window->down_x) / 2;
+    int32_t first_y = window->centre_y + ONE_Q16 / 2 -
+                      ((width - 1) * right_y + (height - 1) * window->down_y) / 2;
+    uint8_t flip = jk_image_flip(image);
+    for (int32_t row = 0; row < height; row++) {
+        uint8_t *out = image->pixels + (size_t)row * image->row_stride_bytes;
+        int32_t x = first_x + row * window->down_x, y = first_y + row * window->down_y;
+        for (int32_t column = 0; column < width; column++, x += right_x, y += right_y) {
+            out[column] = sample(shaded, x, y) ^ flip;
+        }
+    }
+}

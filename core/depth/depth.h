@@ -1,0 +1,45 @@
+/* What the files of this folder share. Sensors and frames here are upright. */
+#ifndef JK_DEPTH_DEPTH_H
+#define JK_DEPTH_DEPTH_H
+
+#include "janken/preprocess.h"
+
+static inline int32_t jk_min_i32(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int32_t jk_max_i32(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int32_t jk_abs_i32(int32_t value)
+{
+    return value < 0 ? -value : value;
+}
+
+static inline int32_t jk_clamp_i32(int32_t value, int32_t low, int32_t high)
+{
+    return jk_min_i32(jk_max_i32(value, low), high);
+}
+
+/* XORed into a level to store it. */
+static inline uint8_t jk_image_flip(const jk_image *image)
+{
+    return image->is_signed ? 0x80 : 0;
+}
+
+void jk_image_clear(const jk_image *image, const jk_preprocess *settings);
+
+/* The width of one zone for each millimetre of distance, in 65,536ths. */
+int32_t jk_zone_slope_q16(uint16_t fov_cdeg, uint16_t zones);
+
+size_t jk_classic_scratch_bytes(const jk_preprocess *settings);
+jk_sighting jk_classic_run(const jk_preprocess *settings, const jk_sensor *sensor,
+                           const uint16_t *frame_mm, const jk_image *image, void *scratch);
+
+size_t jk_hand_find_scratch_bytes(const jk_sensor *sensor);
+size_t jk_hand_crop_scratch_bytes(const jk_sensor *sensor);
+
+#endif

@@ -1,0 +1,208 @@
+/* Picks the surface that is most likely a hand, and finds which way it points and where it ends. */
+#include "depth/blobs.h"
+#include "janken/hand.h"
+
+enum {
+    MAX_CANDIDATES = 6,
+    REACH_MM = 140,       /* how far behind its nearest point a candidate is followed */
+    HAND_DEPTH_MM = 90,   /* the part of that which may still be hand */
+    HAND_LENGTH_MM = 150, /* from the tip: a fist and its wrist, or the fingers and the palm */
+
+    /* An arm recedes, or leaves the view. Each cell votes with its depth beyond ARM_DEPTH_MM. */
+    ARM_DEPTH_MM = 25,
+    EDGE_VOTE = 120,
+    EDGE_DEPTH_VOTES = 3,
+
+    /* The nearest candidate wins, once each is set back for what is unlike a hand about it. */
+    MIN_AREA_MM2 = 1200,
+    SMALL_AREA_MM2 = 3000,
+    SMALL_SETBACK_MM = 200,
+    LARGE_AREA_MM2 = 36000,
+    MM2_PER_SETBACK_MM = 100,
+    USUAL_EDGE_MM = 200,
+    USUAL_OFFSET_Q8 = 150, /* from the middle of the view, whose edge is 256 */
+    SETBACK_MM_PER_OFFSET = 4,
+
+    ONE_Q14 = 1 << 14,
+};
+
+typedef struct {
+    int32_t x, y;
+} vector;
+
+/* A blob, measured at the distance of its nearest point. Cells are numbered from 0. */
+typedef struct {
+    const jk_grid *grid;
+    jk_blob blob;
+    vector cell_mm_q4;
+    int32_t front_count, edge_count; /* cells that may be hand; cells at the edge of the view */
+    vector up_q14;
+    vector centre_q8;
+    int32_t distance_mm;
+    bool clipped;
+} candidate;
+
+/* Weighted sums of places. They fit, since a grid has under 1,000 cells and 32 a side. */
+typedef struct {
+    int32_t weight, x, y;
+} mass;
+
+static void add_mass(mass *sum, int32_t weight, int32_t x, int32_t y)
+{
+    sum->weight += weight;
+    sum->x += weight * x;
+    sum->y += weight * y;
+}
+
+static bool is_at_edge(const jk_grid *grid, int32_t x, int32_t y)
+{
+    return x == 0 || y == 0 || x == grid->width - 1 || y == grid->height - 1;
+}
+
+static int32_t square_root(uint32_t value)
+{
+    uint32_t root = 0;
+    for (uint32_t bit = 1u << 15; bit > 0; bit >>= 1) {
+        root |= (root | bit) * (root | bit) <= value ? bit : 0;
+    }
+    return (int32_t)root;
+}
+
+/* Straight up for a vector of no length. */
+static vector unit_q14(int64_t x, int64_t y)
+{
+    while (x > ONE_Q14 || x < -ONE_Q14 || y > ONE_Q14 || y < -ONE_Q14) {
+        x /= 2;
+        y /= 2;
+    }
+    int32_t length = square_root((uint32_t)(x * x + y * y));
+    return length == 0 ? (vector){0, -ONE_Q14}
+                       : (vector){(int32_t)x * ONE_Q14 / length, (int32_t)y * ONE_Q14 / length};
+}
+
+/* The votes say roughly where the arm is. Multiplying by the blob's covariance then pulls that
+ * direction towards its long axis, as strongly as it has one. */
+static void find_direction(candidate *hand)
+{
+    mass all = {0}, arm = {0};
+    int32_t xx = 0, xy = 0, yy = 0;
+    for (int32_t i = 0; i < hand->blob.count; i++) {
+        int32_t index = hand->blob.members[i], x = jk_cell_x(index), y = jk_cell_y(index);
+        int32_t depth_mm = jk_cell_mm(hand->grid, index) - hand->blob.near_mm;
+        int32_t vote = jk_max_i32(0, depth_mm - ARM_DEPTH_MM);
+        if (is_at_edge(hand->grid, x, y)) {
+            vote = EDGE_VOTE + EDGE_DEPTH_VOTES * vote;
+            hand->edge_count++;
+        }
+        hand->front_count += depth_mm < HAND_DEPTH_MM;
+        add_mass(&arm, vote, x, y);
+        add_mass(&all, 1, x, y);
+        xx += x * x;
+        xy += x * y;
+        yy += y * y;
+    }
+    int64_t n = all.weight;
+    vector away =
+        unit_q14((int64_t)all.x * arm.weight - arm.x * n, (int64_t)all.y * arm.weight - arm.y * n);
+    int64_t cxx = xx * n - all.x * all.x, cxy = xy * n - all.x * all.y,
+            cyy = yy * n - all.y * all.y;
+    vector axis = unit_q14(cxx * away.x + cxy * away.y, cxy * away.x + cyy * away.y);
+    hand->up_q14 =
+        unit_q14((int64_t)axis.x * hand->cell_mm_q4.x, (int64_t)axis.y * hand->cell_mm_q4.y);
+}
+
+/* The centre of what lies within a hand's length of the tip. The nearest part alone would not do:
+ * in sideways play the forearm is as near as the hand. */
+static void find_centre(candidate *hand)
+{
+    const jk_blob *blob = &hand->blob;
+    vector step_q4 = {(int32_t)((int64_t)hand->up_q14.x * hand->cell_mm_q4.x / ONE_Q14),
+                      (int32_t)((int64_t)hand->up_q14.y * hand->cell_mm_q4.y / ONE_Q14)};
+    int32_t tip_q4 = INT32_MIN, back_mm = blob->near_mm + HAND_DEPTH_MM;
+    for (int32_t i = 0; i < blob->count; i++) {
+        int32_t index = blob->members[i];
+        if (jk_cell_mm(hand->grid, index) < back_mm) {
+            tip_q4 =
+                jk_max_i32(tip_q4, jk_cell_x(index) * step_q4.x + jk_cell_y(index) * step_q4.y);
+        }
+    }
+    mass sum = {0};
+    int32_t depth_sum = 0;
+    for (int32_t i = 0; i < blob->count; i++) {
+        int32_t index = blob->members[i], x = jk_cell_x(index), y = jk_cell_y(index);
+        int32_t mm = jk_cell_mm(hand->grid, index);
+        int32_t from_tip_mm = (tip_q4 - x * step_q4.x - y * step_q4.y) / 16;
+        if (mm < back_mm && from_tip_mm < HAND_LENGTH_MM) {
+            int32_t weight = jk_min_i32(back_mm - mm, HAND_DEPTH_MM / 2);
+            add_mass(&sum, weight, x, y);
+            depth_sum += weight * mm;
+            hand->clipped |= from_tip_mm < HAND_LENGTH_MM / 2 && is_at_edge(hand->grid, x, y);
+        }
+    }
+    int32_t weight = jk_max_i32(sum.weight, 1);
+    hand->centre_q8 = (vector){256 * sum.x / weight + 128, 256 * sum.y / weight + 128};
+    hand->distance_mm = depth_sum / weight;
+}
+
+/* INT32_MAX for what cannot be a hand. */
+static int32_t handicapped_distance_mm(const candidate *hand)
+{
+    int64_t area = (int64_t)hand->front_count * hand->cell_mm_q4.x * hand->cell_mm_q4.y / 256;
+    int32_t area_mm2 = area < INT32_MAX ? (int32_t)area : INT32_MAX;
+    if (area_mm2 < MIN_AREA_MM2) {
+        return INT32_MAX;
+    }
+    int32_t edge_mm = hand->edge_count * (hand->cell_mm_q4.x + hand->cell_mm_q4.y) / 32;
+    int32_t offset_q8 = jk_max_i32(jk_abs_i32(2 * hand->centre_q8.x / hand->grid->width - 256),
+                                   jk_abs_i32(2 * hand->centre_q8.y / hand->grid->height - 256));
+    return hand->blob.near_mm + (area_mm2 < SMALL_AREA_MM2 ? SMALL_SETBACK_MM : 0) +
+           jk_max_i32(0, area_mm2 - LARGE_AREA_MM2) / MM2_PER_SETBACK_MM +
+           jk_max_i32(0, edge_mm - USUAL_EDGE_MM) +
+           jk_max_i32(0, offset_q8 - USUAL_OFFSET_Q8) * SETBACK_MM_PER_OFFSET;
+}
+
+static candidate measure(const jk_grid *grid, jk_blob blob)
+{
+    candidate hand = {
+        .grid = grid,
+        .blob = blob,
+        .cell_mm_q4 = {(int32_t)((int64_t)blob.near_mm * grid->slope_x_q16 >> 12),
+                       (int32_t)((int64_t)blob.near_mm * grid->slope_y_q16 >> 12)},
+    };
+    find_direction(&hand);
+    find_centre(&hand);
+    return hand;
+}
+
+jk_sighting jk_hand_find(const jk_preprocess *settings, const jk_sensor *sensor,
+                         const uint16_t *frame_mm, void *scratch)
+{
+    jk_grid grid = jk_grid_make(settings, sensor, frame_mm, scratch);
+    jk_sighting best = {0};
+    int32_t best_mm = INT32_MAX;
+    for (int i = 0; i < MAX_CANDIDATES; i++) {
+        jk_blob blob =
+            jk_grid_take_blob(&grid, jk_min_i32(best_mm, settings->far_mm + 1), REACH_MM);
+        if (blob.count == 0) {
+            break;
+        }
+        if (blob.is_remainder) {
+            continue;
+        }
+        candidate hand = measure(&grid, blob);
+        int32_t handicapped_mm = handicapped_distance_mm(&hand);
+        if (handicapped_mm < best_mm) {
+            best_mm = handicapped_mm;
+            best = (jk_sighting){
+                .found = true,
+                .clipped = hand.clipped,
+                .distance_mm = (uint16_t)hand.distance_mm,
+                .x_q8 = hand.centre_q8.x * grid.pool_x,
+                .y_q8 = hand.centre_q8.y * grid.pool_y,
+                .up_x_q14 = (int16_t)hand.up_q14.x,
+                .up_y_q14 = (int16_t)hand.up_q14.y,
+            };
+        }
+    }
+    return best;
+}
