@@ -1,0 +1,1 @@
+janken_module(dataset USES base PACKAGES libpng libzip libutf8proc LIBRARIES OpenMP::OpenMP_C)
