@@ -35,7 +35,12 @@ typedef enum {
     JK_ELEMENT_INT8 = 1,
     JK_ELEMENT_UINT8 = 2,
     JK_ELEMENT_FLOAT32 = 3,
+    JK_ELEMENT_INT32 = 4,
+    JK_ELEMENT_INT64 = 5,
 } jk_element;
+
+/* 0 for a number that is not in the enum. */
+uint32_t jk_element_bytes(jk_element type);
 
 /* Where a tensor lies and what it holds. Its elements, in C order, fill `rows` runs of `row_bytes`
  * that start `row_stride_bytes` apart. The bytes between the runs belong to the runtime. */
@@ -43,7 +48,7 @@ typedef struct {
     const char *name; /* the .tflite's, for a model's inputs and outputs; otherwise "" */
     jk_element type;
     uint32_t rank, shape[JK_MAX_RANK];
-    float scale; /* real value = scale * (element - zero_point); both are 0 for floats */
+    float scale; /* real value = scale * (element - zero_point); both 0 if not quantised */
     int32_t zero_point;
     bool constant;   /* stored in the model, not in the arena */
     uint32_t offset; /* of the first element, within the arena or the model */

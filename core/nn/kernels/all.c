@@ -1,0 +1,20 @@
+/* Nothing else names every kernel, so firmware that avoids this file links only what it lists. */
+#include "nn/kernel.h"
+
+extern const jk_kernel jk_kernel_dense, jk_kernel_conv, jk_kernel_depthwise, jk_kernel_add,
+    jk_kernel_max_pool, jk_kernel_average_pool, jk_kernel_mean, jk_kernel_softmax,
+    jk_kernel_reshape;
+
+/* Each step searches the list, so the common kernels come first. */
+const jk_kernel *const jk_all_kernels[] = {
+    &jk_kernel_dense,     &jk_kernel_conv,
+    &jk_kernel_depthwise, &jk_kernel_add,
+    &jk_kernel_max_pool,  &jk_kernel_average_pool,
+    &jk_kernel_mean,      &jk_kernel_softmax,
+    &jk_kernel_reshape,   NULL,
+};
+
+jk_status jk_model_open(jk_model *model, const void *bytes, size_t size)
+{
+    return jk_model_open_with(model, bytes, size, jk_all_kernels);
+}

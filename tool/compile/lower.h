@@ -1,0 +1,22 @@
+/* Lowering: each operator of a normalised graph becomes calls of kernels. */
+#ifndef JK_COMPILE_LOWER_H
+#define JK_COMPILE_LOWER_H
+
+#include "compile/program.h"
+
+/* Fills `program`, whose graph is set. Fails only for an operator that no lowering takes. */
+bool jk_lower(jk_program *program, const char *name, jk_error *error);
+
+/* A lowering appends the calls for `op`; or returns false, having changed nothing, to leave it to
+ * the next in lower.c's list. It sees only the operators that it is listed for. */
+typedef bool jk_lowering(jk_program *program, const jk_graph_op *op);
+
+jk_lowering jk_lower_conv;      /* and whatever else is a convolution in disguise */
+jk_lowering jk_lower_depthwise; /* any */
+jk_lowering jk_lower_dense;     /* of one row */
+jk_lowering jk_lower_pool;      /* any */
+jk_lowering jk_lower_mean;      /* over neighbouring axes */
+jk_lowering jk_lower_add;       /* ADD and SUB, where the smaller operand only repeats */
+jk_lowering jk_lower_softmax;   /* any */
+
+#endif

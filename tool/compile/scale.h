@@ -1,0 +1,14 @@
+/* Real scales as the integers that kernels use, computed as TensorFlow Lite computes them. */
+#ifndef JK_COMPILE_SCALE_H
+#define JK_COMPILE_SCALE_H
+
+#include "graph/graph.h"
+#include "nn/fixed_point.h"
+
+/* Always valid: 0 below 2^-32, and saturated from 2^31. `real` is not negative. */
+jk_scale jk_scale_from_real(double real);
+
+/* The zero point of the int8 tensor `output`, and the bounds that `activation` puts on it. */
+jk_output_range jk_output_range_of(const jk_graph_tensor *output, jk_fused_activation activation);
+
+#endif
