@@ -1,0 +1,34 @@
+/* What the trainer and the quantiser are fed: recordings and simulated frames, augmented. */
+#ifndef JK_RECIPE_FEED_H
+#define JK_RECIPE_FEED_H
+
+#include "janken/model.h"
+#include "recipe/recipe.h"
+
+/* Some of a dataset's frames, all of them labelled. {0} is none. */
+typedef struct {
+    const uint32_t *indices;
+    size_t count;
+} jk_selection;
+
+typedef struct {
+    jk_train_samples training, validation, calibration;
+    size_t simulated_training_frames;   /* how many distinct ones there are to draw from */
+    size_t simulated_validation_frames; /* they stand in where recordings are too few */
+    struct jk_feed_state *state;
+} jk_feed;
+
+/* Borrows `recipe` and `dataset`. Either selection may be empty. Fails, with nothing to close, if a
+ * class has neither training frames nor a posture. */
+bool jk_feed_open(jk_feed *feed, const jk_recipe *recipe, const jk_dataset *dataset,
+                  jk_selection training, jk_selection validation, jk_error *error);
+
+/* Also takes a feed that is {0}. */
+void jk_feed_close(jk_feed *feed);
+
+/* If `recipe->calibrates`, sets its "none" threshold from what `model`, the compiled int8 network,
+ * makes of `validation`. The model needs no task section. */
+void jk_recipe_calibrate(jk_recipe *recipe, const jk_model *model,
+                         const jk_train_samples *validation);
+
+#endif
