@@ -32,9 +32,10 @@ typedef struct {
 typedef enum {
     JK_XMODEM_BETWEEN_FRAMES,
     JK_XMODEM_IN_FRAME,
+    JK_XMODEM_AFTER_EOT,  /* the end, if nothing follows */
+    JK_XMODEM_AFTER_CAN,  /* cancelled, if another follows */
     JK_XMODEM_DISCARDING, /* after damage, until the line is quiet */
-    JK_XMODEM_CLOSING,    /* the outcome is known, but the sender may not have heard it */
-    JK_XMODEM_CLOSED,
+    JK_XMODEM_CLOSING,    /* the outcome is known, but bytes may still be on their way */
 } jk_xmodem_phase;
 
 typedef struct {
@@ -44,9 +45,9 @@ typedef struct {
     jk_status outcome;
     uint32_t blocks;   /* accepted so far */
     uint32_t failures; /* since the last of them */
-    bool was_active;   /* bytes came or went since the last poll */
-    uint32_t active_ms, discarded_bytes;
-    uint8_t last_control; /* what came last between frames; a CAN or EOT counts the second time */
+    uint32_t discarded_bytes;
+    bool has_heard; /* since the last poll */
+    uint32_t heard_ms, acted_ms;
     size_t frame_bytes;
     uint8_t frame[JK_XMODEM_MAX_FRAME_BYTES];
 } jk_xmodem_receiver;
@@ -68,10 +69,11 @@ typedef struct {
     jk_xmodem_line line;
     const uint8_t *data; /* borrowed */
     size_t size, acknowledged_bytes;
-    uint32_t blocks;         /* acknowledged so far */
-    uint32_t tries, repeats; /* sendings of the current frame; frames that were sent again */
-    bool was_active, heard_cancel, needs_sending;
-    uint32_t active_ms;
+    uint32_t tries;                    /* how often the current frame was sent */
+    uint32_t repeats;                  /* over the whole transfer */
+    bool is_invited, is_due, has_sent; /* since the last poll */
+    uint8_t last_reply;
+    uint32_t sent_ms;
     jk_status outcome;
 } jk_xmodem_sender;
 
@@ -85,5 +87,8 @@ size_t jk_xmodem_send_feed(jk_xmodem_sender *sender, const uint8_t *bytes, size_
 /* Call after feeding all that has arrived, and a few times a second besides. Returns JK_ERR_BUSY
  * until the end; then JK_OK, JK_ERR_CANCELLED, _TIMEOUT, or _IO if the line is too noisy. */
 jk_status jk_xmodem_send_poll(jk_xmodem_sender *sender, uint32_t now_ms);
+
+/* Tells the receiver to stop. Polling then returns `outcome`. */
+void jk_xmodem_send_cancel(jk_xmodem_sender *sender, jk_status outcome);
 
 #endif

@@ -1,0 +1,121 @@
+#include "janken/boot_record.h"
+
+#include "seal.h"
+
+#define RECORD_MAGIC "N6BR"
+#define ANCHOR_MAGIC "JKAN"
+
+/* From 544 on, these lie in what the original firmware reserves. */
+enum {
+    AT_SEQUENCE = 8,
+    AT_STATE = 12,
+    AT_HIGHEST_VERSION = 552,
+    AT_REJECTED_VERSION = 556,
+    AT_REJECTED_REASON = 560,
+};
+
+typedef struct {
+    uint16_t slot, version, manifest, app_version;
+} image_offsets;
+
+static const image_offsets confirmed_at = {16, 20, 32, 544}, pending_at = {24, 28, 288, 548};
+
+static void encode_image(uint8_t *bytes, const image_offsets *at, const jk_stored_image *image)
+{
+    jk_store_u32(bytes + at->slot, image->slot);
+    if (image->slot != JK_NO_SLOT) {
+        jk_store_u32(bytes + at->version, image->manifest.version);
+        jk_manifest_encode(bytes + at->manifest, &image->manifest);
+        jk_store_u32(bytes + at->app_version, image->app_version);
+    }
+}
+
+static bool decode_image(jk_stored_image *image, const uint8_t *bytes, const image_offsets *at)
+{
+    *image = (jk_stored_image){.slot = jk_load_u32(bytes + at->slot)};
+    if (image->slot == JK_NO_SLOT) {
+        return true;
+    }
+    image->app_version = jk_load_u32(bytes + at->app_version);
+    return image->slot <= 1 &&
+           jk_manifest_decode(&image->manifest, bytes + at->manifest) == JK_OK &&
+           image->manifest.version == jk_load_u32(bytes + at->version);
+}
+
+void jk_record_encode(uint8_t bytes[JK_RECORD_BYTES], const jk_record *record)
+{
+    memset(bytes, 0, JK_RECORD_BYTES);
+    jk_store_u32(bytes + AT_SEQUENCE, record->sequence);
+    jk_store_u32(bytes + AT_STATE, record->state);
+    encode_image(bytes, &confirmed_at, &record->confirmed);
+    encode_image(bytes, &pending_at, &record->pending);
+    jk_store_u32(bytes + AT_HIGHEST_VERSION, record->highest_version);
+    jk_store_u32(bytes + AT_REJECTED_VERSION, record->rejected_version);
+    jk_store_u32(bytes + AT_REJECTED_REASON, record->rejected_reason);
+    jk_seal(bytes, JK_RECORD_BYTES, RECORD_MAGIC);
+}
+
+static bool state_fits_slots(uint32_t state, uint32_t confirmed, uint32_t pending)
+{
+    if (state == JK_STATE_PENDING || state == JK_STATE_TRIAL) {
+        return pending != JK_NO_SLOT && pending != confirmed;
+    }
+    return state == JK_STATE_CONFIRMED && pending == JK_NO_SLOT;
+}
+
+jk_status jk_record_decode(jk_record *record, const uint8_t bytes[JK_RECORD_BYTES])
+{
+    jk_status status = jk_seal_check(bytes, JK_RECORD_BYTES, RECORD_MAGIC);
+    if (status != JK_OK) {
+        return status;
+    }
+    uint32_t state = jk_load_u32(bytes + AT_STATE);
+    if (!decode_image(&record->confirmed, bytes, &confirmed_at) ||
+        !decode_image(&record->pending, bytes, &pending_at) ||
+        !state_fits_slots(state, record->confirmed.slot, record->pending.slot)) {
+        return JK_ERR_MALFORMED;
+    }
+    uint32_t highest = jk_load_u32(bytes + AT_HIGHEST_VERSION);
+    uint32_t confirmed = record->confirmed.manifest.version;
+    record->sequence = jk_load_u32(bytes + AT_SEQUENCE);
+    record->state = (jk_record_state)state;
+    record->highest_version = highest > confirmed ? highest : confirmed;
+    record->rejected_version = jk_load_u32(bytes + AT_REJECTED_VERSION);
+    record->rejected_reason = jk_load_u32(bytes + AT_REJECTED_REASON);
+    return JK_OK;
+}
+
+enum {
+    AT_TARGET = 8,
+    AT_HAS_KEY = 12,
+    AT_KEY = 16,
+    AT_SECURE_BYTES = 80,
+    AT_SECURE_SHA256 = 84,
+    AT_FACTORY_SHA256 = 116,
+};
+
+void jk_anchor_encode(uint8_t bytes[JK_ANCHOR_BYTES], const jk_anchor *anchor)
+{
+    memset(bytes, 0, JK_ANCHOR_BYTES);
+    jk_store_u32(bytes + AT_TARGET, anchor->target_id);
+    jk_store_u32(bytes + AT_HAS_KEY, anchor->has_key);
+    memcpy(bytes + AT_KEY, anchor->key, JK_PUBLIC_KEY_BYTES);
+    jk_store_u32(bytes + AT_SECURE_BYTES, anchor->secure_bytes);
+    memcpy(bytes + AT_SECURE_SHA256, anchor->secure_sha256, JK_SHA256_BYTES);
+    memcpy(bytes + AT_FACTORY_SHA256, anchor->factory_sha256, JK_SHA256_BYTES);
+    jk_seal(bytes, JK_ANCHOR_BYTES, ANCHOR_MAGIC);
+}
+
+jk_status jk_anchor_decode(jk_anchor *anchor, const uint8_t bytes[JK_ANCHOR_BYTES])
+{
+    jk_status status = jk_seal_check(bytes, JK_ANCHOR_BYTES, ANCHOR_MAGIC);
+    if (status == JK_OK) {
+        anchor->target_id = jk_load_u32(bytes + AT_TARGET);
+        anchor->has_key = jk_load_u32(bytes + AT_HAS_KEY) == 1;
+        memcpy(anchor->key, bytes + AT_KEY, JK_PUBLIC_KEY_BYTES);
+        anchor->secure_bytes = jk_load_u32(bytes + AT_SECURE_BYTES);
+        memcpy(anchor->secure_sha256, bytes + AT_SECURE_SHA256, JK_SHA256_BYTES);
+        memcpy(anchor->factory_sha256, bytes + AT_FACTORY_SHA256, JK_SHA256_BYTES);
+    }
+    return status;
+}

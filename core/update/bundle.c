@@ -1,0 +1,48 @@
+#include "janken/bundle.h"
+
+#include "seal.h"
+
+#define BUNDLE_MAGIC "JKMB"
+#define TRAILER_MAGIC "JKAT"
+
+enum {
+    AT_MODEL_BYTES = 8,
+    AT_RUNTIME_VERSION = 12,
+    AT_ARENA_BYTES = 16,
+    AT_SEED = 20,
+    AT_ANSWER = 24,
+};
+
+void jk_bundle_encode(uint8_t header[JK_BUNDLE_HEADER_BYTES], const jk_bundle *bundle)
+{
+    jk_store_u32(header + AT_MODEL_BYTES, bundle->model_bytes);
+    jk_store_u32(header + AT_RUNTIME_VERSION, bundle->runtime_version);
+    jk_store_u32(header + AT_ARENA_BYTES, bundle->arena_bytes);
+    jk_store_u32(header + AT_SEED, bundle->seed);
+    jk_store_u32(header + AT_ANSWER, bundle->answer);
+    jk_seal(header, JK_BUNDLE_HEADER_BYTES, BUNDLE_MAGIC);
+}
+
+jk_status jk_bundle_decode(jk_bundle *bundle, const uint8_t header[JK_BUNDLE_HEADER_BYTES])
+{
+    *bundle = (jk_bundle){
+        .model_bytes = jk_load_u32(header + AT_MODEL_BYTES),
+        .runtime_version = jk_load_u32(header + AT_RUNTIME_VERSION),
+        .arena_bytes = jk_load_u32(header + AT_ARENA_BYTES),
+        .seed = jk_load_u32(header + AT_SEED),
+        .answer = jk_load_u32(header + AT_ANSWER),
+    };
+    return jk_seal_check(header, JK_BUNDLE_HEADER_BYTES, BUNDLE_MAGIC);
+}
+
+void jk_bundle_trailer_encode(uint8_t trailer[JK_BUNDLE_TRAILER_BYTES], uint32_t offset)
+{
+    jk_store_u32(trailer, offset);
+    memcpy(trailer + 4, TRAILER_MAGIC, sizeof TRAILER_MAGIC - 1);
+}
+
+jk_status jk_bundle_trailer_decode(uint32_t *offset, const uint8_t trailer[JK_BUNDLE_TRAILER_BYTES])
+{
+    *offset = jk_load_u32(trailer);
+    return memcmp(trailer + 4, TRAILER_MAGIC, 4) == 0 ? JK_OK : JK_ERR_NOT_FOUND;
+}

@@ -1,0 +1,48 @@
+#include "boot/boot.h"
+
+static jk_status load_secure(jk_stm32_image *image, const jk_store *store,
+                             const jk_boot_memory *memory)
+{
+    uint32_t size = store->anchor.secure_bytes;
+    if (size > memory->secure_capacity_bytes || size > store->layout->secure_bytes) {
+        return JK_ERR_TOO_LARGE;
+    }
+    jk_status status = jk_store_check(store, store->layout->secure, size,
+                                      store->anchor.secure_sha256, memory->secure);
+    return status == JK_OK ? jk_stm32_image_open(image, memory->secure, size) : status;
+}
+
+static jk_status open_app(jk_handover *handover, const jk_target *target, const uint8_t *ram)
+{
+    uint32_t size = jk_bank_running(&handover->app_bank)->manifest.image_bytes;
+    jk_status status = jk_stm32_image_open(&handover->app, ram, size);
+    if (status == JK_OK && target->app_address) {
+        status = jk_stm32_image_check_address(&handover->app, target->app_address);
+    }
+    return status;
+}
+
+static jk_status load_app(jk_handover *handover, const jk_store *store, uint8_t *ram)
+{
+    jk_status status = jk_bank_start(&handover->app_bank, store, JK_KIND_APP, ram);
+    return status == JK_OK ? open_app(handover, store->target, ram) : status;
+}
+
+jk_status jk_boot_load(jk_handover *handover, jk_store *store, const jk_boot_memory *memory)
+{
+    jk_status status = jk_store_open(store);
+    if (status == JK_OK) {
+        status = load_secure(&handover->secure, store, memory);
+    }
+    if (status != JK_OK) {
+        return status;
+    }
+    status = load_app(handover, store, memory->app);
+    /* A signature says who made an image, not that it can be started. Should the verdict fail to
+     * be stored, starting the bank again ends the trial just the same. */
+    if (status != JK_OK && handover->app_bank.record.state == JK_STATE_TRIAL) {
+        (void)jk_bank_conclude(&handover->app_bank, store, status);
+        status = load_app(handover, store, memory->app);
+    }
+    return status;
+}
