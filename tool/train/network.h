@@ -50,6 +50,11 @@ typedef struct {
     size_t end;
 } jk_network_layer;
 
+static inline bool jk_network_layer_has_weights(const jk_network_layer *layer)
+{
+    return layer->type == JK_NETWORK_CONV || layer->type == JK_NETWORK_DENSE;
+}
+
 typedef struct {
     jk_network_shape input;
     int classes;
@@ -69,6 +74,9 @@ json_t *jk_network_to_json(const jk_network *network);
 
 /* Sets the parameters to where training starts: Glorot-uniform weights, and neutral otherwise. */
 void jk_network_initialize(jk_network *network, uint64_t seed);
+
+/* Whether every parameter is finite, and no variance is negative. */
+bool jk_network_is_sound(const jk_network *network);
 
 /* Multiply-accumulates in one inference. */
 uint64_t jk_network_macs(const jk_network *network);

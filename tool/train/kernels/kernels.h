@@ -1,0 +1,77 @@
+/* The loops in which training spends its time. They are written once, in the other headers of this
+ * folder, and compiled for each instruction set by the C file of its name. */
+#ifndef JK_TRAIN_KERNELS_H
+#define JK_TRAIN_KERNELS_H
+
+#include "train/planes.h"
+#include "train/tiling.h"
+
+/* What follows a convolution, in one channel:
+ *
+ *     output = relu(max over each pool x pool window of (scale * sums + shift)) * live
+ *
+ * A bias or batch norm supplies the scale and the shift. */
+typedef struct {
+    jk_lanes *sums;   /* height x width */
+    jk_lanes *chosen; /* the sum that won each window; `sums` itself if pool is 1 */
+    jk_lanes *output;
+    int height, width, pool;
+    float scale, shift;
+    bool relu;
+    const jk_lanes *live; /* 1 in each lane that holds a sample, else 0 */
+} jk_activation;
+
+/* Of some values v and their partners p, over every pixel and lane. */
+typedef struct {
+    double sum;     /* of v */
+    double product; /* of v * p */
+} jk_totals;
+
+/* One step of Adam over a run of parameters. */
+typedef struct {
+    float *values, *momentum, *velocity;
+    const float *gradient;
+    size_t count;
+    float rate;   /* with the bias correction */
+    float shrink; /* what weight decay leaves of a value */
+} jk_adam_step;
+
+#define JK_ADAM_BETA1 0.9
+#define JK_ADAM_BETA2 0.999
+#define JK_ADAM_EPSILON 1e-7f
+
+typedef struct {
+    const char *name;
+    int tile_pixels; /* what its tilings must be made for */
+
+    void (*convolve)(const jk_planes *target, const jk_planes *source, const float *weights,
+                     const jk_tiling *tiling);
+
+    /* Sets `gradient`, which is laid out like the layer's weights. */
+    void (*weight_gradient)(float *gradient, const jk_network_layer *layer, const jk_planes *input,
+                            const jk_planes *sums_gradient);
+
+    /* The totals of the sums and their squares. */
+    jk_totals (*moments)(const jk_activation *activation);
+
+    /* Sets `chosen` and `output`. */
+    void (*activate)(const jk_activation *activation);
+
+    /* With the output's gradient in `output`: zeroes it where ReLU was shut, and returns its totals
+     * with `chosen`. */
+    jk_totals (*gate)(const jk_activation *activation);
+
+    /* After `gate`, replaces the sums by their gradient: scale * output at each window's first
+     * winner, plus batch norm's slope * sums + offset everywhere. */
+    void (*route)(const jk_activation *activation, float slope, float offset);
+
+    void (*adam)(const jk_adam_step *step);
+} jk_train_kernels;
+
+extern const jk_train_kernels jk_train_kernels_portable, jk_train_kernels_avx2,
+    jk_train_kernels_avx512;
+
+/* The fastest set that this processor runs. JANKEN_SIMD=avx2 or portable sets a ceiling. */
+const jk_train_kernels *jk_train_kernels_choose(void);
+
+#endif

@@ -1,0 +1,47 @@
+/* The processor's own vector, of which a jk_lanes holds one or more parts. */
+#ifndef JK_TRAIN_KERNELS_VECTOR_H
+#define JK_TRAIN_KERNELS_VECTOR_H
+
+#include "train/kernels/kernels.h"
+
+typedef float vector __attribute__((vector_size(4 * VECTOR_FLOATS)));
+typedef int32_t vector_mask __attribute__((vector_size(4 * VECTOR_FLOATS)));
+
+#define PARTS (JK_LANES / VECTOR_FLOATS)
+
+/* The block of accumulators that a convolution keeps in registers. */
+#define TILE_ROWS (VECTOR_REGISTERS == 32 ? 4 : 3)
+#define TILE_COLUMNS 4
+
+/* A TEMPLATE is called with constant sizes, so that its UNROLLED loops vanish and the arrays that
+ * they index become registers. */
+#define TEMPLATE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 8")
+
+/* Pixel i's part p is at [i * PARTS + p]. */
+TEMPLATE vector *vectors(const jk_lanes *lanes)
+{
+    return (vector *)lanes;
+}
+
+TEMPLATE vector keep(vector_mask where, vector value)
+{
+    return (vector)(where & (vector_mask)value);
+}
+
+TEMPLATE vector larger(vector a, vector b)
+{
+    vector_mask first = a > b;
+    return (vector)((first & (vector_mask)a) | (~first & (vector_mask)b));
+}
+
+TEMPLATE double lane_sum(vector value)
+{
+    double sum = 0;
+    for (int i = 0; i < VECTOR_FLOATS; i++) {
+        sum += value[i];
+    }
+    return sum;
+}
+
+#endif
