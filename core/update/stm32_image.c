@@ -1,5 +1,6 @@
 #include "janken/stm32_image.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "janken/endian.h"
