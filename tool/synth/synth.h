@@ -14,6 +14,8 @@
 /* The person whom simulated frames are filed under, wherever they are written out. */
 #define JK_SIMULATED_PERSON "simulated"
 
+#define JK_SYNTH_MAX_FRAMES 100000000
+
 typedef enum {
     JK_VIEW_MIXED,   /* as `wide_share` says: what training sees */
     JK_VIEW_FRONTAL, /* the palm or the back is towards the sensor, give or take 40 degrees */

@@ -1,0 +1,221 @@
+/* Each draw is a statement of its own, since C leaves open the order within one expression. */
+#include "synth/staging.h"
+
+static float either_way(jk_random *random, float most)
+{
+    return jk_random_uniform(random, -most, most);
+}
+
+/* Likewise, but small values are the likeliest. */
+static float around_zero(jk_random *random, float most)
+{
+    float first = either_way(random, most / 2);
+    return first + either_way(random, most / 2);
+}
+
+static float random_sign(jk_random *random)
+{
+    return jk_random_chance(random, 0.5f) ? -1 : 1;
+}
+
+static jk_point within_box(jk_random *random, jk_point extent)
+{
+    jk_point point;
+    point.x = either_way(random, extent.x);
+    point.y = either_way(random, extent.y);
+    point.z = either_way(random, extent.z);
+    return point;
+}
+
+static jk_point within_view(const jk_sensor *sensor, float distance_mm, float share,
+                            jk_random *random)
+{
+    jk_point extent = jk_view_extent(sensor, distance_mm * share);
+    jk_point point = within_box(random, extent);
+    point.z = distance_mm;
+    return point;
+}
+
+float jk_stage_distance_mm(jk_range range_mm, jk_random *random)
+{
+    float share = jk_random_chance(random, 0.5f) ? jk_random_uniform(random, 0, 1)
+                                                 : 0.45f + around_zero(random, 0.45f);
+    return jk_mix(range_mm.low, range_mm.high, share);
+}
+
+void jk_stage_attitude(jk_pose *pose, bool wide, jk_random *random)
+{
+    pose->size = 0.98f + around_zero(random, 0.26f);
+    pose->left = jk_random_chance(random, 0.5f);
+    pose->roll_deg =
+        jk_random_chance(random, 0.5f) ? around_zero(random, 110) : either_way(random, 180);
+    pose->yaw_deg = around_zero(random, 40);
+    pose->pitch_deg = around_zero(random, 40);
+    if (wide && jk_random_chance(random, 0.6f)) {
+        pose->yaw_deg = jk_random_uniform(random, 40, 90);
+        pose->yaw_deg *= random_sign(random);
+    } else if (wide) {
+        pose->yaw_deg = either_way(random, 90);
+        pose->pitch_deg = jk_random_uniform(random, 40, 75);
+    }
+    pose->yaw_deg += jk_random_chance(random, 0.35f) ? 180 : 0;
+
+    /* People reach towards the sensor, or pass their arm across it. A wrist bends far to the front
+     * and back, but little to the side. */
+    float recede_deg = jk_random_chance(random, 0.6f) ? jk_random_uniform(random, 15, 70)
+                                                      : jk_random_uniform(random, -12, 20);
+    float freedom = 0.45f + 0.55f * fabsf(cosf(jk_radians(pose->yaw_deg)));
+    pose->arm_pitch_deg = freedom * jk_clamp(recede_deg - pose->pitch_deg, -30, 70);
+    pose->arm_side_deg = around_zero(random, 35);
+}
+
+void jk_stage_in_view(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor *sensor,
+                      float overhang_mm, jk_random *random)
+{
+    jk_scene trial = {0};
+    pose->x_mm = pose->y_mm = 0;
+    jk_landmarks marks = jk_scene_add_hand(&trial, anatomy, pose);
+    jk_point middle = jk_point_mix(marks.low, marks.high, 0.5f);
+    jk_point extent = jk_view_extent(sensor, pose->distance_mm);
+    float slack_x = JK_MAX(extent.x - (marks.high.x - middle.x) + overhang_mm, 10);
+    float slack_y = JK_MAX(extent.y - (marks.high.y - middle.y) + overhang_mm, 10);
+    pose->x_mm = either_way(random, JK_MIN(slack_x, 0.7f * extent.x)) - middle.x;
+    pose->y_mm = either_way(random, JK_MIN(slack_y, 0.7f * extent.y)) - middle.y;
+    pose->distance_mm += pose->distance_mm - middle.z;
+}
+
+static void add_wall(jk_scene *scene, float nearest_mm, jk_random *random)
+{
+    float gap_mm = jk_random_chance(random, 0.15f) ? jk_random_uniform(random, 0, 250)
+                                                   : jk_random_uniform(random, 250, 4000);
+    jk_point normal = within_box(random, (jk_point){0.25f, 0.25f, 0});
+    normal.z = 1;
+    jk_scene_add_plane(scene, (jk_point){0, 0, nearest_mm + gap_mm}, normal);
+}
+
+static void add_table(jk_scene *scene, float below_mm, jk_random *random)
+{
+    jk_point normal = within_box(random, (jk_point){0.05f, 0, 0.1f});
+    normal.y = 1;
+    jk_scene_add_plane(scene, (jk_point){0, below_mm, 300}, normal);
+}
+
+/* `chest` is the front of the breastbone's top. Returns a shoulder. */
+static jk_point add_body(jk_scene *scene, jk_point chest, jk_random *random)
+{
+    float size = jk_random_uniform(random, 0.85f, 1.15f);
+    jk_point right = {size, 0, 0}, down = {0, size, 0}, back = {0, 0, size};
+    right.z = either_way(random, 0.3f);
+    jk_point spine = jk_point_along(chest, back, 105);
+    jk_point shoulder = spine;
+    for (int i = 0; i < 2; i++) {
+        float side = i ? 1 : -1;
+        jk_point flank = jk_point_along(spine, right, 65 * side);
+        jk_scene_add(scene, jk_point_along(flank, down, 90), jk_point_along(flank, down, 480),
+                     105 * size, 100 * size);
+        shoulder = jk_point_along(jk_point_along(spine, right, 175 * side), down, 45);
+        jk_scene_add(scene, shoulder, jk_point_along(shoulder, down, 300), 52 * size, 42 * size);
+    }
+    jk_point head = jk_point_along(spine, down, -175);
+    head.z -= jk_random_uniform(random, 10, 80);
+    jk_point chin = jk_point_along(jk_point_along(head, down, 70), back, -25);
+    jk_point nose = jk_point_along(jk_point_along(head, down, 30), back, -85);
+    jk_scene_add(scene, spine, head, 55 * size, 50 * size);
+    jk_scene_add(scene, head, chin, 82 * size, 52 * size);
+    jk_scene_add(scene, nose, jk_point_along(nose, down, -30), 15 * size, 7 * size);
+    return shoulder;
+}
+
+/* A rod, a bottle, a ball or a board. */
+static void add_object(jk_scene *scene, jk_point centre, float largest_radius_mm, jk_random *random)
+{
+    float radius_mm = jk_random_uniform(random, 6, largest_radius_mm);
+    jk_point half = within_box(random, (jk_point){130, 130, 30});
+    jk_point beside = {0};
+    int count = 1;
+    if (jk_random_chance(random, 0.3f)) {
+        radius_mm = jk_random_uniform(random, 15, 25);
+        beside = jk_point_unit((jk_point){-half.y, half.x, 1});
+        count = 3 + (int)jk_random_below(random, 4);
+    }
+    centre.z += radius_mm;
+    for (int i = 0; i < count; i++) {
+        jk_point middle = jk_point_along(centre, beside, radius_mm * (float)(2 * i - count) / 2);
+        jk_scene_add(scene, jk_point_along(middle, half, -1), jk_point_along(middle, half, 1),
+                     radius_mm, radius_mm);
+    }
+}
+
+/* Something at a side of the view that the hand leaves free, as near as the hand or nearer. */
+static void add_intruder(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
+                         jk_random *random)
+{
+    float distance_mm = hand->low.z * jk_random_uniform(random, 0.6f, 1.1f);
+    float radius_mm = jk_random_uniform(random, 15, 45);
+    jk_point extent = jk_view_extent(sensor, distance_mm);
+    float side = hand->low.x + hand->high.x > 0 ? -1 : 1;
+    float hand_edge_mm = JK_MAX(side * hand->low.x, side * hand->high.x) + 30;
+    float inner_mm = extent.x * jk_random_uniform(random, 0.65f, 0.95f);
+    inner_mm = JK_MAX(inner_mm, hand_edge_mm * distance_mm / hand->low.z);
+    jk_point top = {side * (inner_mm + radius_mm), either_way(random, extent.y), distance_mm};
+    jk_scene_add(scene, top, (jk_point){top.x, extent.y + 100, top.z}, radius_mm, radius_mm);
+}
+
+void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
+                           float clutter_share, jk_random *random)
+{
+    float behind_mm = hand->high.z + 60;
+    add_wall(scene, behind_mm + 40, random);
+    if (jk_random_chance(random, 0.55f)) {
+        jk_point chest = within_box(random, (jk_point){300, 200, 0});
+        chest.z = JK_MAX(behind_mm + 40, hand->elbow.z - 80) + jk_random_uniform(random, 0, 250);
+        jk_point shoulder = add_body(scene, chest, random);
+        jk_scene_add(scene, hand->elbow, shoulder, 40, 48);
+    }
+    if (!jk_random_chance(random, clutter_share)) {
+        return;
+    }
+    for (uint32_t count = jk_random_below(random, 3); count > 0; count--) {
+        float distance_mm = behind_mm + jk_random_uniform(random, 0, 300);
+        add_object(scene, within_view(sensor, distance_mm, 1, random), 60, random);
+    }
+    if (jk_random_chance(random, 0.4f)) {
+        add_table(scene, JK_MAX(hand->high.y, 20) + jk_random_uniform(random, 50, 150), random);
+    }
+    if (jk_random_chance(random, 0.5f)) {
+        add_intruder(scene, sensor, hand, random);
+    }
+}
+
+/* An arm that crosses the view, its hand outside. */
+static void add_passing_arm(jk_scene *scene, jk_point centre, jk_random *random)
+{
+    float angle = either_way(random, (float)M_PI);
+    jk_point direction = {cosf(angle), sinf(angle), either_way(random, 0.2f)};
+    jk_scene_add(scene, jk_point_along(centre, direction, -1.1f * centre.z),
+                 jk_point_along(centre, direction, 1.1f * centre.z), 22, 48);
+}
+
+void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,
+                      jk_random *random)
+{
+    float nearest_mm = jk_random_uniform(random, distance_mm.low, 1.25f * distance_mm.high);
+    jk_point centre = within_view(sensor, nearest_mm, 0.9f, random);
+    float kind = jk_random_uniform(random, 0, 1);
+    add_wall(scene, nearest_mm + 60, random);
+    if (jk_random_chance(random, 0.2f)) {
+        add_table(scene, jk_random_uniform(random, 50, 250), random);
+    }
+    if (kind < 0.45f) {
+        centre.y += jk_random_uniform(random, -100, 220);
+        centre.z += 80;
+        add_body(scene, centre, random);
+    } else if (kind < 0.8f) {
+        for (uint32_t count = 1 + jk_random_below(random, 3); count > 0; count--) {
+            add_object(scene, centre, 90, random);
+            centre = within_view(sensor, centre.z + jk_random_uniform(random, 0, 100), 1, random);
+        }
+    } else if (kind < 0.88f) {
+        add_passing_arm(scene, centre, random);
+    }
+}

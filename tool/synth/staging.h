@@ -1,0 +1,27 @@
+/* Random choices of everything but the fingers: how a hand is held, and what is round it. Sensors
+ * here are upright. */
+#ifndef JK_SYNTH_STAGING_H
+#define JK_SYNTH_STAGING_H
+
+#include "synth/anatomy.h"
+#include "synth/synth.h"
+
+float jk_stage_distance_mm(jk_range range_mm, jk_random *random);
+
+/* Sets the pose's size, side and angles. */
+void jk_stage_attitude(jk_pose *pose, bool wide, jk_random *random);
+
+/* Sets the pose's place, at its distance, so that no more than `overhang_mm` of the fingers leaves
+ * the view; in the middle if they cannot fit. */
+void jk_stage_in_view(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor *sensor,
+                      float overhang_mm, jk_random *random);
+
+/* A wall, and perhaps the player's body, a table and clutter. None of it hides the hand. */
+void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
+                           float clutter_share, jk_random *random);
+
+/* A whole scene with no hand in it: empty, or a face, a body, an arm or objects. */
+void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,
+                      jk_random *random);
+
+#endif
