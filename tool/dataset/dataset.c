@@ -155,6 +155,22 @@ void jk_dataset_free(jk_dataset *dataset)
     *dataset = (jk_dataset){0};
 }
 
+bool jk_frame_count_check(size_t count, const char *name, jk_error *error)
+{
+    return count <= JK_DATASET_MAX_FRAMES ||
+           jk_fail(error, "%s: takes the frames past the limit of %s. Use fewer.", name,
+                   jk_commas(JK_DATASET_MAX_FRAMES).text);
+}
+
+void jk_sensor_take_size(jk_sensor *sensor, size_t width, size_t height)
+{
+    if (JK_MIN(width, height) >= JK_SENSOR_MIN_SIDE &&
+        JK_MAX(width, height) <= JK_SENSOR_MAX_SIDE) {
+        sensor->width = (uint16_t)width;
+        sensor->height = (uint16_t)height;
+    }
+}
+
 jk_digest jk_frame_sha256(const uint16_t *depth_mm, size_t zones)
 {
     return jk_sha256(depth_mm, zones * sizeof *depth_mm);

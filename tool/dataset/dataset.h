@@ -25,7 +25,7 @@ typedef struct {
     bool simulated;
     bool excluded, relabelled; /* by an edit: see edits.h */
     jk_digest sha256;          /* of the little-endian pixels as they are stored */
-    char *id;                  /* "SESSION/STEM" for a frame that a session holds, else NULL */
+    char *id;                  /* "SESSION/LABEL/STEM" if a session holds it, else NULL */
     char *origin;              /* for people: its file, and its place there if it has company */
     jk_capture_facts facts;
 } jk_sample;
@@ -68,6 +68,12 @@ JK_NEVER_NULL char *jk_dataset_text(const jk_dataset *dataset);
 
 void jk_sample_free(jk_sample *sample);
 void jk_dataset_free(jk_dataset *dataset);
+
+/* Fails, blaming `name`, if `count` is over JK_DATASET_MAX_FRAMES. */
+bool jk_frame_count_check(size_t count, const char *name, jk_error *error);
+
+/* Gives `sensor` this size, unless no sensor can have it. */
+void jk_sensor_take_size(jk_sensor *sensor, size_t width, size_t height);
 
 jk_digest jk_frame_sha256(const uint16_t *depth_mm, size_t zones);
 

@@ -28,6 +28,8 @@ typedef struct {
 
 /* A missing file reads as no edits. On failure there is nothing to free. */
 bool jk_edits_read(jk_edits *edits, const char *project_folder, jk_error *error);
+bool jk_edits_parse(jk_edits *edits, const void *text, size_t size, const char *name,
+                    jk_error *error);
 
 /* The label that the edits give a sample, borrowed; NULL if they leave it alone. */
 const char *jk_edits_label(const jk_edits *edits, const char *id, const char *burst);

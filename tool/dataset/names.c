@@ -60,3 +60,13 @@ jk_phrase jk_name_for_folder(const char *name)
     }
     return safe;
 }
+
+jk_path jk_folder_name(const char *folder)
+{
+    const char *name = jk_path_name(folder);
+    bool is_named = name[strspn(name, ".")] != '\0';
+    char *resolved = is_named ? NULL : realpath(folder, NULL);
+    jk_path result = jk_path_join(".", resolved ? jk_path_name(resolved) : name);
+    free(resolved);
+    return result;
+}

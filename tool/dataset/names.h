@@ -2,7 +2,7 @@
 #ifndef JK_DATASET_NAMES_H
 #define JK_DATASET_NAMES_H
 
-#include "base/text.h"
+#include "base/file.h"
 
 /* A form that is equal for names that differ only in case or in how accents are encoded. Bytes that
  * are not UTF-8 are copied as they are. */
@@ -16,5 +16,8 @@ size_t jk_name_width(const char *name);
 
 /* `name` made fit to be a folder's on any system: plain, short and without separators. */
 jk_phrase jk_name_for_folder(const char *name);
+
+/* What a folder is called, even if its path ends in a slash, "." or "..". */
+jk_path jk_folder_name(const char *folder);
 
 #endif
