@@ -209,6 +209,12 @@ size_t jk_graph_tensor_bytes(const jk_graph_tensor *tensor)
     return overflows ? SIZE_MAX : bytes;
 }
 
+bool jk_graph_same_scale(const jk_graph_tensor *a, const jk_graph_tensor *b)
+{
+    return a->quant.count == 1 && b->quant.count == 1 && a->quant.scales[0] == b->quant.scales[0] &&
+           a->quant.zero_point == b->quant.zero_point;
+}
+
 const char *jk_opcode_name(jk_opcode code)
 {
 #define NAME(name, code) [code] = #name,

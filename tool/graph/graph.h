@@ -86,7 +86,8 @@ typedef struct {
     bool align_corners, half_pixel_centers; /* resizing */
     bool approximate;                       /* GELU */
     int32_t block_size;                     /* DEPTH_TO_SPACE, SPACE_TO_DEPTH */
-    bool symmetric;                         /* MIRROR_PAD repeats the edge cell */
+    bool in_float;  /* a function of one element stands for DEQUANTIZE, itself, QUANTIZE */
+    bool symmetric; /* MIRROR_PAD repeats the edge cell */
     int32_t begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask;
     jk_shape listed; /* RESHAPE's new shape, SQUEEZE's axes */
     bool unreadable; /* the file has a setting that this struct cannot hold */
@@ -166,5 +167,8 @@ jk_phrase jk_shape_text(jk_shape shape);
 size_t jk_graph_type_bytes(jk_graph_type type);
 const char *jk_graph_type_name(jk_graph_type type);
 size_t jk_graph_tensor_bytes(const jk_graph_tensor *tensor);
+
+/* Whether both have one scale and zero point, the same. */
+bool jk_graph_same_scale(const jk_graph_tensor *a, const jk_graph_tensor *b);
 
 #endif
