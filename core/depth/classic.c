@@ -4,11 +4,6 @@
 
 #include "depth/depth.h"
 
-enum {
-    PERCENTILE = 5,
-    MARGIN_ZONES = 2,
-};
-
 typedef struct {
     int32_t x, y, width, height;
 } box;
@@ -50,7 +45,8 @@ static int32_t subject_distance_mm(const jk_preprocess *settings, const uint16_t
     if (count == 0) {
         return 0;
     }
-    uint32_t rank = PERCENTILE * (count - 1) / 100, hundredths = PERCENTILE * (count - 1) % 100;
+    uint32_t rank = JK_CLASSIC_PERCENTILE * (count - 1) / 100,
+             hundredths = JK_CLASSIC_PERCENTILE * (count - 1) % 100;
     uint32_t below = bin_of_rank(histogram, rank);
     uint32_t above = hundredths ? bin_of_rank(histogram, rank + 1) : below;
     return (int32_t)(near_mm + below + hundredths * (above - below) / 100);
@@ -76,9 +72,10 @@ static box foreground_box(const jk_sensor *sensor, const uint16_t *frame_mm, int
 
 static box with_margin(box inner, const jk_sensor *sensor)
 {
-    int32_t x = jk_max_i32(inner.x - MARGIN_ZONES, 0), y = jk_max_i32(inner.y - MARGIN_ZONES, 0);
-    int32_t right = jk_min_i32(inner.x + inner.width + MARGIN_ZONES, sensor->width);
-    int32_t bottom = jk_min_i32(inner.y + inner.height + MARGIN_ZONES, sensor->height);
+    int32_t x = jk_max_i32(inner.x - JK_CLASSIC_MARGIN_ZONES, 0),
+            y = jk_max_i32(inner.y - JK_CLASSIC_MARGIN_ZONES, 0);
+    int32_t right = jk_min_i32(inner.x + inner.width + JK_CLASSIC_MARGIN_ZONES, sensor->width);
+    int32_t bottom = jk_min_i32(inner.y + inner.height + JK_CLASSIC_MARGIN_ZONES, sensor->height);
     return (box){x, y, right - x, bottom - y};
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     float rotate_deg, shift_mm;
     float scale;    /* of the hand's size, as a share of it */
     float distance; /* likewise, of its distance */
+    float wander;   /* of its place, as a share of the view */
     float tilt_deg;
     float noise_mm;
     float dropout; /* the share of zones lost, and more at edges */

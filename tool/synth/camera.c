@@ -12,11 +12,6 @@ typedef struct {
     float cover;
 } echo;
 
-static bool is_coarse(const jk_sensor *sensor)
-{
-    return JK_MAX(sensor->width, sensor->height) <= 20;
-}
-
 jk_camera jk_camera_typical(void)
 {
     return (jk_camera){
@@ -40,7 +35,7 @@ static float draw_fault(jk_random *random, float most)
 jk_camera jk_camera_draw(const jk_sensor *sensor, jk_random *random)
 {
     /* A wide zone holds a finger and the wall behind it at once, and the finger is far brighter. */
-    bool coarse = is_coarse(sensor);
+    bool coarse = jk_sensor_is_coarse(sensor);
     jk_camera camera;
     camera.cover = jk_random_uniform(random, 0.05f, coarse ? 0.45f : 0.8f);
     camera.pull_mm = coarse ? jk_random_uniform(random, 0, 70) : draw_fault(random, 40);

@@ -14,6 +14,9 @@
 #define JK_WINDOW_MAX_MM 1000
 #define JK_BAND_MIN_MM 20
 
+#define JK_CLASSIC_PERCENTILE 5 /* of the distances in range: that is where the subject is */
+#define JK_CLASSIC_MARGIN_ZONES 2
+
 /* The values are stored in models. */
 typedef enum {
     JK_PREPROCESS_CLASSIC = 1, /* the nearest band of depth, stretched to fill the image */
@@ -54,6 +57,12 @@ size_t jk_preprocess_scratch_bytes(const jk_preprocess *settings, const jk_senso
  * and carries nothing between calls. Writes every pixel, and nothing between the rows. */
 jk_sighting jk_preprocess_run(const jk_preprocess *settings, const jk_sensor *sensor,
                               const uint16_t *frame_mm, const jk_image *image, void *scratch);
+
+/* Whether its zones are wider than a finger at any distance that shows a whole hand. */
+static inline bool jk_sensor_is_coarse(const jk_sensor *sensor)
+{
+    return sensor->width <= 16 && sensor->height <= 16;
+}
 
 /* The sensor that would deliver this one's frames upright, with JK_NO_RETURN as its marker. */
 jk_sensor jk_sensor_upright(const jk_sensor *sensor);

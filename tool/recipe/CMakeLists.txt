@@ -1,0 +1,1 @@
+janken_module(recipe USES base dataset synth train)
