@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     int calibration_frames;
-    jk_quantize_layer layers[JK_NETWORK_MAX_LAYERS]; /* those with weights */
+    jk_quantize_layer layers[JK_NETWORK_MAX_LAYERS]; /* those that round their output */
     size_t layer_count;
     size_t worst; /* the index of the layer with the largest error of its own */
 } jk_quantize_report;

@@ -1,0 +1,1 @@
+janken_module(quantize USES base graph train)
