@@ -21,7 +21,7 @@ static const char classic[] = JSON({
     "train": {"epochs": 35, "batch_size": 32, "learning_rate": 0.001, "schedule": "plateau",
               "plateau_patience": 3, "patience": 7, "keep": "best", "class_weights": true},
     "quantize": {"calibration_frames": 200},
-    "gates": {"accuracy": 0.5, "quantization_loss": 0.05, "warn_only": true},
+    "gates": {"accuracy": 0.5, "quantization_loss": 0.05, "warn_on_accuracy": true},
     "decision": {"threshold": 0}
 });
 

@@ -2,14 +2,9 @@
 #ifndef JK_RECIPE_FEED_H
 #define JK_RECIPE_FEED_H
 
+#include "dataset/split.h"
 #include "janken/model.h"
 #include "recipe/recipe.h"
-
-/* Some of a dataset's frames, all of them labelled. {0} is none. */
-typedef struct {
-    const uint32_t *indices;
-    size_t count;
-} jk_selection;
 
 typedef struct {
     jk_train_samples training, validation, calibration;
