@@ -184,11 +184,11 @@ bool jk_feed_open(jk_feed *feed, const jk_recipe *recipe, const jk_dataset *data
     *state = (feed_state){.recipe = recipe, .dataset = dataset};
     *feed = (jk_feed){.state = state};
     for (size_t i = 0; i < training.count; i++) {
-        append(&state->training, training.indices[i]);
-        append(&state->by_class[dataset->samples[training.indices[i]].label], training.indices[i]);
+        append(&state->training, training.items[i]);
+        append(&state->by_class[dataset->samples[training.items[i]].label], training.items[i]);
     }
     for (size_t i = 0; i < validation.count; i++) {
-        append(&state->validation, validation.indices[i]);
+        append(&state->validation, validation.items[i]);
     }
     if (!check_classes(state, error)) {
         jk_feed_close(feed);
