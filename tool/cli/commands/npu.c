@@ -1,0 +1,225 @@
+#include <string.h>
+
+#include "cli/cli.h"
+#include "npu/describe.h"
+#include "npu/embed.h"
+#include "npu/relocate.h"
+#include "stm32n6/generate.h"
+
+/* Audits the network at `path`, shows it, and fails on any error. */
+static bool check_and_show(jk_cli *cli, const char *path, const jk_npu_rules *rules,
+                           jk_error *error)
+{
+    jk_npu_network network;
+    if (!jk_npu_open(&network, path, error)) {
+        return false;
+    }
+    jk_npu_findings findings = jk_npu_audit(&network, rules);
+    jk_bytes text = {0};
+    jk_npu_describe_json(cli->result, &network, &findings);
+    jk_npu_describe_text(&text, &network, &findings, false);
+    jk_say(cli, "%s", jk_bytes_text(&text));
+    jk_json_set_bool(cli->result, "contract_checked", rules->contract != NULL);
+    if (!rules->contract) {
+        jk_say(cli, "The input and output were compared with nothing; --contract names a model.\n");
+    }
+
+    jk_names codes = {0};
+    for (size_t i = 0; i < findings.count; i++) {
+        if (findings.items[i].is_error) {
+            jk_names_intern(&codes, findings.items[i].code);
+        }
+    }
+    char *list = jk_names_join(&codes, ", ");
+    bool ok = codes.count == 0 ||
+              jk_fail(error, "%s: is unfit for the board (%s). Do not flash it.", path, list);
+    free(list);
+    jk_names_free(&codes);
+    jk_bytes_free(&text);
+    jk_npu_findings_free(&findings);
+    jk_npu_free(&network);
+    return ok;
+}
+
+/* The flags, over the settings and the contract of the project, if there is one. */
+static bool read_rules(jk_npu_rules *rules, jk_npu_contract *contract, const jk_cli *cli,
+                       jk_error *error)
+{
+    jk_npu_settings settings = {0};
+    jk_project project;
+    if (jk_project_exists(cli->project_folder)) {
+        if (!jk_project_open(&project, cli->project_folder, JK_PROJECT_READ, error)) {
+            return false;
+        }
+        bool ok = jk_npu_project_settings(&settings, &project, error);
+        jk_project_close(&project);
+        if (!ok) {
+            return false;
+        }
+    }
+    jk_path usual = jk_path_join(cli->project_folder, JK_CONTRACT_FILE);
+    const char *path = jk_cli_text(cli, "contract", jk_path_exists(usual.text) ? usual.text : NULL);
+    *rules = (jk_npu_rules){
+        .contract = path ? contract : NULL,
+        .secure = jk_cli_flag(cli, "secure"),
+        .allow_software = settings.allow_software || jk_cli_flag(cli, "allow-software"),
+    };
+    return !path || jk_npu_contract_read(contract, path, error);
+}
+
+static jk_path network_operand(const jk_cli *cli)
+{
+    return cli->operands.count > 1 ? jk_path_join(".", cli->operands.items[1])
+                                   : jk_path_join(cli->project_folder, JK_NPU_FOLDER);
+}
+
+static bool check(jk_cli *cli, jk_error *error)
+{
+    jk_npu_rules rules;
+    jk_npu_contract contract;
+    return read_rules(&rules, &contract, cli, error) &&
+           check_and_show(cli, network_operand(cli).text, &rules, error);
+}
+
+/* Only the user can vouch for which .tflite a foreign network came from. */
+static bool bind_if_vouched_for(const jk_cli *cli, const char *path, const jk_npu_rules *rules,
+                                jk_error *error)
+{
+    if (!jk_text_ends(jk_cli_text(cli, "contract", ""), ".tflite")) {
+        jk_say(cli, "To use it in the firmware, repeat with --contract and its own .tflite.\n");
+        return true;
+    }
+    jk_npu_network network;
+    bool ok = jk_npu_open(&network, path, error) &&
+              jk_npu_embed(jk_path_parent(path).text, &network, rules->contract, error);
+    jk_npu_free(&network);
+    return ok;
+}
+
+static bool relocate(jk_cli *cli, jk_error *error)
+{
+    const char *folder = jk_cli_text(cli, "output", NULL);
+    jk_npu_rules rules;
+    jk_npu_contract contract;
+    jk_npu_network network;
+    if (!jk_cli_require(cli, "output", error) || !read_rules(&rules, &contract, cli, error) ||
+        !jk_npu_open(&network, network_operand(cli).text, error)) {
+        return false;
+    }
+    jk_path result = jk_path_join(folder, jk_path_name(network.path.text));
+    bool ok = jk_npu_relocate(folder, &network, &rules, error) &&
+              check_and_show(cli, result.text, &rules, error) &&
+              bind_if_vouched_for(cli, result.text, &rules, error);
+    jk_npu_free(&network);
+    return ok;
+}
+
+static bool read_request(jk_npu_request *request, const jk_cli *cli, const jk_project *project,
+                         jk_error *error)
+{
+    request->compiler = jk_cli_text(cli, "stedgeai", NULL);
+    request->force = jk_cli_flag(cli, "force");
+    jk_npu_settings *settings = &request->settings;
+    if (!jk_npu_project_settings(settings, project, error)) {
+        return false;
+    }
+    settings->allow_software |= jk_cli_flag(cli, "allow-software");
+    const char *place = jk_cli_text(cli, "weights", jk_npu_weights_names[settings->weights]);
+    for (size_t i = 0; i < JK_COUNT(jk_npu_weights_names); i++) {
+        if (strcmp(place, jk_npu_weights_names[i]) == 0) {
+            settings->weights = (jk_npu_weights_place)i;
+            return true;
+        }
+    }
+    return jk_fail_usage(error, "--weights takes image or flash, not \"%s\".", place);
+}
+
+static bool generate(jk_cli *cli, jk_error *error)
+{
+    jk_project project;
+    if (!jk_project_open(&project, cli->project_folder, JK_PROJECT_WRITE, error)) {
+        return false;
+    }
+    jk_path folder = jk_project_path(&project, JK_NPU_FOLDER);
+    jk_npu_request request = {0};
+    jk_npu_contract contract;
+    bool ran = false;
+    bool ok =
+        read_request(&request, cli, &project, error) &&
+        jk_npu_generate(&ran, &project, &request, error) &&
+        jk_npu_contract_read(&contract, jk_project_path(&project, JK_TFLITE_FILE).text, error);
+    jk_npu_rules rules = {&contract, .allow_software = request.settings.allow_software};
+    ok = ok && check_and_show(cli, folder.text, &rules, error);
+    if (ok) {
+        json_object_set_new(cli->result, "ran", ran ? json_pack("[s]", "npu") : json_array());
+        jk_json_set_text(cli->result, "folder", folder.text);
+        jk_json_set_text(cli->result, "weights", jk_npu_weights_names[request.settings.weights]);
+        jk_say(cli, "%s %s. Build the application with it, as docs/stm32n6.md describes.\n",
+               ran ? "Wrote" : "Nothing changed in", folder.text);
+    }
+    if (ok && request.settings.weights == JK_WEIGHTS_IN_FLASH) {
+        jk_say(cli,
+               "Updates do not carry these weights: `janken bootstrap --weights-only` does.\n");
+    }
+    jk_project_close(&project);
+    return ok;
+}
+
+static const jk_option options[] = {
+    {.name = "weights", .value = "PLACE", .help = "generate: image (default), or flash"},
+    {.name = "stedgeai", .value = "PATH", .help = "generate: ST's compiler, if it is not found"},
+    {.name = "force", .help = "generate: run even if nothing changed"},
+    {.name = "contract", .value = "FILE", .help = "the .tflite or contract to compare with"},
+    {.name = "secure", .help = "check: for a secure application with its own memory map"},
+    {.name = "allow-software", .help = "accept heavy layers that fell to the CPU"},
+    {.name = "output", .letter = 'o', .value = "DIR", .help = "relocate: where the copy goes"},
+    {0},
+};
+
+static const struct {
+    const char *name;
+    bool (*run)(jk_cli *cli, jk_error *error);
+    size_t max_operands;
+    const char *options; /* those that it takes */
+} actions[] = {
+    {"generate", generate, 1, "weights stedgeai force allow-software"},
+    {"check", check, 2, "contract secure allow-software"},
+    {"relocate", relocate, 2, "contract allow-software output"},
+};
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    const char *name = cli->operands.items[0];
+    for (size_t i = 0; i < JK_COUNT(actions); i++) {
+        if (strcmp(name, actions[i].name) != 0) {
+            continue;
+        }
+        for (size_t j = 0; options[j].name; j++) {
+            if (cli->values[j].count && !strstr(actions[i].options, options[j].name)) {
+                return jk_fail_usage(error, "`npu %s` takes no --%s.", name, options[j].name);
+            }
+        }
+        return cli->operands.count <= actions[i].max_operands
+                   ? actions[i].run(cli, error)
+                   : jk_fail_usage(error, "`npu %s` works on the project's own model.", name);
+    }
+    return jk_fail_usage(error, "`npu` can generate, check or relocate, but not \"%s\".", name);
+}
+
+const jk_command jk_command_npu = {
+    .name = "npu",
+    .group = JK_GROUP_BOARD,
+    .rank = 80,
+    .summary = "Drive and audit ST's compiler for the STM32N6's NPU",
+    .usage = "generate [--weights image|flash] | check [DIR] | relocate DIR -o OUT",
+    .description =
+        "generate  runs stedgeai on the project's model, with the board's memory map.\n"
+        "check     lists any ST-generated network, and fails if it would harm the board.\n"
+        "relocate  moves one that was made with ST's default addresses into that map.\n\n"
+        "  janken npu generate\n"
+        "  janken npu check st_ai_output --contract model.tflite\n",
+    .options = options,
+    .min_operands = 1,
+    .max_operands = 2,
+    .run = run,
+};

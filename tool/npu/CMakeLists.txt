@@ -1,0 +1,1 @@
+janken_module(npu USES base graph)
