@@ -16,6 +16,7 @@
     {.name = "no-return", .value = "N", .help = "one more value that means no return"},            \
     {.name = "transpose", .help = "frames are stored column by column"},                           \
     {.name = "array", .value = "NAME", .help = "which array of an NPZ holds the frames"},          \
+    {.name = "from-column", .value = "N", .help = "the CSV column where distances start"},         \
     {.name = "skip-bad", .help = "leave out what cannot be read or has no class"}
 /* clang-format on */
 

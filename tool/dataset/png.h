@@ -3,6 +3,7 @@
 #define JK_DATASET_PNG_H
 
 #include "dataset/npy.h"
+#include "janken/palette.h"
 
 #define JK_PNG_MAX_SIDE 4096
 
@@ -24,9 +25,5 @@ bool jk_png_write_rgb(const char *path, const uint8_t *rgb, size_t width, size_t
 /* A frame in the colours of jk_depth_colour(). */
 void jk_png_encode_preview(jk_bytes *out, const uint16_t *depth_mm, size_t width, size_t height,
                            size_t scale);
-
-/* Near is warm and bright, far is cool and dark, and JK_NO_RETURN is black. The scale is fixed, so
- * a colour means the same distance in every picture. */
-void jk_depth_colour(uint8_t rgb[3], uint16_t depth_mm);
 
 #endif

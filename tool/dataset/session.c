@@ -16,7 +16,7 @@
 #include "janken/crc.h"
 
 enum {
-    MAX_PERSON_BYTES = 63,
+    MAX_PERSON_BYTES = 100,
     PREVIEW_SCALE = 8,
     /* Syncing a file takes far longer than making it. From this many frames on, one sync of the
      * whole file system is the quicker way. */

@@ -18,6 +18,8 @@ typedef struct {
     const char *label;       /* of every frame */
     const jk_names *renames; /* "THEIRS=OURS": the class that one of their labels means */
     const char *key;         /* which array of an NPZ */
+    size_t
+        from_column; /* of a CSV: where the distances start, from 1; what follows them is ignored */
     jk_unit unit;
     double no_return;     /* one more value, in the file's unit, that means no return */
     bool transpose;       /* frames are stored column by column */
@@ -26,7 +28,7 @@ typedef struct {
 } jk_source_options;
 
 /* Reads every frame under `paths`, repeats included, in an order that depends only on their names.
- * Fails, naming every file at fault, if any is or if there is no frame; then there is nothing to
+ * Fails, listing the files at fault, if any is or if there is no frame; then there is nothing to
  * free. With NULL `classes`, they are the labels found. With a NULL `sensor`, its size is the first
  * frame's. */
 bool jk_source_read(jk_dataset *dataset, const jk_names *paths, const jk_names *classes,

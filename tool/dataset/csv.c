@@ -1,0 +1,341 @@
+#include "dataset/csv.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "dataset/cells.h"
+#include "dataset/lines.h"
+
+enum {
+    MAX_TITLE_LINES = 1000,
+    SAMPLED_LINES = 8, /* with numbers, to choose the separator by */
+    MAX_LINE_BYTES = 4 << 20,
+};
+
+/* What a line holds, from the first column of distances on. */
+typedef struct {
+    size_t cells, filled; /* all of them; those up to the last that is not empty */
+    size_t numbers, texts;
+    bool starts_empty; /* the line's very first cell */
+    bool counts_up;    /* its numbers are 0, 1, 2... or 1, 2, 3..., as columns are named */
+} line_survey;
+
+typedef struct {
+    const char *name;
+    const jk_sensor *sensor;
+    const jk_source_options *options;
+    jk_lines lines;
+    char separator;
+    bool doubt_means_thousands;
+
+    size_t skipped_columns, width; /* the width is 0 before the first row */
+    bool header_starts_empty;
+    float *values;
+    size_t rows, capacity;
+    size_t *spacers, spacer_count, spacer_capacity; /* for each row of empty cells, its place */
+    size_t torn_line;
+
+    bool point_is_decimal, comma_is_decimal; /* shown by a number that can be read no other way */
+    jk_cell doubt;                           /* the first one that can */
+    size_t doubt_line;
+} csv_reader;
+
+static jk_cells open_cells(const csv_reader *reader, size_t skipped)
+{
+    jk_cells cells = {reader->lines.start, reader->lines.end, reader->separator,
+                      reader->doubt_means_thousands};
+    jk_cell cell;
+    while (skipped > 0 && jk_cells_next(&cells, &cell)) {
+        skipped--;
+    }
+    return cells;
+}
+
+static line_survey survey_line(const csv_reader *reader, size_t skipped)
+{
+    jk_cell cell;
+    jk_cells cells = open_cells(reader, 0);
+    line_survey line = {
+        .starts_empty = jk_cells_next(&cells, &cell) && cell.kind == JK_CELL_EMPTY,
+        .counts_up = true,
+    };
+    double previous = 0;
+    for (cells = open_cells(reader, skipped); jk_cells_next(&cells, &cell);) {
+        line.cells++;
+        line.filled = cell.kind == JK_CELL_EMPTY ? line.filled : line.cells;
+        line.texts += cell.kind == JK_CELL_TEXT;
+        if (cell.kind == JK_CELL_NUMBER) {
+            line.counts_up &= cell.value == previous + 1 || (line.numbers == 0 && cell.value == 0);
+            previous = cell.value;
+            line.numbers++;
+        }
+    }
+    line.counts_up &= line.numbers >= JK_SENSOR_MIN_SIDE;
+    return line;
+}
+
+static bool next_line(csv_reader *reader)
+{
+    return jk_lines_next(&reader->lines) &&
+           reader->lines.end - reader->lines.start <= MAX_LINE_BYTES;
+}
+
+/* The right one yields the most numbers: "1,5;2,5;3,5" has three at ';' and two at ','. */
+static char choose_separator(csv_reader reader)
+{
+    static const char separators[] = {',', ';', '\t', '|', ' '};
+    size_t numbers[JK_COUNT(separators)] = {0}, best = 0, sampled = 0;
+    while (sampled < SAMPLED_LINES && reader.lines.number < MAX_TITLE_LINES && next_line(&reader)) {
+        bool has_numbers = false;
+        for (size_t i = 0; i < JK_COUNT(separators); i++) {
+            reader.separator = separators[i];
+            line_survey line = survey_line(&reader, 0);
+            numbers[i] += line.numbers > line.texts ? line.numbers : 0;
+            has_numbers |= line.numbers >= JK_SENSOR_MIN_SIDE;
+            best = numbers[i] > numbers[best] ? i : best;
+        }
+        sampled += has_numbers;
+    }
+    return separators[best];
+}
+
+/* Which of a frame's sizes the line has; 0 if none. */
+static size_t fitting_width(const csv_reader *reader, const line_survey *line)
+{
+    const jk_sensor *sensor = reader->sensor;
+    bool transposed = reader->options->transpose;
+    size_t widths[] = {jk_sensor_zones(sensor), transposed ? sensor->height : sensor->width,
+                       transposed ? sensor->width : sensor->height};
+    for (size_t i = 0; i < JK_COUNT(widths); i++) {
+        if (widths[i] <= line->cells &&
+            (line->filled <= widths[i] || reader->options->from_column)) {
+            return widths[i];
+        }
+    }
+    return sensor->width == 0 ? line->filled : 0;
+}
+
+static bool fail_width(const csv_reader *reader, const line_survey *line, jk_error *error)
+{
+    const jk_sensor *sensor = reader->sensor;
+    if (reader->width > 0) {
+        return jk_fail(error,
+                       "%s:%zu: has %zu values, but the rows before it have %zu. "
+                       "Correct or delete the line.",
+                       reader->name, reader->lines.number, line->filled, reader->width);
+    }
+    return jk_fail(error,
+                   "%s:%zu: has %zu values, but a %dx%d sensor has %zu to a frame and %d to a row. "
+                   "Check \"sensor\" in janken.json. If the other columns hold something else, say "
+                   "where the distances start with --from-column N.",
+                   reader->name, reader->lines.number, line->filled, sensor->width, sensor->height,
+                   jk_sensor_zones(sensor), sensor->width);
+}
+
+static void weigh_mark(csv_reader *reader, const jk_cell *cell)
+{
+    if (!cell->doubtful) {
+        reader->point_is_decimal |= cell->mark == '.';
+        reader->comma_is_decimal |= cell->mark == ',';
+    } else if (reader->doubt_line == 0) {
+        reader->doubt = *cell;
+        reader->doubt_line = reader->lines.number;
+    }
+}
+
+static bool make_room(csv_reader *reader, size_t rows, jk_error *error)
+{
+    if (rows * reader->width > JK_ARRAY_MAX_BYTES / sizeof(float)) {
+        return jk_fail(error, "%s: is over the limit of %s values. Save it in parts.", reader->name,
+                       jk_commas(JK_ARRAY_MAX_BYTES / sizeof(float)).text);
+    }
+    reader->values =
+        jk_grow(reader->values, &reader->capacity, rows * reader->width, sizeof(float));
+    return true;
+}
+
+static bool read_row(csv_reader *reader, jk_error *error)
+{
+    if (!make_room(reader, reader->rows + 1, error)) {
+        return false;
+    }
+    float *row = reader->values + reader->rows++ * reader->width;
+    jk_cells cells = open_cells(reader, reader->skipped_columns);
+    jk_cell cell;
+    for (size_t column = 0; column < reader->width && jk_cells_next(&cells, &cell); column++) {
+        if (cell.kind == JK_CELL_TEXT) {
+            return jk_fail(error,
+                           "%s:%zu: column %zu holds \"%s\", which is not a number. Correct it, or "
+                           "say where the distances start with --from-column N.",
+                           reader->name, reader->lines.number, reader->skipped_columns + column + 1,
+                           jk_cell_text(&cell).text);
+        }
+        weigh_mark(reader, &cell);
+        row[column] = (float)cell.value;
+    }
+    return true;
+}
+
+/* A line that is nearly a row is taken for a damaged one, and so reported, never passed over. */
+static bool is_meant_as_row(const csv_reader *reader, const line_survey *line)
+{
+    if (line->counts_up && line->texts <= 1) {
+        return false;
+    }
+    size_t side = JK_MIN(reader->sensor->width, reader->sensor->height);
+    if (line->texts > 0) {
+        return line->numbers > JK_MAX(line->texts, side / 2);
+    }
+    return reader->width > 0 || line->numbers >= JK_MAX(side / 2, JK_SENSOR_MIN_SIDE) ||
+           (line->filled > 1 && fitting_width(reader, line) > 0);
+}
+
+/* The first row sets the width. A header that starts with an empty cell has row names under it. */
+static void start_table(csv_reader *reader, line_survey *line)
+{
+    if (reader->header_starts_empty && !reader->options->from_column) {
+        line_survey rest = survey_line(reader, 1);
+        if (fitting_width(reader, &rest) > 0) {
+            *line = rest;
+            reader->skipped_columns = 1;
+        }
+    }
+    reader->width = fitting_width(reader, line);
+}
+
+static bool read_line(csv_reader *reader, jk_error *error)
+{
+    line_survey line = survey_line(reader, reader->skipped_columns);
+    if (line.filled == 0) {
+        if (line.cells >= JK_SENSOR_MIN_SIDE) {
+            reader->spacers = jk_grow(reader->spacers, &reader->spacer_capacity,
+                                      reader->spacer_count + 1, sizeof(size_t));
+            reader->spacers[reader->spacer_count++] = reader->rows;
+        }
+        return true;
+    }
+    if (!is_meant_as_row(reader, &line)) {
+        if (reader->width == 0) {
+            reader->header_starts_empty = line.starts_empty;
+            reader->spacer_count = 0;
+        }
+        return true;
+    }
+    if (reader->width == 0) {
+        start_table(reader, &line);
+    }
+    if (line.cells < reader->width && reader->lines.end == reader->lines.limit) {
+        reader->torn_line = reader->lines.number;
+        return true;
+    }
+    bool fits = reader->width > 0 && line.cells >= reader->width &&
+                (line.filled <= reader->width || reader->options->from_column);
+    return fits ? read_row(reader, error) : fail_width(reader, &line, error);
+}
+
+static bool read_lines(csv_reader *reader, jk_error *error)
+{
+    while (reader->width > 0 || reader->lines.number < MAX_TITLE_LINES) {
+        size_t before = reader->lines.number;
+        if (!next_line(reader)) {
+            if (reader->lines.number == before) {
+                break;
+            }
+            return jk_fail(error,
+                           "%s:%zu: is over the limit of %d MiB a line. Give each frame its own.",
+                           reader->name, reader->lines.number, MAX_LINE_BYTES >> 20);
+        }
+        if (!read_line(reader, error)) {
+            return false;
+        }
+    }
+    return reader->rows > 0 ||
+           jk_fail(error, "%s: has no rows of distances. Save a frame a row, or a grid a file.",
+                   reader->name);
+}
+
+/* A row of empty cells is a spacer, unless a grid needs it: then it is a row without returns. */
+static bool restore_empty_rows(csv_reader *reader, jk_error *error)
+{
+    if (!make_room(reader, reader->rows + reader->spacer_count, error)) {
+        return false;
+    }
+    size_t width = reader->width, end = reader->rows;
+    for (size_t spacer = reader->spacer_count; spacer-- > 0;) {
+        size_t place = reader->spacers[spacer];
+        float *empty = reader->values + (place + spacer) * width;
+        memmove(empty + width, reader->values + place * width,
+                (end - place) * width * sizeof(float));
+        for (size_t column = 0; column < width; column++) {
+            empty[column] = NAN;
+        }
+        end = place;
+    }
+    reader->rows += reader->spacer_count;
+    return true;
+}
+
+static bool shape_table(jk_array *table, csv_reader *reader, jk_error *error)
+{
+    size_t height = jk_sensor_zones(reader->sensor) / reader->width;
+    if (height <= 1) {
+        *table = (jk_array){JK_DTYPE_FLOAT32, 2, {reader->rows, reader->width}, reader->values};
+        return true;
+    }
+    if (reader->rows % height != 0 && (reader->rows + reader->spacer_count) % height == 0 &&
+        !restore_empty_rows(reader, error)) {
+        return false;
+    }
+    if (reader->rows % height != 0) {
+        return jk_fail(error,
+                       "%s: has %zu rows of %zu values, which do not make whole grids of %zu rows. "
+                       "Check the file, and \"sensor\" in janken.json.",
+                       reader->name, reader->rows, reader->width, height);
+    }
+    *table = (jk_array){
+        JK_DTYPE_FLOAT32, 3, {reader->rows / height, height, reader->width}, reader->values};
+    return true;
+}
+
+/* Decides what the mark in a number like "1,234" is, by the file's other numbers or its unit. */
+static bool settle_doubt(bool *thousands, const csv_reader *reader, jk_error *error)
+{
+    bool is_point = reader->doubt.mark == '.';
+    bool is_decimal = is_point ? reader->point_is_decimal : reader->comma_is_decimal;
+    bool other_is_decimal = is_point ? reader->comma_is_decimal : reader->point_is_decimal;
+    jk_unit unit = reader->options->unit;
+    *thousands = reader->doubt_line > 0 && !is_decimal && (other_is_decimal || unit == JK_UNIT_MM);
+    if (reader->doubt_line == 0 || is_decimal || *thousands || unit != JK_UNIT_UNSTATED) {
+        return true;
+    }
+    return jk_fail(error,
+                   "%s:%zu: \"%s\" may be metres, or millimetres with the thousands marked. "
+                   "Say which with --unit m or --unit mm.",
+                   reader->name, reader->doubt_line, jk_cell_text(&reader->doubt).text);
+}
+
+bool jk_csv_parse(jk_array *table, size_t *torn_line, const void *text, size_t size,
+                  const char *name, const jk_sensor *sensor, const jk_source_options *options,
+                  jk_error *error)
+{
+    *table = (jk_array){0};
+    csv_reader start = {name, sensor, options, jk_lines_open(text, size),
+                        .skipped_columns = options->from_column ? options->from_column - 1 : 0};
+    start.separator = choose_separator(start);
+    csv_reader reader = start;
+    bool ok =
+        read_lines(&reader, error) && settle_doubt(&start.doubt_means_thousands, &reader, error);
+    if (ok && start.doubt_means_thousands) {
+        free(reader.values);
+        free(reader.spacers);
+        reader = start;
+        ok = read_lines(&reader, error);
+    }
+    ok = ok && shape_table(table, &reader, error);
+    *torn_line = reader.torn_line;
+    free(reader.spacers);
+    if (!ok) {
+        free(reader.values);
+    }
+    return ok;
+}

@@ -1,0 +1,37 @@
+/* The frames in one file, whatever its kind: PNG, NPY, NPZ, CSV or a saved stream. */
+#ifndef JK_DATASET_DECODE_H
+#define JK_DATASET_DECODE_H
+
+#include "dataset/npy.h"
+#include "dataset/source.h"
+
+/* {0} is empty. */
+typedef struct {
+    jk_sample *samples; /* with depth_mm, sha256, origin and facts, and no label */
+    size_t count, capacity;
+    char *warning; /* about a part of the file that was left out; may be NULL */
+} jk_frames;
+
+/* Goes by the contents; `name` is for messages. A sensor of width 0 gets the size of the first
+ * frame. Its own no-return marker is left in the frames. Free `frames` in any case. */
+bool jk_frames_decode(jk_frames *frames, const void *bytes, size_t size, const char *name,
+                      jk_sensor *sensor, const jk_source_options *options, jk_error *error);
+
+/* The same for an array, appending to `frames`. */
+bool jk_frames_from_array(jk_frames *frames, const jk_array *array, const char *name,
+                          jk_sensor *sensor, const jk_source_options *options, jk_error *error);
+
+/* Appends a frame of zeros for the caller to fill. */
+jk_sample *jk_frames_extend(jk_frames *frames, const jk_sensor *sensor);
+
+/* The user's no-return value for a file that is in whole millimetres; 0 if there is none. */
+static inline uint16_t jk_source_marker_mm(const jk_source_options *options)
+{
+    return options->no_return > 0 && options->no_return < JK_NO_RETURN
+               ? (uint16_t)options->no_return
+               : 0;
+}
+
+void jk_frames_free(jk_frames *frames);
+
+#endif

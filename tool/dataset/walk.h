@@ -1,0 +1,27 @@
+/* Finds the sessions, and the loose files of frames, under a path. Private to the module. */
+#ifndef JK_DATASET_WALK_H
+#define JK_DATASET_WALK_H
+
+#include "base/file.h"
+
+typedef struct {
+    char *path;        /* as the user would type it */
+    char *folder;      /* the one that it is in, from the root of the file system */
+    int depth;         /* of that folder, below the path that was given */
+    bool may_be_stray; /* its extension promises nothing */
+} jk_loose_file;
+
+/* {0} is empty. */
+typedef struct {
+    jk_names sessions; /* their folders */
+    jk_loose_file *files;
+    size_t count, capacity;
+} jk_finds;
+
+/* Appends, in the order that people count in: 2.png before 10.png. Hidden files, previews and files
+ * of other kinds are passed over, and so are loose files where there are sessions. */
+bool jk_walk(jk_finds *finds, const jk_names *paths, jk_error *error);
+
+void jk_finds_free(jk_finds *finds);
+
+#endif
