@@ -17,7 +17,7 @@ const jk_layout jk_standard_layout = {
     .secure_bytes = 512 * KIB,
     .banks =
         {
-            {{0x180000, 0x280000}, 1 * MIB, {0x3E0000, 0x3F0000}},
+            {{0x180000, 0x280000}, JK_APP_SLOT_BYTES, {0x3E0000, 0x3F0000}},
             {{0x500000, 0x700000}, MODEL_SLOT_BYTES, {0x400000, 0x410000}},
             {{0x900000, 0xC00000}, DATA_SLOT_BYTES, {0x420000, 0x430000}},
         },
@@ -36,13 +36,13 @@ const jk_target jk_target_an547 = {
     .id = 0x41353437, /* "A547" */
     .name = "an547",
     .app_address = 0x01000000,
-    .max_bytes = {1 * MIB, MODEL_SLOT_BYTES, DATA_SLOT_BYTES},
+    .max_bytes = {JK_APP_SLOT_BYTES, MODEL_SLOT_BYTES, DATA_SLOT_BYTES},
 };
 
 const jk_target jk_target_host = {
     .id = 0x484F5354, /* "HOST" */
     .name = "host",
-    .max_bytes = {1 * MIB, MODEL_SLOT_BYTES, DATA_SLOT_BYTES},
+    .max_bytes = {JK_APP_SLOT_BYTES, MODEL_SLOT_BYTES, DATA_SLOT_BYTES},
 };
 
 const jk_target *const jk_targets[] = {&jk_target_stm32n6, &jk_target_an547, &jk_target_host, NULL};

@@ -1,5 +1,4 @@
-#include <bearssl_ec.h>
-#include <bearssl_hash.h>
+#include <bearssl.h>
 #include <string.h>
 
 #include "secure/secure.h"

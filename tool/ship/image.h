@@ -2,8 +2,12 @@
 #ifndef JK_SHIP_IMAGE_H
 #define JK_SHIP_IMAGE_H
 
-#include "base/bytes.h"
+#include "base/file.h"
+#include "janken/bundle.h"
 #include "janken/stm32_image.h"
+
+/* Of a file that is read here. What a board takes is less, and is checked when packaging. */
+#define JK_IMAGE_MAX_BYTES (64 * JK_MIB)
 
 /* Sets `image` to an STM32 image of the file at `path`, which is a raw binary that starts with its
  * vectors, or is such an image already. Unless `address` is 0, the code must have been linked for
@@ -11,7 +15,11 @@
 bool jk_image_read(jk_bytes *image, const char *path, jk_stm32_type type, uint32_t address,
                    const jk_bytes *bundle, jk_error *error);
 
-/* Sets `bundle` to the .jkm at `path` with its header, for which it runs the model. */
-bool jk_bundle_read(jk_bytes *bundle, const char *path, jk_error *error);
+/* Sets `image` to one that has vectors but no code, and `bundle` unless that is NULL. It is for the
+ * host board, whose code is its program. */
+void jk_image_make_empty(jk_bytes *image, const jk_bytes *bundle);
+
+/* The offset of the bundle that an application's image ends in, or 0 if it carries none. */
+size_t jk_image_find_bundle(const uint8_t *image, size_t size);
 
 #endif

@@ -19,7 +19,13 @@ typedef struct {
 } jk_flash_piece;
 
 /* Everything but the boot loader. Records that must not survive are pieces too, all 0xFF. */
-#define JK_FACTORY_PIECES (3 + 2 * JK_KIND_COUNT)
+enum {
+    JK_PIECE_SECURE,
+    JK_PIECE_APP,
+    JK_PIECE_RECORDS, /* two for each kind */
+    JK_PIECE_ANCHOR = JK_PIECE_RECORDS + 2 * JK_KIND_COUNT,
+    JK_FACTORY_PIECES,
+};
 
 bool jk_factory_make(jk_flash_piece pieces[JK_FACTORY_PIECES], const jk_factory *factory,
                      jk_error *error);

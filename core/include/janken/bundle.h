@@ -11,8 +11,8 @@
 typedef struct {
     uint32_t model_bytes;
     uint32_t runtime_version; /* the JK_MODEL_VERSION that it was compiled for */
-    uint32_t arena_bytes;
-    uint32_t seed, answer; /* see jk_known_answer() */
+    uint32_t arena_bytes;     /* with the scratch of its preprocessing, if it has any */
+    uint32_t seed, answer;    /* see jk_known_answer() */
 } jk_bundle;
 
 void jk_bundle_encode(uint8_t header[JK_BUNDLE_HEADER_BYTES], const jk_bundle *bundle);

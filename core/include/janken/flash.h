@@ -10,6 +10,7 @@
 
 #define JK_FLASH_PAGE_BYTES 256u
 #define JK_FLASH_ERASED 0xFFu
+#define JK_APP_SLOT_BYTES 0x100000u /* no target takes a larger application */
 
 /* A board's driver. Each call returns when the chip has finished, with JK_OK or JK_ERR_IO. Power
  * may fail within any call and leave anything in the page or sector that it was changing. */

@@ -1,0 +1,92 @@
+#include "app/intake.h"
+
+#include <string.h>
+
+#include "janken/tensor_pack.h"
+#include "secure/services.h"
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static jk_status check_model(jk_intake *intake, const uint8_t header[JK_BUNDLE_HEADER_BYTES])
+{
+    jk_bundle bundle;
+    jk_status status = jk_bundle_decode(&bundle, header);
+    if (status != JK_OK) {
+        return status;
+    }
+    if (bundle.runtime_version != JK_MODEL_VERSION) {
+        intake->misfit = bundle;
+        return JK_ERR_VERSION;
+    }
+    if (bundle.model_bytes > intake->model_capacity_bytes ||
+        bundle.arena_bytes > intake->arena_capacity_bytes) {
+        intake->misfit = bundle;
+        return JK_ERR_TOO_LARGE;
+    }
+    return JK_OK;
+}
+
+/* The image's hash is yet to be checked, but a lie here gains nothing except a later refusal. */
+static jk_status check_image_start(jk_intake *intake)
+{
+    const uint8_t *start = intake->head + JK_MANIFEST_BYTES;
+    jk_tensor_pack pack;
+    switch (intake->manifest.kind) {
+    case JK_KIND_MODEL:
+        return check_model(intake, start);
+    case JK_KIND_DATA:
+        return jk_tensor_pack_decode(&pack, start, intake->manifest.image_bytes);
+    default:
+        return JK_OK;
+    }
+}
+
+/* Keeps the package's first bytes, and acts on each header as it becomes whole. */
+static jk_status take_head(jk_intake *intake, const uint8_t *data, size_t size)
+{
+    size_t start = intake->received_bytes, end = smaller(start + size, sizeof intake->head);
+    if (start >= end) {
+        return JK_OK;
+    }
+    memcpy(intake->head + start, data, end - start);
+    jk_status status = JK_OK;
+    if (start < JK_MANIFEST_BYTES && end >= JK_MANIFEST_BYTES) {
+        status = jk_secure_begin(intake->head);
+        status = status == JK_OK ? jk_manifest_decode(&intake->manifest, intake->head) : status;
+    }
+    return status == JK_OK && end == sizeof intake->head ? check_image_start(intake) : status;
+}
+
+/* The manifest says where the image ends. What follows in that block is the sender's padding, which
+ * cannot be told from data by its value. */
+static jk_status take_block(void *context, const uint8_t *data, size_t size)
+{
+    jk_intake *intake = context;
+    jk_status status = take_head(intake, data, size);
+    size_t start = intake->received_bytes;
+    size_t package_bytes = JK_MANIFEST_BYTES + intake->manifest.image_bytes;
+    intake->received_bytes += (uint32_t)size;
+    if (status != JK_OK || start + size <= JK_MANIFEST_BYTES) {
+        return status;
+    }
+    if (start >= package_bytes) {
+        return JK_ERR_TOO_LARGE;
+    }
+    size_t skipped = start < JK_MANIFEST_BYTES ? JK_MANIFEST_BYTES - start : 0;
+    size_t count = smaller(size, package_bytes - start) - skipped;
+    return jk_secure_write(data + skipped, (uint32_t)count);
+}
+
+static jk_status finish(void *context)
+{
+    const jk_intake *intake = context;
+    return intake->received_bytes < sizeof intake->head ? JK_ERR_TRUNCATED : jk_secure_finish();
+}
+
+jk_xmodem_sink jk_intake_sink(jk_intake *intake)
+{
+    return (jk_xmodem_sink){intake, take_block, finish};
+}

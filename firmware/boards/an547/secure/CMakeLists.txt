@@ -1,0 +1,31 @@
+# boot.elf and secure.bin, and `veneers`, which the application links to reach the services.
+set(veneer_base 0x10040500) # as in secure.ld
+set(firmware ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+
+add_library(veneers OBJECT ${firmware}/secure/veneers.S)
+target_compile_definitions(veneers PRIVATE JK_VENEER_BASE=${veneer_base})
+
+add_executable(boot boot.c board.c ${firmware}/secure/ram_flash.c)
+target_link_libraries(boot PRIVATE janken_boot)
+
+add_executable(secure secure.c isolation.c board.c ${firmware}/secure/ram_flash.c)
+target_compile_definitions(secure PRIVATE JK_VENEER_BASE=${veneer_base} JK_VENEER_BYTES=256)
+target_link_libraries(secure PRIVATE janken_secure)
+target_link_options(secure PRIVATE LINKER:--cmse-implib LINKER:--in-implib=$<TARGET_OBJECTS:veneers>
+                    LINKER:--out-implib=${CMAKE_CURRENT_BINARY_DIR}/implib.o
+                    LINKER:--section-start=.gnu.sgstubs=${veneer_base})
+add_dependencies(secure veneers)
+add_custom_command(TARGET secure POST_BUILD
+                   COMMAND ${CMAKE_OBJCOPY} -O binary $<TARGET_FILE:secure>
+                           ${CMAKE_BINARY_DIR}/secure.bin
+                   BYPRODUCTS ${CMAKE_BINARY_DIR}/secure.bin)
+
+foreach(image boot secure)
+    set(script ${CMAKE_CURRENT_SOURCE_DIR}/${image}.ld)
+    target_compile_options(${image} PRIVATE -mcmse)
+    target_link_options(${image} PRIVATE -L${CMAKE_CURRENT_SOURCE_DIR} -T${script}
+                        LINKER:--gc-sections)
+    set_target_properties(${image} PROPERTIES SUFFIX .elf
+                          RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}
+                          LINK_DEPENDS "${script};${CMAKE_CURRENT_SOURCE_DIR}/image.ld")
+endforeach()

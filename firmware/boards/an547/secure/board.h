@@ -1,0 +1,36 @@
+/* What the AN547's boot loader and Secure image share. Both live in the TCMs, which the application
+ * is never given; image.ld has the addresses. */
+#ifndef JK_AN547_SECURE_BOARD_H
+#define JK_AN547_SECURE_BOARD_H
+
+#include "boot/boot.h"
+
+#define REGISTER(address) (*(volatile uint32_t *)(address))
+
+#define VTOR REGISTER(0xE000ED08)
+#define AIRCR REGISTER(0xE000ED0C)
+#define CPACR REGISTER(0xE000ED88)
+
+/* From the linker. */
+extern jk_handover jk_shared_handover;
+extern uint8_t jk_secure_image[], jk_secure_image_end[];
+
+/* The DDR, which the emulator backs with a file, stands in for NOR flash. */
+jk_store jk_an547_store(void);
+
+/* Each image defines these. Every exception leads to the second. */
+_Noreturn void jk_image_main(void);
+_Noreturn void jk_image_fault(uint32_t exception_return);
+
+/* Last words on the link's UART, whichever world has it. */
+void jk_an547_say(const char *text);
+void jk_an547_say_hex(const char *label, uint32_t value);
+
+_Noreturn void jk_an547_reset(void);
+
+static inline void jk_an547_synchronize(void)
+{
+    __asm__ volatile("dsb\n isb" ::: "memory");
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* The AN547's first-stage boot loader. The emulator loads it at each reset, as a boot ROM would. */
+#include "board.h"
+
+static _Noreturn void give_up(const char *reason)
+{
+    jk_an547_say("\r\nfault: nothing to boot: ");
+    jk_an547_say(reason);
+    jk_an547_say("\r\n");
+    for (;;) {
+        __asm__ volatile("wfi");
+    }
+}
+
+void jk_image_fault(uint32_t exception_return)
+{
+    (void)exception_return;
+    give_up("the boot loader crashed");
+}
+
+void jk_image_main(void)
+{
+    jk_store store = jk_an547_store();
+    const jk_boot_memory memory = {
+        .secure = jk_secure_image,
+        .secure_capacity_bytes = (uint32_t)(jk_secure_image_end - jk_secure_image),
+        .app = (uint8_t *)store.target->app_address,
+    };
+    jk_status status = jk_boot_load(&jk_shared_handover, &store, &memory);
+    if (status != JK_OK) {
+        give_up(jk_status_text(status));
+    }
+    VTOR = (uint32_t)jk_secure_image + JK_STM32_VECTORS_OFFSET;
+    jk_an547_synchronize();
+    __asm__ volatile("msr msp, %0\n bx %1"
+                     :
+                     : "r"(jk_shared_handover.secure.stack), "r"(jk_shared_handover.secure.entry));
+    __builtin_unreachable();
+}

@@ -1,0 +1,1 @@
+janken_module(ship USES base dataset)
