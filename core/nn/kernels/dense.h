@@ -1,0 +1,13 @@
+/* A fully connected layer on one row. It needs no scratch: the input is read where it lies, in
+ * whole vectors, and whatever follows it meets weights of 0. */
+#ifndef JK_NN_KERNELS_DENSE_H
+#define JK_NN_KERNELS_DENSE_H
+
+#include "nn/kernels/weighted.h"
+
+typedef struct {
+    uint32_t inputs, outputs;
+    jk_weighted weighted;
+} jk_dense_params;
+
+#endif

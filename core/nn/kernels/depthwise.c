@@ -1,0 +1,164 @@
+#include "nn/kernels/depthwise.h"
+
+/* Interleaving ends on a whole vector of each row, and a last, partial group is read whole. */
+static uint32_t plane_bytes(const jk_window *window)
+{
+    uint32_t cells =
+        jk_times(jk_axis_extent(&window->x, window->x.output), window->output_channels);
+    return jk_times(jk_plus(cells, JK_VECTOR_BYTES), JK_PATCH_SIDE);
+}
+
+static uint32_t pass_weight_bytes(const jk_window *window)
+{
+    return jk_times(jk_groups(window->output_channels, JK_GROUP), JK_GROUP_WEIGHT_BYTES);
+}
+
+uint32_t jk_depthwise_band_bytes(const jk_window *window)
+{
+    return jk_times(jk_groups(window->y.size, JK_PATCH_SIDE), plane_bytes(window));
+}
+
+uint32_t jk_depthwise_weight_bytes(const jk_window *window)
+{
+    uint32_t passes = jk_times(jk_groups(window->y.size, JK_PATCH_SIDE),
+                               jk_groups(window->x.size, JK_PATCH_SIDE));
+    return jk_times(passes, pass_weight_bytes(window));
+}
+
+static bool check_depthwise(const void *raw, const jk_operand_bytes *bytes)
+{
+    const jk_depthwise_params *params = raw;
+    const jk_window *window = &params->window;
+    return jk_window_is_valid(window, 1, bytes) &&
+           window->output_channels % window->input_channels == 0 &&
+           jk_depthwise_band_bytes(window) <= bytes->scratch &&
+           jk_weighted_is_valid(&params->weighted, window->output_channels,
+                                jk_depthwise_weight_bytes(window),
+                                bytes->params - (uint32_t)sizeof *params);
+}
+
+typedef struct {
+    const jk_window *window;
+    const jk_weighted *weighted;
+    int8_t *band;
+    uint32_t column_bytes, plane_bytes, pass_weight_bytes;
+    jk_inside inside; /* the band's columns that are not border */
+    jk_products products;
+    jk_requantization requantization;
+} depthwise;
+
+/* jk_interleave_rows for a depth multiplier: each input channel goes to `copies` in a row. */
+static void interleave_copies(int8_t *to, const int8_t *const rows[4], uint32_t count,
+                              int8_t padding, uint32_t copies)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t r = 0; r < JK_PATCH_SIDE; r++) {
+            int8_t value = *(rows[r] != NULL ? &rows[r][i] : &padding);
+            for (uint32_t copy = 0; copy < copies; copy++) {
+                to[(i * copies + copy) * JK_PATCH_SIDE + r] = value;
+            }
+        }
+    }
+}
+
+static void fill_band(const depthwise *layer, const jk_output_row *row)
+{
+    const jk_window *window = layer->window;
+    int8_t *to = layer->band + layer->inside.skipped * layer->column_bytes;
+    uint32_t count = layer->inside.count * window->input_channels;
+    int8_t padding = (int8_t)layer->weighted->input_zero_point;
+    for (uint32_t top = 0; top < window->y.size; top += JK_PATCH_SIDE) {
+        const int8_t *rows[JK_PATCH_SIDE] = {NULL};
+        for (uint32_t r = 0; r < JK_PATCH_SIDE && top + r < window->y.size; r++) {
+            rows[r] = jk_window_pixel(window, row->image,
+                                      jk_axis_position(&window->y, row->y, top + r), 0);
+        }
+        int8_t *plane = to + top / JK_PATCH_SIDE * layer->plane_bytes;
+        if (window->output_channels == window->input_channels) {
+            jk_interleave_rows(plane, rows, count, padding);
+        } else {
+            interleave_copies(plane, rows, count, padding,
+                              window->output_channels / window->input_channels);
+        }
+    }
+}
+
+/* Sums the windows from `first_window` on, patch by patch. */
+static void multiply_windows(depthwise *layer, const int8_t *first_window, const int8_t *weights)
+{
+    const jk_axis *x = &layer->window->x;
+    uint32_t pass = 0;
+    for (uint32_t top = 0; top < layer->window->y.size; top += JK_PATCH_SIDE) {
+        layer->products.band = first_window + top / JK_PATCH_SIDE * layer->plane_bytes;
+        for (uint32_t left = 0; left < x->size; left += JK_PATCH_SIDE, pass++) {
+            /* Columns past the window have weights of 0, so any that is in the band will do. */
+            uint32_t columns[JK_PATCH_SIDE];
+            for (uint32_t i = 0; i < JK_PATCH_SIDE; i++) {
+                columns[i] = jk_lesser(left + i, x->size - 1) * x->dilation * layer->column_bytes;
+            }
+            layer->products.weights = weights + pass * layer->pass_weight_bytes;
+            jk_multiply_patches(&layer->products, columns, pass > 0);
+        }
+    }
+}
+
+/* Makes all channels of `pixels` outputs, as many at a time as the sums have room for. */
+static void convolve_run(depthwise *layer, int8_t *output, const int8_t *first_window,
+                         uint32_t pixels)
+{
+    _Alignas(8) int32_t sums[JK_SUM_SLOTS * JK_GROUP];
+    jk_requantization *job = &layer->requantization;
+    uint32_t channels = layer->window->output_channels;
+    const int8_t *weights = jk_weighted_weights(layer->weighted, channels);
+
+    job->sums = layer->products.sums = sums;
+    job->pixels = layer->products.pixels = pixels;
+    job->group_stride = pixels * (uint32_t)sizeof(int32_t[JK_GROUP]);
+
+    uint32_t batch = JK_SUM_SLOTS / pixels * JK_GROUP;
+    for (uint32_t c = 0; c < channels; c += batch) {
+        job->output = output + c;
+        job->scales = jk_weighted_scales(layer->weighted) + c / JK_GROUP;
+        job->channels = jk_lesser(batch, channels - c);
+        layer->products.groups = (job->channels + JK_GROUP - 1) / JK_GROUP;
+        multiply_windows(layer, first_window + c * JK_PATCH_SIDE, weights + c * JK_VECTOR_BYTES);
+        jk_requantize_sums(job);
+    }
+}
+
+static void run_depthwise(const void *raw, const jk_operands *operands)
+{
+    const jk_depthwise_params *params = raw;
+    const jk_window *window = &params->window;
+    const jk_axis *x = &window->x;
+    uint32_t column_bytes = window->output_channels * JK_PATCH_SIDE;
+    depthwise layer = {
+        .window = window,
+        .weighted = &params->weighted,
+        .band = operands->scratch,
+        .column_bytes = column_bytes,
+        .plane_bytes = plane_bytes(window),
+        .pass_weight_bytes = pass_weight_bytes(window),
+        .inside = jk_axis_inside(x, jk_axis_position(x, 0, 0), 1, jk_axis_extent(x, x->output)),
+        .products = {.vectors = 1, .stride = x->stride * column_bytes},
+        .requantization = {.output_stride = window->output_channels,
+                           .range = params->weighted.range,
+                           .rectified = params->weighted.rectified},
+    };
+
+    jk_fill(layer.band, (int8_t)params->weighted.input_zero_point, jk_depthwise_band_bytes(window));
+    for (uint32_t turn = 0; turn < window->batches * window->y.output; turn++) {
+        jk_output_row row = jk_window_row(window, operands, turn);
+        if (layer.inside.count > 0) {
+            fill_band(&layer, &row);
+        }
+        for (uint32_t left = 0; left < x->output; left += JK_SUM_SLOTS) {
+            convolve_run(&layer, row.output + left * window->output_channels,
+                         layer.band + left * layer.products.stride,
+                         jk_lesser(JK_SUM_SLOTS, x->output - left));
+        }
+    }
+}
+
+const jk_kernel jk_kernel_depthwise = {JK_KERNEL_DEPTHWISE, "depthwise",
+                                       sizeof(jk_depthwise_params), check_depthwise, run_depthwise};

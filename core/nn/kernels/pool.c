@@ -1,0 +1,113 @@
+#include "nn/kernels/pool.h"
+
+#include "nn/kernels/vector.h"
+
+#define SUMS_AT_ONCE 64u
+
+static bool always_touches_input(const jk_axis *axis)
+{
+    return axis->dilation == 1 && axis->before < axis->size &&
+           jk_axis_position(axis, axis->output - 1, 0) < (int32_t)axis->input;
+}
+
+static bool check_pool(const void *raw, const jk_operand_bytes *bytes)
+{
+    const jk_pool_params *params = raw;
+    const jk_window *window = &params->window;
+    return jk_window_is_valid(window, 1, bytes) &&
+           window->input_channels == window->output_channels && always_touches_input(&window->y) &&
+           always_touches_input(&window->x) && jk_output_range_is_valid(&params->range);
+}
+
+typedef void patch_reducer(int8_t *output, const jk_patch *patch, const jk_output_range *range);
+
+static void reduce_windows(const jk_pool_params *params, const jk_operands *operands,
+                           patch_reducer *reduce)
+{
+    const jk_window *window = &params->window;
+    const jk_axis *y = &window->y, *x = &window->x;
+    uint32_t channels = window->input_channels;
+    jk_patch patch = {
+        .row_stride = x->input * channels, .column_stride = channels, .channels = channels};
+    for (uint32_t turn = 0; turn < window->batches * y->output; turn++) {
+        jk_output_row row = jk_window_row(window, operands, turn);
+        jk_inside rows = jk_axis_inside(y, jk_axis_position(y, row.y, 0), 1, y->size);
+        patch.rows = rows.count;
+        for (uint32_t i = 0; i < x->output; i++) {
+            int32_t left = jk_axis_position(x, i, 0);
+            uint32_t first = left < 0 ? 0 : (uint32_t)left;
+            patch.columns = jk_lesser((uint32_t)left + x->size, x->input) - first;
+            patch.first = row.image + rows.position * patch.row_stride + first * channels;
+            reduce(row.output + i * channels, &patch, &params->range);
+        }
+    }
+}
+
+/* Sums the patch's channels from `first` on, as many as fit. Returns how many that was. */
+static uint32_t sum_some_channels(int32_t sums[SUMS_AT_ONCE], const jk_patch *patch, uint32_t first)
+{
+    jk_patch part = *patch;
+    part.first += first;
+    part.channels = jk_lesser(SUMS_AT_ONCE, patch->channels - first);
+    jk_patch_sum(sums, &part);
+    return part.channels;
+}
+
+static void average_patch(int8_t *output, const jk_patch *patch, const jk_output_range *range)
+{
+    int32_t cells = (int32_t)(patch->rows * patch->columns);
+    for (uint32_t c = 0; c < patch->channels;) {
+        int32_t sums[SUMS_AT_ONCE];
+        uint32_t count = sum_some_channels(sums, patch, c);
+        for (uint32_t i = 0; i < count; i++, c++) {
+            int32_t rounded = jk_wrapping_add(sums[i], sums[i] > 0 ? cells / 2 : -cells / 2);
+            output[c] = (int8_t)jk_clamp(rounded / cells, range->min, range->max);
+        }
+    }
+}
+
+static void run_max_pool(const void *params, const jk_operands *operands)
+{
+    reduce_windows(params, operands, jk_patch_max);
+}
+
+static void run_average_pool(const void *params, const jk_operands *operands)
+{
+    reduce_windows(params, operands, average_patch);
+}
+
+static bool check_mean(const void *raw, const jk_operand_bytes *bytes)
+{
+    const jk_mean_params *params = raw;
+    return params->count > 0 && bytes->output == jk_times(params->outer, params->inner) &&
+           bytes->inputs[0] == jk_times(bytes->output, params->count) &&
+           jk_scale_is_valid(params->scale) && jk_output_range_is_valid(&params->range);
+}
+
+static void run_mean(const void *raw, const jk_operands *operands)
+{
+    const jk_mean_params *params = raw;
+    jk_patch patch = {.rows = 1,
+                      .columns = params->count,
+                      .column_stride = params->inner,
+                      .channels = params->inner};
+    int8_t *output = operands->output;
+    for (uint32_t outer = 0; outer < params->outer; outer++) {
+        patch.first = operands->inputs[0] + outer * params->count * params->inner;
+        for (uint32_t c = 0; c < params->inner;) {
+            int32_t sums[SUMS_AT_ONCE];
+            uint32_t count = sum_some_channels(sums, &patch, c);
+            for (uint32_t i = 0; i < count; i++, c++) {
+                *output++ = jk_requantize(jk_wrapping_add(sums[i], params->bias), params->scale,
+                                          &params->range);
+            }
+        }
+    }
+}
+
+const jk_kernel jk_kernel_max_pool = {JK_KERNEL_MAX_POOL, "max_pool", sizeof(jk_pool_params),
+                                      check_pool, run_max_pool};
+const jk_kernel jk_kernel_average_pool = {JK_KERNEL_AVERAGE_POOL, "average_pool",
+                                          sizeof(jk_pool_params), check_pool, run_average_pool};
+const jk_kernel jk_kernel_mean = {JK_KERNEL_MEAN, "mean", sizeof(jk_mean_params), check_mean,
+                                  run_mean};

@@ -1,0 +1,201 @@
+/* The inner loops in plain C: what the Helium ones must equal. */
+#include "nn/kernels/vector.h"
+
+#if !JK_HELIUM
+
+#include <string.h>
+
+void jk_fill(int8_t *to, int8_t value, uint32_t bytes)
+{
+    memset(to, value, bytes);
+}
+
+void jk_spread_pixels(int8_t *to, const int8_t *from, const jk_spread *spread)
+{
+    for (uint32_t p = 0; p < spread->pixels; p++) {
+        for (uint32_t i = 0; i < spread->pixel_bytes; i += JK_VECTOR_BYTES) {
+            int8_t *vector =
+                to + p * spread->to_stride + i / JK_VECTOR_BYTES * spread->vector_stride;
+            uint32_t bytes = jk_lesser(spread->pixel_bytes - i, JK_VECTOR_BYTES);
+            if (from == NULL) {
+                memset(vector, spread->padding, bytes);
+            } else {
+                memcpy(vector, from + p * spread->from_stride + i, bytes);
+            }
+        }
+    }
+}
+
+void jk_interleave_rows(int8_t *to, const int8_t *const rows[4], uint32_t count, int8_t padding)
+{
+    for (uint32_t r = 0; r < 4; r++) {
+        const int8_t *row = rows[r] != NULL ? rows[r] : &padding;
+        uint32_t step = rows[r] != NULL;
+        for (uint32_t i = 0; i < count; i++) {
+            to[4 * i + r] = row[i * step];
+        }
+    }
+}
+
+/* The fixed length lets compilers use whatever vector unit the machine has. */
+static inline int32_t add_products(int32_t sum, const int8_t *a, const int8_t *b)
+{
+    int32_t products = 0;
+    for (uint32_t i = 0; i < JK_VECTOR_BYTES; i++) {
+        products += a[i] * b[i];
+    }
+    return jk_wrapping_add(sum, products);
+}
+
+/* Adds to `channels` sums, whose weights alternate vector by vector. Returns the next weights. */
+static inline const int8_t *add_vectors(int32_t *sums, uint32_t channels, const int8_t *pixel,
+                                        const int8_t *weights, uint32_t vectors)
+{
+    for (uint32_t v = 0; v < vectors; v++, pixel += JK_VECTOR_BYTES) {
+        for (uint32_t c = 0; c < channels; c++, weights += JK_VECTOR_BYTES) {
+            sums[c] = add_products(sums[c], pixel, weights);
+        }
+    }
+    return weights;
+}
+
+static int32_t *clear_sums(const jk_products *products)
+{
+    return memset(products->sums, 0,
+                  products->groups * products->pixels * sizeof(int32_t[JK_GROUP]));
+}
+
+void jk_multiply_columns(const jk_products *products)
+{
+    int32_t *sums = clear_sums(products);
+    for (uint32_t g = 0; g < products->groups; g++) {
+        const int8_t *weights = products->weights + g * products->vectors * JK_GROUP_WEIGHT_BYTES;
+        for (uint32_t p = 0; p < products->pixels; p++, sums += JK_GROUP) {
+            add_vectors(sums, JK_GROUP, products->band + p * products->stride, weights,
+                        products->vectors);
+        }
+    }
+}
+
+void jk_multiply_planes(const jk_products *products)
+{
+    int32_t *sums = clear_sums(products);
+    uint32_t planes = products->vectors / JK_PLANES_TAPS;
+    for (uint32_t g = 0; g < products->groups; g++) {
+        for (uint32_t p = 0; p < products->pixels; p++) {
+            const int8_t *pixel = products->band + p * JK_VECTOR_BYTES;
+            const int8_t *weights =
+                products->weights + g * products->vectors * JK_GROUP_WEIGHT_BYTES;
+            for (uint32_t pair = 0; pair < JK_GROUP / 2; pair++, sums += 2) {
+                for (uint32_t plane = 0; plane < planes; plane++) {
+                    weights = add_vectors(sums, 2, pixel + plane * products->stride, weights,
+                                          JK_PLANES_TAPS);
+                }
+            }
+        }
+    }
+}
+
+void jk_multiply_row(const jk_products *products)
+{
+    int32_t *sums = clear_sums(products);
+    const int8_t *weights = products->weights;
+    for (uint32_t c = 0; c < products->groups * JK_GROUP; c += JK_ROW_CHANNELS) {
+        weights =
+            add_vectors(sums + c, JK_ROW_CHANNELS, products->band, weights, products->vectors);
+    }
+}
+
+void jk_multiply_patches(const jk_products *products, const uint32_t columns[4], bool add)
+{
+    int32_t *sums = add ? products->sums : clear_sums(products);
+    for (uint32_t g = 0; g < products->groups; g++) {
+        for (uint32_t p = 0; p < products->pixels; p++) {
+            for (uint32_t c = g * JK_GROUP; c < (g + 1) * JK_GROUP; c++, sums++) {
+                int8_t patch[JK_VECTOR_BYTES];
+                for (uint32_t i = 0; i < 4; i++) {
+                    memcpy(&patch[4 * i],
+                           products->band + p * products->stride + 4 * c + columns[i], 4);
+                }
+                *sums = add_products(*sums, patch, products->weights + c * JK_VECTOR_BYTES);
+            }
+        }
+    }
+}
+
+static int32_t greater(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+static int32_t sum_for_pixel(const int32_t *sums, uint32_t pixel, uint32_t pool_stride)
+{
+    if (pool_stride == 0) {
+        return sums[pixel * JK_GROUP];
+    }
+    const int32_t *upper = &sums[2 * pixel * JK_GROUP];
+    const int32_t *lower = upper + pool_stride / sizeof *sums;
+    return greater(greater(upper[0], upper[JK_GROUP]), greater(lower[0], lower[JK_GROUP]));
+}
+
+void jk_requantize_sums(const jk_requantization *job)
+{
+    for (uint32_t c = 0; c < job->channels; c++) {
+        uint32_t group = c / JK_GROUP, lane = c % JK_GROUP;
+        const int32_t *sums = job->sums + group * job->group_stride / sizeof *sums + lane;
+        jk_scale scale = {job->scales[group].multiplier[lane], job->scales[group].shift[lane]};
+        int32_t bias = job->scales[group].bias[lane];
+        for (uint32_t p = 0; p < job->pixels; p++) {
+            int32_t sum = jk_wrapping_add(sum_for_pixel(sums, p, job->pool_stride), bias);
+            job->output[p * job->output_stride + c] = jk_requantize(sum, scale, &job->range);
+        }
+    }
+}
+
+static int32_t patch_element(const jk_patch *patch, uint32_t row, uint32_t column, uint32_t channel)
+{
+    return patch->first[row * patch->row_stride + column * patch->column_stride + channel];
+}
+
+void jk_patch_max(int8_t *maxima, const jk_patch *patch, const jk_output_range *range)
+{
+    for (uint32_t c = 0; c < patch->channels; c++) {
+        int32_t max = INT8_MIN;
+        for (uint32_t y = 0; y < patch->rows; y++) {
+            for (uint32_t x = 0; x < patch->columns; x++) {
+                max = greater(max, patch_element(patch, y, x, c));
+            }
+        }
+        maxima[c] = (int8_t)jk_clamp(max, range->min, range->max);
+    }
+}
+
+void jk_patch_sum(int32_t *sums, const jk_patch *patch)
+{
+    for (uint32_t c = 0; c < patch->channels; c++) {
+        sums[c] = 0;
+        for (uint32_t y = 0; y < patch->rows; y++) {
+            for (uint32_t x = 0; x < patch->columns; x++) {
+                sums[c] = jk_wrapping_add(sums[c], patch_element(patch, y, x, c));
+            }
+        }
+    }
+}
+
+static int32_t scale_addend(int32_t element, const jk_addend *addend)
+{
+    int32_t widened = (element - addend->zero_point) * (1 << JK_ADD_HEADROOM_BITS);
+    return addend->sign * jk_rescale(widened, addend->scale);
+}
+
+void jk_add_elements(int8_t *output, const int8_t *a, const int8_t *b, uint32_t count,
+                     const jk_addition *addition)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        int32_t sum =
+            scale_addend(a[i], &addition->addends[0]) + scale_addend(b[i], &addition->addends[1]);
+        output[i] = jk_requantize(sum, addition->scale, &addition->range);
+    }
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* What the layers with weights share. Their parameters are a struct that ends in a jk_weighted,
+ * then a jk_channel_group for each four output channels, then the weights. */
+#ifndef JK_NN_KERNELS_WEIGHTED_H
+#define JK_NN_KERNELS_WEIGHTED_H
+
+#include "nn/kernels/vector.h"
+
+typedef struct {
+    int32_t input_zero_point;
+    jk_output_range range;
+    uint32_t rectified; /* as in jk_requantization */
+} jk_weighted;
+
+static inline const jk_channel_group *jk_weighted_scales(const jk_weighted *weighted)
+{
+    return (const void *)(weighted + 1);
+}
+
+static inline const int8_t *jk_weighted_weights(const jk_weighted *weighted, uint32_t channels)
+{
+    return (const void *)(jk_weighted_scales(weighted) + jk_groups(channels, JK_GROUP));
+}
+
+/* `tail_bytes` is what the parameters have after their struct. */
+bool jk_weighted_is_valid(const jk_weighted *weighted, uint32_t channels, uint32_t weight_bytes,
+                          uint32_t tail_bytes);
+
+#endif

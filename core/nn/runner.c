@@ -1,0 +1,122 @@
+/* Stepping through an open model. */
+#include <string.h>
+
+#include "janken/crc.h"
+#include "nn/kernel.h"
+
+static jk_span place_of(const jk_runner *runner, uint32_t tensor)
+{
+    return jk_tensors_of(runner->model->bytes)[tensor].place;
+}
+
+typedef enum {
+    CLEAN,
+    INVALIDATE,
+} cache_action;
+
+/* Whole lines stay inside the arena, whose start and size are multiples of a line. */
+static void maintain_cache(const jk_runner *runner, cache_action action, uint32_t first_tensor,
+                           uint32_t tensor_count)
+{
+    const jk_cache_hooks *cache = runner->cache;
+    for (uint32_t i = 0; cache != NULL && i < tensor_count; i++) {
+        jk_span place = place_of(runner, first_tensor + i);
+        uint32_t start = place.offset - place.offset % JK_ARENA_ALIGNMENT;
+        uint32_t end = jk_round_up(place.offset + place.bytes, JK_ARENA_ALIGNMENT);
+        (action == CLEAN ? cache->clean : cache->invalidate)(cache->context, runner->arena + start,
+                                                             end - start);
+    }
+}
+
+jk_status jk_runner_init(jk_runner *runner, const jk_model *model, void *arena, size_t arena_bytes,
+                         const jk_cache_hooks *cache)
+{
+    *runner = (jk_runner){0};
+    if ((uintptr_t)arena % JK_ARENA_ALIGNMENT != 0) {
+        return JK_ERR_ALIGNMENT;
+    }
+    if (arena_bytes < model->arena_bytes) {
+        return JK_ERR_TOO_LARGE;
+    }
+    *runner = (jk_runner){.model = model, .arena = arena, .cache = cache};
+    jk_runner_restart(runner);
+    return JK_OK;
+}
+
+void jk_runner_restart(jk_runner *runner)
+{
+    runner->next_epoch = 0;
+    maintain_cache(runner, CLEAN, 0, runner->model->input_count + runner->model->output_count);
+}
+
+jk_buffer jk_runner_input(const jk_runner *runner, uint32_t index)
+{
+    jk_buffer buffer = jk_model_input(runner->model, index);
+    buffer.address = runner->arena + buffer.offset;
+    return buffer;
+}
+
+jk_buffer jk_runner_output(const jk_runner *runner, uint32_t index)
+{
+    jk_buffer buffer = jk_model_output(runner->model, index);
+    buffer.address = runner->arena + buffer.offset;
+    return buffer;
+}
+
+void jk_runner_write_input(jk_runner *runner, uint32_t index, const void *elements)
+{
+    jk_span place = place_of(runner, index);
+    memcpy(runner->arena + place.offset, elements, place.bytes);
+    maintain_cache(runner, CLEAN, index, 1);
+}
+
+void jk_runner_read_output(const jk_runner *runner, uint32_t index, void *elements)
+{
+    jk_span place = place_of(runner, runner->model->input_count + index);
+    memcpy(elements, runner->arena + place.offset, place.bytes);
+}
+
+static void run_epoch(const jk_runner *runner, const jk_epoch_record *epoch)
+{
+    const uint8_t *file = runner->model->bytes;
+    const jk_tensor_record *tensors = jk_tensors_of(file);
+    jk_operands operands = {
+        .output = (int8_t *)runner->arena + tensors[epoch->output].place.offset,
+        .scratch = (int8_t *)runner->arena + epoch->scratch.offset,
+    };
+    for (uint32_t i = 0; i < epoch->input_count; i++) {
+        const jk_tensor_record *input = &tensors[epoch->inputs[i]];
+        const uint8_t *memory = input->constant ? file : runner->arena;
+        operands.inputs[i] = (const int8_t *)memory + input->place.offset;
+    }
+    const jk_kernel *kernel = jk_kernel_find(runner->model->kernels, epoch->kernel);
+    kernel->run(file + epoch->params.offset, &operands);
+}
+
+jk_step jk_runner_step(jk_runner *runner)
+{
+    const jk_model *model = runner->model;
+    if (runner->next_epoch == 0) {
+        maintain_cache(runner, INVALIDATE, 0, model->input_count);
+    }
+    run_epoch(runner, &jk_epochs_of(model->bytes)[runner->next_epoch]);
+    if (++runner->next_epoch < model->epoch_count) {
+        return JK_STEP_MORE;
+    }
+    jk_runner_restart(runner);
+    return JK_STEP_DONE;
+}
+
+void jk_runner_run(jk_runner *runner)
+{
+    while (jk_runner_step(runner) == JK_STEP_MORE) {
+    }
+}
+
+uint32_t jk_runner_checksum(const jk_runner *runner)
+{
+    const jk_model *model = runner->model;
+    uint32_t latest = (runner->next_epoch > 0 ? runner->next_epoch : model->epoch_count) - 1;
+    jk_span place = place_of(runner, jk_epochs_of(model->bytes)[latest].output);
+    return jk_crc32(0, runner->arena + place.offset, place.bytes);
+}

@@ -1,0 +1,174 @@
+/* Opening a model. This is the only place where a file is doubted, so whatever the rest of the
+ * runtime assumes is checked here or in a kernel's own `check`. */
+#include <string.h>
+
+#include "janken/crc.h"
+#include "nn/kernel.h"
+
+static bool span_fits(jk_span span, uint32_t alignment, uint32_t limit_bytes)
+{
+    return span.offset % alignment == 0 &&
+           jk_plus(span.offset, jk_round_up(span.bytes, alignment)) <= limit_bytes;
+}
+
+static bool spans_overlap(jk_span a, jk_span b)
+{
+    return a.offset < b.offset + b.bytes && b.offset < a.offset + a.bytes;
+}
+
+static jk_status check_envelope(const uint8_t *file, size_t size)
+{
+    if ((uintptr_t)file % JK_MODEL_ALIGNMENT != 0) {
+        return JK_ERR_ALIGNMENT;
+    }
+    const jk_header_record *header = jk_header_of(file);
+    if (size < sizeof header->magic || memcmp(file, JK_MODEL_MAGIC, sizeof header->magic) != 0) {
+        return JK_ERR_MAGIC;
+    }
+    if (size < sizeof *header) {
+        return JK_ERR_TRUNCATED;
+    }
+    if (header->version != JK_MODEL_VERSION) {
+        return JK_ERR_VERSION;
+    }
+    if (header->file_bytes > size) {
+        return JK_ERR_TRUNCATED;
+    }
+    if (!jk_within(header->file_bytes, sizeof *header, JK_MODEL_MAX_BYTES)) {
+        return JK_ERR_MALFORMED;
+    }
+    uint32_t crc = jk_crc32(0, file + JK_MODEL_CRC_START, header->file_bytes - JK_MODEL_CRC_START);
+    return crc == header->crc32 ? JK_OK : JK_ERR_CHECKSUM;
+}
+
+static bool names_are_valid(const uint8_t *names, uint32_t bytes)
+{
+    for (uint32_t i = 0; i < bytes; i++) {
+        if (names[i] != '\0' && !jk_within(names[i], ' ', '~')) {
+            return false;
+        }
+    }
+    return bytes > 0 && names[bytes - 1] == '\0';
+}
+
+static bool header_is_valid(const uint8_t *file)
+{
+    const jk_header_record *header = jk_header_of(file);
+    uint32_t record_bytes = jk_plus(jk_times(header->tensor_count, sizeof(jk_tensor_record)),
+                                    jk_times(header->epoch_count, sizeof(jk_epoch_record)));
+    return record_bytes <= header->file_bytes - sizeof *header && header->epoch_count > 0 &&
+           header->input_count > 0 && header->output_count > 0 &&
+           jk_plus(header->input_count, header->output_count) <= header->tensor_count &&
+           header->arena_bytes <= JK_MODEL_MAX_BYTES &&
+           header->arena_bytes % JK_ARENA_ALIGNMENT == 0 &&
+           span_fits(header->task, JK_MODEL_ALIGNMENT, header->file_bytes) &&
+           span_fits(header->names, 1, header->file_bytes) &&
+           names_are_valid(file + header->names.offset, header->names.bytes);
+}
+
+static bool tensor_is_valid(const jk_header_record *header, const jk_tensor_record *tensor,
+                            bool may_be_constant)
+{
+    if (tensor->rank > JK_MAX_RANK || tensor->name >= header->names.bytes ||
+        tensor->constant > may_be_constant || tensor->type > UINT8_MAX) {
+        return false;
+    }
+    uint32_t bytes = jk_element_bytes((jk_element)tensor->type);
+    for (uint32_t axis = 0; axis < tensor->rank; axis++) {
+        bytes = jk_times(bytes, tensor->shape[axis]);
+    }
+    uint32_t limit_bytes = tensor->constant ? header->file_bytes : header->arena_bytes;
+    return bytes > 0 && bytes == tensor->place.bytes &&
+           span_fits(tensor->place, JK_VECTOR_BYTES, limit_bytes);
+}
+
+/* The operand's size, or 0 if the epoch may not use that tensor. */
+static uint32_t operand_bytes(const uint8_t *file, const jk_epoch_record *epoch, uint32_t index,
+                              bool written)
+{
+    if (index >= jk_header_of(file)->tensor_count) {
+        return 0;
+    }
+    const jk_tensor_record *tensor = &jk_tensors_of(file)[index];
+    bool refused = tensor->constant ? written : spans_overlap(tensor->place, epoch->scratch);
+    return refused ? 0 : tensor->place.bytes;
+}
+
+static jk_status check_epoch(const uint8_t *file, const jk_epoch_record *epoch,
+                             const jk_kernel *const *kernels)
+{
+    const jk_header_record *header = jk_header_of(file);
+    if (epoch->name >= header->names.bytes || epoch->input_count > JK_EPOCH_MAX_INPUTS ||
+        !span_fits(epoch->params, JK_MODEL_ALIGNMENT, header->file_bytes) ||
+        !span_fits(epoch->scratch, JK_VECTOR_BYTES, header->arena_bytes)) {
+        return JK_ERR_MALFORMED;
+    }
+
+    jk_operand_bytes bytes = {
+        .params = epoch->params.bytes,
+        .output = operand_bytes(file, epoch, epoch->output, true),
+        .scratch = epoch->scratch.bytes,
+    };
+    bool usable = bytes.output > 0;
+    for (uint32_t i = 0; i < epoch->input_count; i++) {
+        bytes.inputs[i] = operand_bytes(file, epoch, epoch->inputs[i], false);
+        usable = usable && bytes.inputs[i] > 0;
+    }
+
+    const jk_kernel *kernel = jk_kernel_find(kernels, epoch->kernel);
+    if (kernel == NULL) {
+        return JK_ERR_UNSUPPORTED;
+    }
+    usable = usable && bytes.params >= kernel->min_params_bytes &&
+             kernel->check(file + epoch->params.offset, &bytes);
+    return usable ? JK_OK : JK_ERR_MALFORMED;
+}
+
+static jk_status check_contents(const uint8_t *file, const jk_kernel *const *kernels)
+{
+    if (!header_is_valid(file)) {
+        return JK_ERR_MALFORMED;
+    }
+    const jk_header_record *header = jk_header_of(file);
+    for (uint32_t i = 0; i < header->tensor_count; i++) {
+        bool is_edge = i < header->input_count + header->output_count;
+        if (!tensor_is_valid(header, &jk_tensors_of(file)[i], !is_edge)) {
+            return JK_ERR_MALFORMED;
+        }
+    }
+    jk_status status = JK_OK;
+    for (uint32_t i = 0; status == JK_OK && i < header->epoch_count; i++) {
+        status = check_epoch(file, &jk_epochs_of(file)[i], kernels);
+    }
+    return status;
+}
+
+jk_status jk_model_open_with(jk_model *model, const void *bytes, size_t size,
+                             const jk_kernel *const *kernels)
+{
+    const uint8_t *file = bytes;
+    *model = (jk_model){0};
+    jk_status status = check_envelope(file, size);
+    if (status == JK_OK) {
+        status = check_contents(file, kernels);
+    }
+    if (status != JK_OK) {
+        return status;
+    }
+
+    const jk_header_record *header = jk_header_of(file);
+    *model = (jk_model){
+        .bytes = file,
+        .size_bytes = header->file_bytes,
+        .arena_bytes = header->arena_bytes,
+        .input_count = header->input_count,
+        .output_count = header->output_count,
+        .epoch_count = header->epoch_count,
+        .crc32 = header->crc32,
+        .source_sha256 = header->source_sha256,
+        .task = file + header->task.offset,
+        .task_bytes = header->task.bytes,
+        .kernels = kernels,
+    };
+    return JK_OK;
+}

@@ -1,0 +1,162 @@
+#include "compile/report.h"
+
+#include "graph/graph.h"
+
+/* Bytes of the arena, and until when they are needed. */
+typedef struct {
+    uint32_t start, end;
+    uint32_t last_epoch;
+} tenant;
+
+typedef struct {
+    tenant *items;
+    size_t count, capacity;
+} tenants;
+
+static tenant tenant_of(const jk_buffer *buffer, uint32_t last_epoch)
+{
+    uint32_t bytes = (buffer->rows - 1) * buffer->row_stride_bytes + buffer->row_bytes;
+    return (tenant){buffer->offset, buffer->offset + bytes, last_epoch};
+}
+
+static void add_tenant(tenants *list, tenant item)
+{
+    list->items = jk_grow(list->items, &list->capacity, list->count + 1, sizeof item);
+    list->items[list->count++] = item;
+}
+
+/* A file says where tensors lie, not which are views of which: the same bytes are the same tensor.
+ */
+static tenant *find_tenant(const tenants *list, tenant item)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].start == item.start && list->items[i].end == item.end) {
+            return &list->items[i];
+        }
+    }
+    return NULL;
+}
+
+static void need(tenants *list, const jk_buffer *buffer, uint32_t epoch)
+{
+    tenant item = tenant_of(buffer, epoch);
+    if (!buffer->constant && find_tenant(list, item) == NULL) {
+        add_tenant(list, item);
+    }
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const tenant *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static uint32_t bytes_covered(tenants *list)
+{
+    qsort(list->items, list->count, sizeof *list->items, compare_starts);
+    uint32_t covered = 0, reached = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        uint32_t end = JK_MAX(list->items[i].end, reached);
+        covered += end - JK_MAX(list->items[i].start, reached);
+        reached = end;
+    }
+    return covered;
+}
+
+static bool same_bytes(const jk_buffer *a, const jk_buffer *b)
+{
+    return !a->constant && a->offset == b->offset && jk_buffer_bytes(a) == jk_buffer_bytes(b);
+}
+
+/* Whether the layer writes into what the one before it began, as the parts of a concatenation do.
+ */
+static bool continues_output(const jk_layer_report *layers, uint32_t index)
+{
+    const jk_epoch *epoch = &layers[index].epoch;
+    bool continues = index > 0 && same_bytes(&layers[index - 1].epoch.output, &epoch->output);
+    for (uint32_t i = 0; i < epoch->input_count; i++) {
+        continues = continues && !same_bytes(&epoch->inputs[i], &epoch->output);
+    }
+    return continues;
+}
+
+/* Steps back over one layer. `needed` holds what is read after it, and then what is read from it
+ * on. */
+static void trace_layer(jk_layer_report *layers, uint32_t index, tenants *needed)
+{
+    jk_layer_report *layer = &layers[index];
+    const jk_epoch *epoch = &layer->epoch;
+    need(needed, &epoch->output, index);
+    tenant *slot = find_tenant(needed, tenant_of(&epoch->output, index)), output = *slot;
+    layer->arena_start = output.start;
+    layer->arena_end = output.end;
+    layer->last_epoch = output.last_epoch;
+    if (!continues_output(layers, index)) {
+        *slot = needed->items[--needed->count];
+    }
+    for (uint32_t i = 0; i < epoch->input_count; i++) {
+        need(needed, &epoch->inputs[i], index);
+    }
+
+    tenants live = {0};
+    add_tenant(&live, output);
+    add_tenant(&live, (tenant){epoch->scratch_offset, epoch->scratch_offset + epoch->scratch_bytes,
+                               index});
+    for (size_t i = 0; i < needed->count; i++) {
+        add_tenant(&live, needed->items[i]);
+    }
+    layer->live_bytes = bytes_covered(&live);
+    free(live.items);
+}
+
+static void trace_lifetimes(jk_layer_report *layers, const jk_model *model)
+{
+    tenants needed = {0};
+    for (uint32_t i = 0; i < model->output_count; i++) {
+        jk_buffer output = jk_model_output(model, i);
+        need(&needed, &output, model->epoch_count);
+    }
+    for (uint32_t i = model->epoch_count; i-- > 0;) {
+        trace_layer(layers, i, &needed);
+    }
+    free(needed.items);
+}
+
+jk_model_report jk_model_report_make(const jk_model *model)
+{
+    jk_layer_report *layers = jk_alloc(model->epoch_count, sizeof *layers);
+    for (uint32_t i = 0; i < model->epoch_count; i++) {
+        layers[i].epoch = jk_model_epoch(model, i);
+    }
+    trace_lifetimes(layers, model);
+
+    jk_model_report report = {.layers = layers, .layer_count = model->epoch_count};
+    for (size_t i = 0; i < report.layer_count; i++) {
+        report.macs += layers[i].epoch.macs;
+        jk_names_intern(&report.kernels, layers[i].epoch.kernel);
+        if (layers[i].live_bytes > layers[report.peak_layer].live_bytes) {
+            report.peak_layer = i;
+        }
+        if (layers[i].epoch.parameter_bytes > layers[report.largest_layer].epoch.parameter_bytes) {
+            report.largest_layer = i;
+        }
+    }
+    jk_names_sort(&report.kernels);
+    return report;
+}
+
+void jk_model_report_free(jk_model_report *report)
+{
+    free(report->layers);
+    jk_names_free(&report->kernels);
+    *report = (jk_model_report){0};
+}
+
+jk_phrase jk_buffer_shape_text(const jk_buffer *buffer)
+{
+    jk_shape shape = {.rank = (int)buffer->rank};
+    for (uint32_t axis = 0; axis < buffer->rank; axis++) {
+        shape.dims[axis] = (int32_t)buffer->shape[axis];
+    }
+    return jk_shape_text(shape);
+}

@@ -1,0 +1,13 @@
+/* Writing: a planned program becomes the bytes that docs/formats/jkm.md specifies. */
+#ifndef JK_COMPILE_WRITE_H
+#define JK_COMPILE_WRITE_H
+
+#include "base/hash.h"
+#include "compile/compile.h"
+#include "compile/plan.h"
+
+/* Sets `jkm`. It is a valid model only if it comes to at most JK_MODEL_MAX_BYTES. */
+void jk_write_model(jk_bytes *jkm, const jk_program *program, const jk_plan *plan,
+                    const jk_digest *source, const jk_compile_options *options);
+
+#endif
