@@ -48,6 +48,22 @@ static void pool_row(uint16_t *restrict cells, int32_t count, const uint16_t *re
     }
 }
 
+/* A sensor that stands on a table sees it rise from the bottom of the view, nearer than any hand.
+ * Each column is cleared upwards for as long as it recedes at more than 60 degrees. */
+static void remove_table(const jk_grid *grid)
+{
+    for (int32_t x = 1; x <= grid->width; x++) {
+        for (int32_t y = grid->height; y > grid->height / 2; y--) {
+            uint16_t *cell = grid->cells + y * JK_GRID_STRIDE + x;
+            int32_t cell_height_mm = (int32_t)((int64_t)*cell * grid->slope_y_q16 >> 16);
+            if (*cell == EMPTY || 4 * (cell[-JK_GRID_STRIDE] - *cell) < 7 * cell_height_mm) {
+                break;
+            }
+            *cell = EMPTY;
+        }
+    }
+}
+
 jk_grid jk_grid_make(const jk_preprocess *settings, const jk_sensor *sensor,
                      const uint16_t *frame_mm, void *scratch)
 {
@@ -72,6 +88,7 @@ jk_grid jk_grid_make(const jk_preprocess *settings, const jk_sensor *sensor,
             cells[x] = cells[x] <= range_mm ? (uint16_t)(cells[x] + near_mm) : EMPTY;
         }
     }
+    remove_table(&grid);
     return grid;
 }
 

@@ -8,20 +8,24 @@ enum {
     HAND_DEPTH_MM = 90,   /* the part of that which may still be hand */
     HAND_LENGTH_MM = 150, /* from the tip: a fist and its wrist, or the fingers and the palm */
 
-    /* An arm recedes, or leaves the view. Each cell votes with its depth beyond ARM_DEPTH_MM. */
-    ARM_DEPTH_MM = 25,
-    EDGE_VOTE = 120,
-    EDGE_DEPTH_VOTES = 3,
+    /* Each cell votes on where the arm is. An arm recedes or leaves the view; fingers are all rim.
+     */
+    ARM_DEPTH_MM = 40, /* a vote for each millimetre beyond this */
+    EDGE_VOTES = 72,
+    EDGE_DEPTH_FACTOR = 3,
+    RIM_VOTES = -26,
+    RIM_DROP_MM = 150,
 
     /* The nearest candidate wins, once each is set back for what is unlike a hand about it. */
     MIN_AREA_MM2 = 1200,
-    SMALL_AREA_MM2 = 3000,
+    SMALL_AREA_MM2 = 2200,
     SMALL_SETBACK_MM = 200,
     LARGE_AREA_MM2 = 36000,
-    MM2_PER_SETBACK_MM = 100,
-    USUAL_EDGE_MM = 200,
+    MM2_PER_SETBACK_MM = 150,
+    USUAL_EDGE_PERCENT = 20,
+    SETBACK_MM_PER_EDGE_PERCENT = 16,
     USUAL_OFFSET_Q8 = 150, /* from the middle of the view, whose edge is 256 */
-    SETBACK_MM_PER_OFFSET = 4,
+    SETBACK_MM_PER_OFFSET = 3,
 
     ONE_Q14 = 1 << 14,
 };
@@ -59,6 +63,14 @@ static bool is_at_edge(const jk_grid *grid, int32_t x, int32_t y)
     return x == 0 || y == 0 || x == grid->width - 1 || y == grid->height - 1;
 }
 
+static bool is_on_rim(const jk_grid *grid, int32_t index)
+{
+    int32_t back_mm = jk_cell_mm(grid, index) + RIM_DROP_MM;
+    return jk_cell_mm(grid, index - 1) > back_mm || jk_cell_mm(grid, index + 1) > back_mm ||
+           jk_cell_mm(grid, index - JK_GRID_STRIDE) > back_mm ||
+           jk_cell_mm(grid, index + JK_GRID_STRIDE) > back_mm;
+}
+
 static int32_t square_root(uint32_t value)
 {
     uint32_t root = 0;
@@ -91,8 +103,10 @@ static void find_direction(candidate *hand)
         int32_t depth_mm = jk_cell_mm(hand->grid, index) - hand->blob.near_mm;
         int32_t vote = jk_max_i32(0, depth_mm - ARM_DEPTH_MM);
         if (is_at_edge(hand->grid, x, y)) {
-            vote = EDGE_VOTE + EDGE_DEPTH_VOTES * vote;
+            vote = EDGE_VOTES + EDGE_DEPTH_FACTOR * vote;
             hand->edge_count++;
+        } else if (is_on_rim(hand->grid, index)) {
+            vote = RIM_VOTES;
         }
         hand->front_count += depth_mm < HAND_DEPTH_MM;
         add_mass(&arm, vote, x, y);
@@ -152,12 +166,12 @@ static int32_t handicapped_distance_mm(const candidate *hand)
     if (area_mm2 < MIN_AREA_MM2) {
         return INT32_MAX;
     }
-    int32_t edge_mm = hand->edge_count * (hand->cell_mm_q4.x + hand->cell_mm_q4.y) / 32;
+    int32_t edge_percent = 100 * hand->edge_count / hand->blob.count;
     int32_t offset_q8 = jk_max_i32(jk_abs_i32(2 * hand->centre_q8.x / hand->grid->width - 256),
                                    jk_abs_i32(2 * hand->centre_q8.y / hand->grid->height - 256));
     return hand->blob.near_mm + (area_mm2 < SMALL_AREA_MM2 ? SMALL_SETBACK_MM : 0) +
            jk_max_i32(0, area_mm2 - LARGE_AREA_MM2) / MM2_PER_SETBACK_MM +
-           jk_max_i32(0, edge_mm - USUAL_EDGE_MM) +
+           jk_max_i32(0, edge_percent - USUAL_EDGE_PERCENT) * SETBACK_MM_PER_EDGE_PERCENT +
            jk_max_i32(0, offset_q8 - USUAL_OFFSET_Q8) * SETBACK_MM_PER_OFFSET;
 }
 

@@ -31,7 +31,7 @@ static const char hand[] = JSON({
     "augment": {"epoch_samples": 10000, "none_weight": 2, "mirror": true, "rotate_deg": 20,
                 "shift_mm": 12, "scale": 0.15, "distance": 0.5, "wander": 0.1, "tilt_deg": 20,
                 "noise_mm": 8, "dropout": 0.1},
-    "synth": {"frames": 100000},
+    "synth": {"frames": 200000},
     "postures": {},
     "network": {"layers": [
         {"type": "conv", "filters": 8, "batch_norm": true}, {"type": "max_pool"},

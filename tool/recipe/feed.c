@@ -1,6 +1,7 @@
 #include "recipe/feed.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
 #include "recipe/inputs.h"
 
@@ -11,10 +12,25 @@
  * network would learn them by heart. */
 #define AMPLE_RECORDINGS 100
 
+#define MAX_KEPT_BYTES ((size_t)48 << 20)
+
 typedef struct {
     uint32_t *indices;
     size_t count, capacity;
 } index_list;
+
+/* A class's places in a balanced epoch. They start where the last class's end. */
+typedef struct {
+    uint32_t first_simulated, end;
+} quota;
+
+/* A simulated frame, kept because making it costs more than training on it. Results never depend
+ * on what is kept. */
+typedef struct {
+    atomic_bool busy;
+    uint32_t number;
+    jk_shot shot;
+} slot;
 
 typedef struct jk_feed_state {
     const jk_recipe *recipe;
@@ -22,8 +38,10 @@ typedef struct jk_feed_state {
     index_list training, validation;
     index_list by_class[JK_DECISION_MAX_CLASSES];        /* the training frames again */
     index_list simulated_training, simulated_validation; /* the class of each extra sample */
-    uint32_t class_ends[JK_DECISION_MAX_CLASSES];        /* in a balanced epoch */
+    quota quotas[JK_DECISION_MAX_CLASSES];
     uint32_t class_frames; /* distinct simulated frames of each class */
+    slot *slots;
+    size_t slot_count;
 } feed_state;
 
 static void append(index_list *list, size_t index)
@@ -32,39 +50,53 @@ static void append(index_list *list, size_t index)
     list->indices[list->count++] = (uint32_t)index;
 }
 
-static int recorded(const feed_state *state, uint32_t index, jk_random *augmenter, float *input)
+static jk_shot new_shot(const jk_recipe *recipe)
+{
+    return (jk_shot){.frame_mm = jk_alloc(jk_sensor_zones(&recipe->sensor), sizeof(uint16_t))};
+}
+
+static int get_recorded(const feed_state *state, uint32_t index, jk_random *random, float *input)
 {
     const jk_sample *sample = &state->dataset->samples[index];
-    if (input && augmenter) {
-        jk_recipe_augmented_input(state->recipe, sample->depth_mm, true, augmenter, input);
-    } else if (input) {
-        jk_recipe_input(state->recipe, sample->depth_mm, input);
+    if (input) {
+        jk_shot shot = new_shot(state->recipe);
+        jk_shot_restage(&shot, state->recipe, sample->depth_mm, random);
+        jk_shot_input(&shot, state->recipe, random, input);
+        free(shot.frame_mm);
     }
     return sample->label;
 }
 
-static int simulated(const feed_state *state, size_t label, jk_random maker, jk_view view,
-                     jk_random *augmenter, float *input)
+static void simulate(jk_shot *shot, const jk_recipe *recipe, size_t label, uint32_t number)
 {
-    const jk_recipe *recipe = state->recipe;
-    if (input) {
-        uint16_t *frame_mm = jk_alloc(jk_sensor_zones(&recipe->sensor), sizeof *frame_mm);
-        jk_synth_frame(&recipe->synth, label, view, &maker, frame_mm);
-        if (augmenter) {
-            jk_recipe_augmented_input(recipe, frame_mm, false, augmenter, input);
-        } else {
-            jk_recipe_input(recipe, frame_mm, input);
-        }
-        free(frame_mm);
-    }
-    return (int)label;
+    jk_random random = jk_random_keyed(recipe->seed, "training frame", label, number);
+    jk_shot_simulate(shot, recipe, label, JK_VIEW_MIXED, &random);
 }
 
-static int simulated_for_training(const feed_state *state, size_t label, uint32_t number,
-                                  jk_random *augmenter, float *input)
+/* `place` is the sample's index in its epoch, whose slot may hold the frame from the last one. */
+static int get_simulated(const feed_state *state, uint32_t place, size_t label, uint32_t number,
+                         jk_random *random, float *input)
 {
-    jk_random maker = jk_random_keyed(state->recipe->seed, "training frame", label, number);
-    return simulated(state, label, maker, JK_VIEW_MIXED, augmenter, input);
+    if (!input) {
+        return (int)label;
+    }
+    slot *kept = place < state->slot_count ? &state->slots[place] : NULL;
+    if (kept && !atomic_exchange(&kept->busy, true)) {
+        bool empty = !kept->shot.frame_mm;
+        if (empty || kept->number != number) {
+            kept->shot = empty ? new_shot(state->recipe) : kept->shot;
+            kept->number = number;
+            simulate(&kept->shot, state->recipe, label, number);
+        }
+        jk_shot_input(&kept->shot, state->recipe, random, input);
+        atomic_store(&kept->busy, false);
+    } else {
+        jk_shot shot = new_shot(state->recipe);
+        simulate(&shot, state->recipe, label, number);
+        jk_shot_input(&shot, state->recipe, random, input);
+        free(shot.frame_mm);
+    }
+    return (int)label;
 }
 
 /* Each recording once, then each simulated frame once. */
@@ -73,52 +105,66 @@ static int get_listed(const void *context, uint32_t epoch, uint32_t index, float
     const feed_state *state = context;
     jk_random random = jk_random_keyed(state->recipe->seed, "augment", epoch, index);
     if (index < state->training.count) {
-        return recorded(state, state->training.indices[index], &random, input);
+        return get_recorded(state, state->training.indices[index], &random, input);
     }
     index -= (uint32_t)state->training.count;
-    return simulated_for_training(state, state->simulated_training.indices[index], index, &random,
-                                  input);
+    return get_simulated(state, index, state->simulated_training.indices[index], index, &random,
+                         input);
 }
 
-static float recorded_share(const feed_state *state, size_t label)
-{
-    if (!jk_recipe_simulates(state->recipe, label)) {
-        return 1;
-    }
-    float plenty = JK_MIN((float)state->by_class[label].count / AMPLE_RECORDINGS, 1);
-    return (1 - state->recipe->synth.share) * sqrtf(plenty);
-}
-
-/* A fixed number of each class, drawn at random. */
+/* A fixed number of each class: first its recordings, drawn at random, then simulated frames. */
 static int get_balanced(const void *context, uint32_t epoch, uint32_t index, float *input)
 {
     const feed_state *state = context;
     size_t label = 0;
-    while (index >= state->class_ends[label]) {
+    while (index >= state->quotas[label].end) {
         label++;
     }
+    quota share = state->quotas[label];
     jk_random random = jk_random_keyed(state->recipe->seed, "augment", epoch, index);
-    const index_list *recordings = &state->by_class[label];
-    if (jk_random_chance(&random, recorded_share(state, label))) {
+    if (index < share.first_simulated) {
+        const index_list *recordings = &state->by_class[label];
         uint32_t choice = jk_random_below(&random, (uint32_t)recordings->count);
-        return recorded(state, recordings->indices[choice], &random, input);
+        return get_recorded(state, recordings->indices[choice], &random, input);
     }
-    uint32_t first = label > 0 ? state->class_ends[label - 1] : 0;
-    uint64_t turn = (uint64_t)epoch * (state->class_ends[label] - first) + index - first;
-    return simulated_for_training(state, label, (uint32_t)(turn % state->class_frames), &random,
-                                  input);
+    /* Places change their frame in different epochs, so that every epoch brings some new ones. */
+    uint32_t reuse = state->recipe->synth.reuse;
+    uint64_t generation = (epoch + index % reuse) / reuse;
+    uint64_t turn =
+        generation * (share.end - share.first_simulated) + index - share.first_simulated;
+    return get_simulated(state, index, label, (uint32_t)(turn % state->class_frames), &random,
+                         input);
 }
 
 static int get_validation(const void *context, uint32_t epoch, uint32_t index, float *input)
 {
     const feed_state *state = context;
+    const jk_recipe *recipe = state->recipe;
     if (index < state->validation.count) {
-        return recorded(state, state->validation.indices[index], NULL, input);
+        const jk_sample *sample = &state->dataset->samples[state->validation.indices[index]];
+        if (input) {
+            jk_recipe_input(recipe, sample->depth_mm, input);
+        }
+        return sample->label;
     }
-    index -= (uint32_t)state->validation.count;
-    jk_random maker = jk_random_keyed(state->recipe->seed, "validation frame", epoch, index);
-    return simulated(state, state->simulated_validation.indices[index], maker, JK_VIEW_FRONTAL,
-                     NULL, input);
+    size_t label = state->simulated_validation.indices[index - state->validation.count];
+    if (input) {
+        jk_random random = jk_random_keyed(recipe->seed, "validation frame", epoch, index);
+        jk_shot shot = new_shot(recipe);
+        jk_shot_simulate(&shot, recipe, label, JK_VIEW_FRONTAL, &random);
+        jk_shot_input(&shot, recipe, NULL, input);
+        free(shot.frame_mm);
+    }
+    return (int)label;
+}
+
+static double recorded_share(const feed_state *state, size_t label)
+{
+    if (!jk_recipe_simulates(state->recipe, label)) {
+        return 1;
+    }
+    double plenty = JK_MIN((double)state->by_class[label].count / AMPLE_RECORDINGS, 1);
+    return (1 - state->recipe->synth.share) * sqrt(plenty);
 }
 
 static void plan_balanced_epoch(feed_state *state)
@@ -127,11 +173,13 @@ static void plan_balanced_epoch(feed_state *state)
     size_t classes = recipe->classes->count;
     int none = recipe->decision.none_class;
     double total = (double)classes + (none == JK_NO_CLASS ? 0 : recipe->augment.none_weight - 1);
-    uint32_t end = 0;
+    uint32_t first = 0;
     for (size_t label = 0; label < classes; label++) {
         double weight = (int)label == none ? recipe->augment.none_weight : 1;
-        end += (uint32_t)JK_MAX(1, lround(recipe->augment.epoch_samples * weight / total));
-        state->class_ends[label] = end;
+        double count = JK_MAX(1, round(recipe->augment.epoch_samples * weight / total));
+        uint32_t recorded = (uint32_t)lround(count * recorded_share(state, label));
+        state->quotas[label] = (quota){first + recorded, first + (uint32_t)count};
+        first = state->quotas[label].end;
     }
 }
 
@@ -200,9 +248,12 @@ bool jk_feed_open(jk_feed *feed, const jk_recipe *recipe, const jk_dataset *data
     size_t listed = training.count + state->simulated_training.count;
     feed->training =
         recipe->augment.epoch_samples > 0
-            ? (jk_train_samples){state->class_ends[recipe->classes->count - 1], get_balanced, state}
+            ? (jk_train_samples){state->quotas[recipe->classes->count - 1].end, get_balanced, state}
             : (jk_train_samples){(uint32_t)listed, get_listed, state};
     feed->calibration = feed->training;
+    size_t frame_bytes = jk_sensor_zones(&recipe->sensor) * sizeof(uint16_t);
+    state->slot_count = JK_MIN(feed->training.count, MAX_KEPT_BYTES / (frame_bytes + sizeof(slot)));
+    state->slots = jk_alloc(state->slot_count, sizeof(slot));
     feed->simulated_training_frames = state->class_frames > 0 ? recipe->synth.frames : 0;
     feed->simulated_validation_frames = state->simulated_validation.count;
     feed->validation = (jk_train_samples){
@@ -217,6 +268,10 @@ void jk_feed_close(jk_feed *feed)
         for (size_t label = 0; label < JK_DECISION_MAX_CLASSES; label++) {
             free(state->by_class[label].indices);
         }
+        for (size_t i = 0; i < state->slot_count; i++) {
+            free(state->slots[i].shot.frame_mm);
+        }
+        free(state->slots);
         free(state->training.indices);
         free(state->validation.indices);
         free(state->simulated_training.indices);

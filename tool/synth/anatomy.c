@@ -16,10 +16,10 @@ typedef struct {
 
 static const digit digits[JK_FINGER_COUNT] = {
     [JK_THUMB] = {{16, -68, 6}, {44, 32, 23}, {19, 13, 11, 9.5f}, 0, 0},
-    [JK_INDEX] = {{22, -2, 0}, {42, 25, 17}, {12, 10, 8.8f, 8}, -2, 17},
+    [JK_INDEX] = {{22, -2, 0}, {42, 25, 17}, {12, 10, 8.8f, 8}, -2, 21},
     [JK_MIDDLE] = {{0, 0, 0}, {46, 28, 18}, {12, 10, 9, 8}, 0, 1},
-    [JK_RING] = {{-20, -5, 0}, {43, 27, 17}, {11.5f, 9.5f, 8.5f, 7.7f}, 2, -14},
-    [JK_LITTLE] = {{-37, -14, 2}, {34, 20, 16}, {11, 8.7f, 7.8f, 7}, 4, -33},
+    [JK_RING] = {{-20, -5, 0}, {43, 27, 17}, {11.5f, 9.5f, 8.5f, 7.7f}, 2, -17},
+    [JK_LITTLE] = {{-37, -14, 2}, {34, 20, 16}, {11, 8.7f, 7.8f, 7}, 4, -42},
 };
 
 static const float folded_deg[BONES] = {85, 100, 60};
@@ -50,7 +50,7 @@ jk_anatomy jk_anatomy_draw(jk_random *random)
 {
     jk_anatomy anatomy = {0};
     anatomy.finger_length = jk_random_uniform(random, 0.85f, 1.1f);
-    anatomy.finger_girth = jk_random_uniform(random, 0.8f, 1.15f);
+    anatomy.finger_girth = jk_random_uniform(random, 0.8f, 1.25f);
     anatomy.palm_width = jk_random_uniform(random, 0.9f, 1.12f);
     anatomy.arm_girth = jk_random_uniform(random, 0.85f, 1.2f);
     anatomy.clench = jk_random_uniform(random, 0.7f, 1.1f);

@@ -103,7 +103,9 @@ static uint16_t measure(const jk_camera *camera, float mm, jk_random *random)
     if (fate > 1 - camera->specks) {
         return (uint16_t)(60 + (bits >> 54));
     }
-    return fate < loss || mm < MIN_RANGE_MM ? JK_NO_RETURN : (uint16_t)(mm + 0.5f);
+    /* Written without a branch, which far zones would make unpredictable. */
+    int lost = (fate < loss) | (mm < MIN_RANGE_MM);
+    return (uint16_t)((int)(mm + 0.5f) | -lost);
 }
 
 void jk_camera_shoot(const jk_camera *camera, const jk_sensor *sensor, const jk_scene *scene,

@@ -45,7 +45,7 @@ float jk_stage_distance_mm(jk_range range_mm, jk_random *random)
 
 void jk_stage_attitude(jk_pose *pose, bool wide, jk_random *random)
 {
-    pose->size = 0.98f + around_zero(random, 0.26f);
+    pose->size = 1.03f + around_zero(random, 0.3f);
     pose->left = jk_random_chance(random, 0.5f);
     pose->roll_deg =
         jk_random_chance(random, 0.5f) ? around_zero(random, 110) : either_way(random, 180);
@@ -93,11 +93,11 @@ static void add_wall(jk_scene *scene, float nearest_mm, jk_random *random)
     jk_scene_add_plane(scene, (jk_point){0, 0, nearest_mm + gap_mm}, normal);
 }
 
-static void add_table(jk_scene *scene, float below_mm, jk_random *random)
+static void add_table(jk_scene *scene, jk_point point, jk_random *random)
 {
     jk_point normal = within_box(random, (jk_point){0.05f, 0, 0.1f});
     normal.y = 1;
-    jk_scene_add_plane(scene, (jk_point){0, below_mm, 300}, normal);
+    jk_scene_add_plane(scene, point, normal);
 }
 
 /* `chest` is the front of the breastbone's top. Returns a shoulder. */
@@ -166,12 +166,13 @@ void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_la
 {
     float behind_mm = hand->high.z + 60;
     add_wall(scene, behind_mm + 40, random);
-    if (jk_random_chance(random, 0.55f)) {
+    jk_point shoulder = {1.8f * hand->elbow.x, 1.8f * hand->elbow.y, hand->elbow.z + 200};
+    if (jk_random_chance(random, 0.45f)) {
         jk_point chest = within_box(random, (jk_point){300, 200, 0});
-        chest.z = JK_MAX(behind_mm + 40, hand->elbow.z - 80) + jk_random_uniform(random, 0, 250);
-        jk_point shoulder = add_body(scene, chest, random);
-        jk_scene_add(scene, hand->elbow, shoulder, 40, 48);
+        chest.z = JK_MAX(behind_mm + 20, hand->elbow.z - 80) + jk_random_uniform(random, 0, 250);
+        shoulder = add_body(scene, chest, random);
     }
+    jk_scene_add(scene, hand->elbow, shoulder, 40, 48);
     if (!jk_random_chance(random, clutter_share)) {
         return;
     }
@@ -180,7 +181,9 @@ void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_la
         add_object(scene, within_view(sensor, distance_mm, 1, random), 60, random);
     }
     if (jk_random_chance(random, 0.4f)) {
-        add_table(scene, JK_MAX(hand->high.y, 20) + jk_random_uniform(random, 50, 150), random);
+        jk_point below = hand->high;
+        below.y = JK_MAX(below.y, 40) + jk_random_uniform(random, 50, 150);
+        add_table(scene, below, random);
     }
     if (jk_random_chance(random, 0.5f)) {
         add_intruder(scene, sensor, hand, random);
@@ -196,6 +199,17 @@ static void add_passing_arm(jk_scene *scene, jk_point centre, jk_random *random)
                  jk_point_along(centre, direction, 1.1f * centre.z), 22, 48);
 }
 
+/* Odd pieces too small for a hand: a fold of cloth, a cable, what shows of something hidden. */
+static void add_scraps(jk_scene *scene, jk_point from, jk_random *random)
+{
+    for (uint32_t count = 1 + jk_random_below(random, 3); count > 0; count--) {
+        jk_point to = jk_point_along(from, within_box(random, (jk_point){60, 60, 60}), 1);
+        float radius_mm = jk_random_uniform(random, 8, 27);
+        jk_scene_add(scene, from, to, radius_mm, radius_mm * jk_random_uniform(random, 0.4f, 1));
+        from = to;
+    }
+}
+
 void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,
                       jk_random *random)
 {
@@ -204,18 +218,21 @@ void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distanc
     float kind = jk_random_uniform(random, 0, 1);
     add_wall(scene, nearest_mm + 60, random);
     if (jk_random_chance(random, 0.2f)) {
-        add_table(scene, jk_random_uniform(random, 50, 250), random);
+        jk_point below = {0, jk_random_uniform(random, 60, 250), 300};
+        add_table(scene, below, random);
     }
-    if (kind < 0.45f) {
+    if (kind < 0.33f) {
         centre.y += jk_random_uniform(random, -100, 220);
         centre.z += 80;
         add_body(scene, centre, random);
-    } else if (kind < 0.8f) {
+    } else if (kind < 0.55f) {
+        add_scraps(scene, centre, random);
+    } else if (kind < 0.85f) {
         for (uint32_t count = 1 + jk_random_below(random, 3); count > 0; count--) {
             add_object(scene, centre, 90, random);
             centre = within_view(sensor, centre.z + jk_random_uniform(random, 0, 100), 1, random);
         }
-    } else if (kind < 0.88f) {
+    } else if (kind < 0.93f) {
         add_passing_arm(scene, centre, random);
     }
 }

@@ -16,6 +16,7 @@ bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_names *cla
     synth->sensor = *sensor;
     synth->frames = (uint32_t)jk_section_int(&section, "frames", 0, 0, JK_SYNTH_MAX_FRAMES);
     synth->share = (float)jk_section_real(&section, "share", 0.75, 0, 1);
+    synth->reuse = (uint32_t)jk_section_int(&section, "reuse", 4, 1, 1000);
     int near_mm = jk_section_int(&section, "near_mm", 150, MIN_DISTANCE_MM, MAX_DISTANCE_MM);
     int far_mm = jk_section_int(&section, "far_mm", 700, MIN_DISTANCE_MM, MAX_DISTANCE_MM);
     if (far_mm < near_mm) {
@@ -54,8 +55,11 @@ jk_pose jk_synth_frame(const jk_synth *synth, size_t label, jk_view view, jk_ran
     jk_scene scene = {0};
     jk_pose pose = {0};
     if (draw_fingers(&synth->repertoire, label, random, &pose)) {
-        bool wide = view == JK_VIEW_MIXED ? jk_random_chance(random, synth->wide_share)
-                                          : view == JK_VIEW_WIDE;
+        /* Edge on, another posture often looks just like a gesture, and would teach doubt. */
+        float wide_share =
+            synth->wide_share * ((int)label == synth->repertoire.none_class ? 0.5f : 1);
+        bool wide =
+            view == JK_VIEW_MIXED ? jk_random_chance(random, wide_share) : view == JK_VIEW_WIDE;
         jk_anatomy anatomy = jk_anatomy_draw(random);
         jk_stage_attitude(&pose, wide, random);
         pose.distance_mm = jk_stage_distance_mm(synth->distance_mm, random);

@@ -27,6 +27,7 @@ typedef struct {
     jk_repertoire repertoire;
     uint32_t frames; /* how many distinct frames training draws from; 0 for none */
     float share;     /* of a class's training samples, where it has recordings too */
+    uint32_t reuse;  /* for how many epochs running a frame serves, cropped differently in each */
     jk_range distance_mm;
     float wide_share, clutter_share;
 } jk_synth;
