@@ -92,11 +92,9 @@ static void check_png(void *context, size_t index)
 static jk_fault check_returns(const checker *check, const jk_sample *sample)
 {
     const jk_dataset *sound = &check->report->sound;
-    size_t zones = jk_sensor_zones(&sound->sensor), invalid = 0;
+    size_t zones = jk_sensor_zones(&sound->sensor);
     jk_frame_mark_no_return(sample->depth_mm, zones, sound->sensor.no_return_mm);
-    for (size_t i = 0; i < zones; i++) {
-        invalid += sample->depth_mm[i] == JK_NO_RETURN;
-    }
+    size_t invalid = zones - jk_frame_measure(sample->depth_mm, zones).valid;
     double share = (double)invalid / (double)zones;
     if (share <= check->settings->max_invalid_share || sample->label == check->none ||
         sample->simulated) {

@@ -176,6 +176,19 @@ jk_digest jk_frame_sha256(const uint16_t *depth_mm, size_t zones)
     return jk_sha256(depth_mm, zones * sizeof *depth_mm);
 }
 
+jk_frame_range jk_frame_measure(const uint16_t *depth_mm, size_t zones)
+{
+    jk_frame_range range = {.nearest_mm = JK_NO_RETURN};
+    for (size_t i = 0; i < zones; i++) {
+        if (depth_mm[i] != JK_NO_RETURN) {
+            range.valid++;
+            range.nearest_mm = JK_MIN(range.nearest_mm, depth_mm[i]);
+            range.farthest_mm = JK_MAX(range.farthest_mm, depth_mm[i]);
+        }
+    }
+    return range.valid > 0 ? range : (jk_frame_range){0};
+}
+
 void jk_frame_mark_no_return(uint16_t *depth_mm, size_t zones, uint16_t marker_mm)
 {
     for (size_t i = 0; i < zones; i++) {

@@ -77,6 +77,13 @@ void jk_sensor_take_size(jk_sensor *sensor, size_t width, size_t height);
 
 jk_digest jk_frame_sha256(const uint16_t *depth_mm, size_t zones);
 
+typedef struct {
+    size_t valid; /* zones with a return; the distances are 0 if there are none */
+    uint16_t nearest_mm, farthest_mm;
+} jk_frame_range;
+
+jk_frame_range jk_frame_measure(const uint16_t *depth_mm, size_t zones);
+
 /* Turns 0 and `marker_mm` into JK_NO_RETURN. */
 void jk_frame_mark_no_return(uint16_t *depth_mm, size_t zones, uint16_t marker_mm);
 

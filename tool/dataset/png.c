@@ -155,6 +155,8 @@ void jk_png_encode_rgb(jk_bytes *out, const uint8_t *rgb, size_t width, size_t h
         }
         for (size_t copy = 0; copy < scale; copy++) {
             png_write_row(writer.png, row);
+            /* Left to choose, libpng would try both filters on every row. */
+            png_set_filter(writer.png, 0, copy + 1 < scale ? PNG_FILTER_UP : PNG_FILTER_SUB);
         }
     }
     free(row);

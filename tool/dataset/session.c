@@ -164,17 +164,10 @@ static bool sync_file_system(const char *folder, jk_error *error)
 
 static void set_statistics(json_t *row, const uint16_t *depth_mm, size_t zones)
 {
-    int valid = 0, nearest = JK_NO_RETURN, farthest = 0;
-    for (size_t i = 0; i < zones; i++) {
-        if (depth_mm[i] != JK_NO_RETURN) {
-            valid++;
-            nearest = JK_MIN(nearest, depth_mm[i]);
-            farthest = JK_MAX(farthest, depth_mm[i]);
-        }
-    }
-    jk_json_set_int(row, "valid_count", valid);
-    jk_json_set_int(row, "minimum_mm", valid ? nearest : 0);
-    jk_json_set_int(row, "maximum_mm", farthest);
+    jk_frame_range range = jk_frame_measure(depth_mm, zones);
+    jk_json_set_int(row, "valid_count", (int64_t)range.valid);
+    jk_json_set_int(row, "minimum_mm", range.nearest_mm);
+    jk_json_set_int(row, "maximum_mm", range.farthest_mm);
     json_object_set_new(
         row, "payload_crc32",
         json_sprintf("%08" PRIx32, jk_crc32(0, depth_mm, zones * sizeof *depth_mm)));

@@ -1,0 +1,111 @@
+#include <string.h>
+
+#include "cli/inspect.h"
+#include "dataset/npy.h"
+#include "dataset/source.h"
+
+static bool starts_with(const jk_inspected *file, const char *magic)
+{
+    return jk_text_starts(jk_bytes_text(&file->contents), magic);
+}
+
+static bool is_array_file(const jk_inspected *file)
+{
+    return starts_with(file, "\x93NUMPY") || starts_with(file, "PK\x03\x04");
+}
+
+static bool recognize(const jk_inspected *file)
+{
+    const char *text = jk_bytes_text(&file->contents);
+    return file->is_folder || is_array_file(file) || starts_with(file, "\x89PNG") ||
+           jk_text_ends(file->path, ".csv") || jk_text_ends(file->path, ".tsv") ||
+           jk_text_ends(file->path, "metadata.jsonl") ||
+           memmem(text, file->contents.size, "N6DF", 4) ||
+           memmem(text, file->contents.size, "JKDF", 4);
+}
+
+static void explain_array(jk_cli *cli, json_t *arrays, const char *name, const jk_array *array)
+{
+    json_t *shape = json_array();
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        json_array_append_new(shape, json_integer((json_int_t)array->shape[axis]));
+    }
+    json_array_append_new(arrays, json_pack("{so ss so}", "name", jk_json_string(name), "dtype",
+                                            jk_dtype_name(array->dtype), "shape", shape));
+    jk_say(cli, "%s: %s %s\n", name, jk_dtype_name(array->dtype), jk_array_shape_text(array).text);
+}
+
+static bool explain_arrays(jk_cli *cli, const jk_inspected *file, jk_error *error)
+{
+    json_t *arrays = json_array();
+    json_object_set_new(cli->result, "arrays", arrays);
+    const jk_bytes *bytes = &file->contents;
+    jk_array array = {0};
+    jk_npz npz = {0};
+    bool ok = starts_with(file, "PK")
+                  ? jk_npz_parse(&npz, bytes->data, bytes->size, file->path, error)
+                  : jk_npy_parse(&array, bytes->data, bytes->size, file->path, error);
+    if (array.data) {
+        explain_array(cli, arrays, jk_path_name(file->path), &array);
+    }
+    for (size_t i = 0; i < npz.keys.count; i++) {
+        explain_array(cli, arrays, npz.keys.items[i], &npz.arrays[i]);
+    }
+    jk_array_free(&array);
+    jk_npz_free(&npz);
+    return ok;
+}
+
+static void explain_frames(jk_cli *cli, const jk_dataset *dataset)
+{
+    size_t zones = jk_sensor_zones(&dataset->sensor), invalid = 0;
+    jk_frame_range all = {0};
+    for (size_t i = 0; i < dataset->count; i++) {
+        jk_frame_range range = jk_frame_measure(dataset->samples[i].depth_mm, zones);
+        invalid += zones - range.valid;
+        if (range.valid > 0 && (all.nearest_mm == 0 || range.nearest_mm < all.nearest_mm)) {
+            all.nearest_mm = range.nearest_mm;
+        }
+        all.farthest_mm = JK_MAX(all.farthest_mm, range.farthest_mm);
+    }
+    double invalid_share = (double)invalid / (double)(zones * dataset->count);
+    json_object_update_new(cli->result, jk_dataset_json(dataset));
+    jk_json_set_int(cli->result, "width", dataset->sensor.width);
+    jk_json_set_int(cli->result, "height", dataset->sensor.height);
+    jk_json_set_int(cli->result, "minimum_mm", all.nearest_mm);
+    jk_json_set_int(cli->result, "maximum_mm", all.farthest_mm);
+    jk_json_set_real(cli->result, "invalid_share", invalid_share);
+
+    char *summary = jk_dataset_text(dataset);
+    jk_say(cli, "%sDistances run from %d to %d mm; %.1f%% of the zones have no return.\n", summary,
+           all.nearest_mm, all.farthest_mm, 100 * invalid_share);
+    free(summary);
+}
+
+static bool explain(jk_cli *cli, const jk_inspected *file, jk_error *error)
+{
+    if (is_array_file(file) && !explain_arrays(cli, file, error)) {
+        return false;
+    }
+    jk_names paths = {0};
+    jk_names_add(&paths, file->path);
+    jk_dataset dataset;
+    bool has_frames = jk_source_read(&dataset, &paths, NULL, NULL,
+                                     &(jk_source_options){.skip_bad = true}, error);
+    if (has_frames) {
+        explain_frames(cli, &dataset);
+    } else if (is_array_file(file)) {
+        jk_json_set_text(cli->result, "kind", "array");
+        jk_say(cli, "Not frames as it stands: %s\n", error->message);
+    }
+    jk_dataset_free(&dataset);
+    jk_names_free(&paths);
+    return has_frames || is_array_file(file);
+}
+
+const jk_inspector jk_inspector_recording = {
+    .name = "recording",
+    .plural = "recordings (a folder, PNG, NPY, NPZ, CSV or a saved stream)",
+    .recognize = recognize,
+    .explain = explain,
+};
