@@ -12,9 +12,9 @@ enum {
      */
     ARM_DEPTH_MM = 40, /* a vote for each millimetre beyond this */
     EDGE_VOTES = 72,
-    EDGE_DEPTH_FACTOR = 3,
-    RIM_VOTES = -26,
-    RIM_DROP_MM = 150,
+    EDGE_DEPTH_FACTOR = 2,
+    RIM_VOTES = -45,
+    RIM_DROP_MM = 180,
 
     /* The nearest candidate wins, once each is set back for what is unlike a hand about it. */
     MIN_AREA_MM2 = 1200,
@@ -25,7 +25,7 @@ enum {
     USUAL_EDGE_PERCENT = 20,
     SETBACK_MM_PER_EDGE_PERCENT = 16,
     USUAL_OFFSET_Q8 = 150, /* from the middle of the view, whose edge is 256 */
-    SETBACK_MM_PER_OFFSET = 3,
+    SETBACK_MM_PER_OFFSET = 4,
 
     ONE_Q14 = 1 << 14,
 };
@@ -40,7 +40,7 @@ typedef struct {
     jk_blob blob;
     vector cell_mm_q4;
     int32_t front_count, edge_count; /* cells that may be hand; cells at the edge of the view */
-    vector up_q14;
+    vector up_q14, rise_q4; /* its direction; how far one cell across or down goes that way, in mm */
     vector centre_q8;
     int32_t distance_mm;
     bool clipped;
@@ -125,32 +125,37 @@ static void find_direction(candidate *hand)
         unit_q14((int64_t)axis.x * hand->cell_mm_q4.x, (int64_t)axis.y * hand->cell_mm_q4.y);
 }
 
+/* How far a cell lies in the hand's direction. */
+static int32_t height_mm(const candidate *hand, int32_t index)
+{
+    return (jk_cell_x(index) * hand->rise_q4.x + jk_cell_y(index) * hand->rise_q4.y) / 16;
+}
+
 /* The centre of what lies within a hand's length of the tip. The nearest part alone would not do:
- * in sideways play the forearm is as near as the hand. */
+ * in sideways play the forearm is as near as the hand, or nearer. */
 static void find_centre(candidate *hand)
 {
-    const jk_blob *blob = &hand->blob;
-    vector step_q4 = {(int32_t)((int64_t)hand->up_q14.x * hand->cell_mm_q4.x / ONE_Q14),
-                      (int32_t)((int64_t)hand->up_q14.y * hand->cell_mm_q4.y / ONE_Q14)};
-    int32_t tip_q4 = INT32_MIN, back_mm = blob->near_mm + HAND_DEPTH_MM;
-    for (int32_t i = 0; i < blob->count; i++) {
-        int32_t index = blob->members[i];
-        if (jk_cell_mm(hand->grid, index) < back_mm) {
-            tip_q4 =
-                jk_max_i32(tip_q4, jk_cell_x(index) * step_q4.x + jk_cell_y(index) * step_q4.y);
+    const uint16_t *members = hand->blob.members;
+    int32_t tip_mm = INT32_MIN, front_mm = INT32_MAX;
+    for (int32_t i = 0; i < hand->blob.count; i++) {
+        tip_mm = jk_max_i32(tip_mm, height_mm(hand, members[i]));
+    }
+    int32_t wrist_mm = tip_mm - HAND_LENGTH_MM;
+    for (int32_t i = 0; i < hand->blob.count; i++) {
+        if (height_mm(hand, members[i]) > wrist_mm) {
+            front_mm = jk_min_i32(front_mm, jk_cell_mm(hand->grid, members[i]));
         }
     }
     mass sum = {0};
-    int32_t depth_sum = 0;
-    for (int32_t i = 0; i < blob->count; i++) {
-        int32_t index = blob->members[i], x = jk_cell_x(index), y = jk_cell_y(index);
-        int32_t mm = jk_cell_mm(hand->grid, index);
-        int32_t from_tip_mm = (tip_q4 - x * step_q4.x - y * step_q4.y) / 16;
-        if (mm < back_mm && from_tip_mm < HAND_LENGTH_MM) {
+    int32_t depth_sum = 0, back_mm = front_mm + HAND_DEPTH_MM;
+    for (int32_t i = 0; i < hand->blob.count; i++) {
+        int32_t index = members[i], x = jk_cell_x(index), y = jk_cell_y(index);
+        int32_t mm = jk_cell_mm(hand->grid, index), above_wrist_mm = height_mm(hand, index) - wrist_mm;
+        if (mm < back_mm && above_wrist_mm > 0) {
             int32_t weight = jk_min_i32(back_mm - mm, HAND_DEPTH_MM / 2);
             add_mass(&sum, weight, x, y);
             depth_sum += weight * mm;
-            hand->clipped |= from_tip_mm < HAND_LENGTH_MM / 2 && is_at_edge(hand->grid, x, y);
+            hand->clipped |= above_wrist_mm > HAND_LENGTH_MM / 2 && is_at_edge(hand->grid, x, y);
         }
     }
     int32_t weight = jk_max_i32(sum.weight, 1);
@@ -184,6 +189,8 @@ static candidate measure(const jk_grid *grid, jk_blob blob)
                        (int32_t)((int64_t)blob.near_mm * grid->slope_y_q16 >> 12)},
     };
     find_direction(&hand);
+    hand.rise_q4 = (vector){(int32_t)((int64_t)hand.up_q14.x * hand.cell_mm_q4.x / ONE_Q14),
+                            (int32_t)((int64_t)hand.up_q14.y * hand.cell_mm_q4.y / ONE_Q14)};
     find_centre(&hand);
     return hand;
 }

@@ -27,15 +27,16 @@ static const char classic[] = JSON({
 
 static const char hand[] = JSON({
     "preprocess": {"kind": "hand", "width": 32, "height": 32, "near_mm": 40, "far_mm": 1000,
-                   "band_mm": 110, "window_mm": 230, "align": true},
-    "augment": {"epoch_samples": 10000, "none_weight": 2, "mirror": true, "rotate_deg": 20,
-                "shift_mm": 12, "scale": 0.15, "distance": 0.5, "wander": 0.1, "tilt_deg": 20,
+                   "band_mm": 110, "window_mm": 220, "align": true},
+    "augment": {"epoch_samples": 10000, "none_weight": 1.5, "mirror": true, "rotate_deg": 20,
+                "shift_mm": 10, "scale": 0.12, "distance": 0.5, "wander": 0.1, "tilt_deg": 20,
                 "noise_mm": 8, "dropout": 0.1},
     "synth": {"frames": 200000},
     "postures": {},
     "network": {"layers": [
         {"type": "conv", "filters": 8, "batch_norm": true}, {"type": "max_pool"},
-        {"type": "conv", "filters": 24, "batch_norm": true}, {"type": "max_pool"},
+        {"type": "conv", "filters": 16, "batch_norm": true}, {"type": "max_pool"},
+        {"type": "conv", "filters": 32, "batch_norm": true},
         {"type": "conv", "filters": 32, "batch_norm": true}, {"type": "max_pool"},
         {"type": "conv", "filters": 48, "batch_norm": true}, {"type": "global_average"},
         {"type": "dense"}]},
