@@ -1,1 +1,1 @@
-janken_module(workspace USES base)
+janken_module(workspace USES base compile dataset eval quantize recipe train)

@@ -17,8 +17,8 @@ enum {
 
 /* Read by the modules that they belong to. */
 static const char *const module_sections[] = {
-    "recipe", "check",    "split", "preprocess", "augment", "synth", "postures", "network",
-    "train",  "quantize", "gates", "decision",   "compile", "npu",   "board",
+    "check", "split",    "preprocess", "augment",  "synth",   "postures", "network",
+    "train", "quantize", "gates",      "decision", "compile", "npu",      "board",
 };
 
 bool jk_project_exists(const char *folder)
@@ -103,6 +103,39 @@ static bool read_sensor(jk_sensor *sensor, const json_t *object, jk_error *error
     return jk_section_close(&section);
 }
 
+/* A section that the user wrote keeps the defaults of the keys that it leaves out. */
+static bool lay_over_recipe(jk_project *project, const char *recipe, jk_error *error)
+{
+    json_t *defaults = jk_recipe_defaults(recipe, &project->sensor, error);
+    if (!defaults) {
+        return false;
+    }
+    const char *kind = jk_json_get_text(json_object_get(defaults, "preprocess"), "kind", "");
+    const char *own_kind =
+        jk_json_get_text(jk_project_section(project, "preprocess"), "kind", kind);
+    if (strcmp(kind, own_kind) != 0) {
+        jk_error_set(
+            error, false,
+            "recipe: is \"%s\", but preprocess.kind is \"%s\". To change the recipe, "
+            "delete the sections that `janken init` wrote for the old one, from \"preprocess\" on.",
+            recipe, own_kind);
+        json_decref(defaults);
+        return false;
+    }
+    const char *name;
+    json_t *section;
+    json_object_foreach (defaults, name, section) {
+        json_t *own = json_object_get(project->settings, name);
+        if (!own || json_is_null(own)) {
+            json_object_set(project->settings, name, section);
+        } else if (json_is_object(own)) {
+            json_object_update_missing(own, section);
+        }
+    }
+    json_decref(defaults);
+    return true;
+}
+
 static bool read_settings(jk_project *project, jk_error *error)
 {
     jk_section top = jk_section_open(project->settings, "", error);
@@ -111,11 +144,25 @@ static bool read_settings(jk_project *project, jk_error *error)
     }
     read_classes(&project->classes, &top);
     project->seed = (uint64_t)jk_section_int(&top, "seed", DEFAULT_SEED, 0, INT32_MAX);
+    project->own_model = jk_section_text(&top, "model", NULL);
+    const char *recipe = jk_section_text(&top, "recipe", "hand");
     const json_t *sensor = jk_section_value(&top, "sensor");
     for (size_t i = 0; i < JK_COUNT(module_sections); i++) {
         jk_section_value(&top, module_sections[i]);
     }
-    return jk_section_close(&top) && read_sensor(&project->sensor, sensor, error);
+    return jk_section_close(&top) && read_sensor(&project->sensor, sensor, error) &&
+           lay_over_recipe(project, recipe, error) &&
+           jk_recipe_read(&project->recipe, project->settings, &project->sensor, &project->classes,
+                          project->seed, error);
+}
+
+/* Makes a copy of `written` the project's settings. */
+static bool adopt_settings(jk_project *project, const json_t *written, jk_error *error)
+{
+    json_decref(project->settings);
+    jk_names_free(&project->classes);
+    project->settings = json_deep_copy(written);
+    return read_settings(project, error);
 }
 
 static bool take_lock(jk_project *project, jk_error *error)
@@ -165,6 +212,27 @@ void jk_project_close(jk_project *project)
     *project = (jk_project){.lock = -1};
 }
 
+bool jk_project_set(jk_project *project, const char *section, const char *key, json_t *value,
+                    jk_error *error)
+{
+    jk_path path = jk_project_path(project, JK_SETTINGS_FILE);
+    json_t *written = jk_json_read(path.text, JK_MIB, error);
+    if (!written) {
+        json_decref(value);
+        return false;
+    }
+    if (!value) {
+        json_object_del(json_object_get(written, section), key);
+    } else if (json_is_object(json_object_get(written, section))) {
+        json_object_set_new(json_object_get(written, section), key, value);
+    } else {
+        json_object_set_new(written, section, json_pack("{so}", key, value));
+    }
+    bool ok = adopt_settings(project, written, error) && jk_json_write(path.text, written, error);
+    json_decref(written);
+    return ok;
+}
+
 bool jk_project_create(const char *folder, const jk_project_choices *choices, jk_error *error)
 {
     jk_project project = {.folder = jk_path_join(".", folder), .lock = -1};
@@ -172,16 +240,20 @@ bool jk_project_create(const char *folder, const jk_project_choices *choices, jk
     if (jk_project_exists(folder)) {
         return jk_fail(error, "%s: already exists. Edit it, or choose another folder.", path.text);
     }
-    project.settings = json_pack("{si so s{si si} ss si}", "format", SETTINGS_FORMAT, "classes",
-                                 jk_json_names(&choices->classes), "sensor", "width",
-                                 choices->sensor_width, "height", choices->sensor_height, "recipe",
-                                 choices->recipe, "seed", DEFAULT_SEED);
+    json_t *chosen = json_pack("{si so s{si si} so si}", "format", SETTINGS_FORMAT, "classes",
+                               jk_json_names(&choices->classes), "sensor", "width",
+                               choices->sensor_width, "height", choices->sensor_height, "recipe",
+                               jk_json_string(choices->recipe), "seed", DEFAULT_SEED);
     static const char ignored[] = "/build/\n/.lock\n/keys/signing.pem\n";
     jk_path ignore_path = jk_project_path(&project, ".gitignore");
-    bool ok = (read_settings(&project, error) || jk_fail_usage(error, "%s", error->message)) &&
-              (jk_path_exists(ignore_path.text) ||
-               jk_file_write(ignore_path.text, ignored, strlen(ignored), error)) &&
-              jk_json_write(path.text, project.settings, error);
+    /* The recipe's defaults are written out too: they are there to be read and changed, and a
+     * later release's defaults then leave this project's model alone. */
+    bool ok =
+        (adopt_settings(&project, chosen, error) || jk_fail_usage(error, "%s", error->message)) &&
+        (jk_path_exists(ignore_path.text) ||
+         jk_file_write(ignore_path.text, ignored, strlen(ignored), error)) &&
+        jk_json_write(path.text, project.settings, error);
+    json_decref(chosen);
     jk_project_close(&project);
     return ok;
 }

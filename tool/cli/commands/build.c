@@ -1,0 +1,25 @@
+#include "cli/stages.h"
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    jk_project project;
+    if (!jk_project_open(&project, cli->project_folder, JK_PROJECT_WRITE, error)) {
+        return false;
+    }
+    bool ok = jk_cli_run_stages(cli, &project, JK_STAGE_COMPILE, false, error);
+    jk_project_close(&project);
+    return ok;
+}
+
+const jk_command jk_command_build = {
+    .name = "build",
+    .group = JK_GROUP_MODEL,
+    .rank = 10,
+    .summary = "Run every stale stage: check, split, train, quantize, compile",
+    .usage = "",
+    .description =
+        "Leaves build/model.tflite, build/model.jkm and build/model_contract.json. A stage runs\n"
+        "again only if what it depends on has changed; `janken status` says what would run.\n"
+        "A model that misses a gate fails the build, but stays there for `janken eval`.\n",
+    .run = run,
+};

@@ -1,0 +1,50 @@
+#include "dataset/check.h"
+#include "cli/stages.h"
+
+static bool exclude_faulty(jk_cli *cli, const jk_project *project, jk_error *error)
+{
+    jk_check_settings settings;
+    if (!jk_check_settings_read(&settings, jk_project_section(project, "check"), error)) {
+        return jk_project_blame_settings(project, error);
+    }
+    jk_store store = jk_project_store(project);
+    jk_check_report report;
+    size_t count;
+    bool ok = jk_check(&report, &store, &settings, error) &&
+              jk_check_exclude_faulty(&count, &report, project->folder.text, error);
+    if (ok) {
+        jk_say(cli, "Excluded %zu faulty frames; their files stay as they are.\n", count);
+    }
+    jk_check_free(&report);
+    return ok;
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    jk_project project;
+    if (!jk_project_open(&project, cli->project_folder, JK_PROJECT_WRITE, error)) {
+        return false;
+    }
+    bool ok = (!jk_cli_flag(cli, "exclude-faulty") || exclude_faulty(cli, &project, error)) &&
+              jk_cli_run_stages(cli, &project, JK_STAGE_CHECK, true, error);
+    jk_project_close(&project);
+    return ok;
+}
+
+static const jk_option options[] = {
+    {.name = "exclude-faulty", .help = "leave the frames that have a fault out of the dataset"},
+    {0},
+};
+
+const jk_command jk_command_check = {
+    .name = "check",
+    .group = JK_GROUP_DATA,
+    .rank = 60,
+    .summary = "Verify every recording",
+    .usage = "[--exclude-faulty]",
+    .description =
+        "Checks each frame's shape, type, hash, companion PNG and share of invalid zones, and\n"
+        "looks for duplicates. It reports every fault at once, and always reads every file.\n",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,96 @@
+#include <string.h>
+
+#include "cli/stages.h"
+#include "workspace/learn.h"
+
+static bool read_budgets(jk_compile_options *options, const jk_cli *cli, jk_error *error)
+{
+    int64_t ram = 0, flash = 0;
+    bool ok = jk_cli_int(cli, "ram-budget", 1, INT32_MAX, &ram, error) &&
+              jk_cli_int(cli, "flash-budget", 1, INT32_MAX, &flash, error);
+    *options =
+        (jk_compile_options){.ram_budget_bytes = (size_t)ram, .flash_budget_bytes = (size_t)flash};
+    return ok;
+}
+
+static bool write_model(jk_cli *cli, const jk_bytes *jkm, const char *source, const char *output,
+                        jk_error *error)
+{
+    jk_model model;
+    jk_status status = jk_model_open(&model, jkm->data, jkm->size);
+    if (status != JK_OK) {
+        return jk_fail(error, "%s: cannot be run: %s. Compile it again from its .tflite.", source,
+                       jk_status_text(status));
+    }
+    if (!jk_file_write(output, jkm->data, jkm->size, error)) {
+        return false;
+    }
+    jk_bytes text = {0};
+    jk_learn_describe(cli->result, &text, &model, output);
+    jk_say(cli, "%s", jk_bytes_text(&text));
+    jk_bytes_free(&text);
+    return true;
+}
+
+static bool compile_file(jk_cli *cli, jk_error *error)
+{
+    const char *source = cli->operands.items[0];
+    jk_compile_options options;
+    jk_bytes tflite = {0}, jkm = {0};
+    bool ok = jk_cli_require(cli, "output", error) && read_budgets(&options, cli, error) &&
+              jk_file_read(&tflite, source, JK_TFLITE_MAX_BYTES, error) &&
+              jk_compile(&jkm, tflite.data, tflite.size, source, &options, error) &&
+              write_model(cli, &jkm, source, jk_cli_text(cli, "output", NULL), error);
+    jk_bytes_free(&tflite);
+    jk_bytes_free(&jkm);
+    return ok;
+}
+
+static bool compile_project(jk_cli *cli, jk_error *error)
+{
+    if (jk_cli_flag(cli, "ram-budget") || jk_cli_flag(cli, "flash-budget")) {
+        return jk_fail_usage(error, "a project's budgets are in janken.json: "
+                                    "compile.ram_budget_bytes and compile.flash_budget_bytes.");
+    }
+    if (!jk_cli_stage_command(cli, JK_STAGE_COMPILE, error)) {
+        return false;
+    }
+    const char *output = jk_cli_text(cli, "output", NULL);
+    if (!output) {
+        return true;
+    }
+    jk_path source = jk_path_join(cli->project_folder, JK_MODEL_FILE);
+    jk_bytes jkm;
+    bool ok = jk_file_read(&jkm, source.text, JK_TFLITE_MAX_BYTES, error) &&
+              write_model(cli, &jkm, source.text, output, error);
+    jk_bytes_free(&jkm);
+    return ok;
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    return cli->operands.count > 0 ? compile_file(cli, error) : compile_project(cli, error);
+}
+
+static const jk_option options[] = {
+    {.name = "output", .letter = 'o', .value = "OUT", .help = "the file to write"},
+    {.name = "ram-budget", .value = "BYTES", .help = "fail if the arena would be larger"},
+    {.name = "flash-budget", .value = "BYTES", .help = "fail if the model would be larger"},
+    JK_FORCE_OPTION,
+    {0},
+};
+
+const jk_command jk_command_compile = {
+    .name = "compile",
+    .group = JK_GROUP_MODEL,
+    .rank = 50,
+    .summary = "Compile the project's model, or anyone's int8 .tflite, for the Cortex-M55",
+    .usage = "[FILE.tflite -o OUT]",
+    .description =
+        "Without a file, it writes the project's build/model.jkm, after any earlier stage that is\n"
+        "stale. With one, it needs no project.\n\n"
+        "  janken compile kws.tflite -o kws.jkm --ram-budget 16384\n",
+    .options = options,
+    .max_operands = 1,
+    .run = run,
+};

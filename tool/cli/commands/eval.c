@@ -1,0 +1,86 @@
+#include "base/progress.h"
+#include "cli/source_options.h"
+#include "eval/summary.h"
+#include "workspace/assess.h"
+
+static bool assess(jk_assessment *assessment, const jk_cli *cli, const jk_project *project,
+                   jk_error *error)
+{
+    const char *model = jk_cli_text(cli, "model", NULL);
+    if (jk_cli_flag(cli, "cross-validate")) {
+        if (model || cli->operands.count > 0) {
+            return jk_fail_usage(error, "--cross-validate trains its own models on the project's "
+                                        "recordings, so it takes no PATH and no --model.");
+        }
+        return jk_assess_cross_validated(assessment, project, error);
+    }
+    if (cli->operands.count == 0) {
+        return jk_assess_exam(assessment, project, model, error);
+    }
+    jk_source_options source;
+    return jk_cli_source_options(&source, cli, error) &&
+           jk_assess_files(assessment, project, model, &cli->operands, &source, error);
+}
+
+static void report(jk_cli *cli, const jk_assessment *assessment, size_t worst_count)
+{
+    json_object_update_new(cli->result, jk_assessment_json(assessment, worst_count));
+    char *text = jk_summary_text(cli->result);
+    jk_say(cli, "%s", text);
+    free(text);
+
+    size_t trained_on = jk_evaluation_trained_on(&assessment->evaluation);
+    if (trained_on > 0) {
+        jk_warn(
+            "the model was trained on %zu of these %zu frames, or on their near copies, so this "
+            "score is too high. Score people it never saw.",
+            trained_on, assessment->evaluation.count);
+    }
+    if (assessment->simulated_left_out > 0) {
+        jk_note("%zu simulated frames were left out of the score.", assessment->simulated_left_out);
+    }
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    int64_t worst_count = 5;
+    jk_project project;
+    if (!jk_cli_int(cli, "worst", 0, JK_DATASET_MAX_FRAMES, &worst_count, error) ||
+        !jk_project_open(&project, cli->project_folder, JK_PROJECT_READ, error)) {
+        return false;
+    }
+    jk_assessment assessment = {0};
+    bool ok = assess(&assessment, cli, &project, error);
+    if (ok) {
+        report(cli, &assessment, (size_t)worst_count);
+    }
+    jk_assessment_free(&assessment);
+    jk_project_close(&project);
+    return ok;
+}
+
+static const jk_option options[] = {
+    {.name = "cross-validate", .help = "leave out one person at a time, and train without them"},
+    {.name = "model", .value = "FILE", .help = "score this .tflite or .jkm, not the project's"},
+    {.name = "worst", .value = "N", .help = "list so many missed frames (5)"},
+    JK_SOURCE_OPTIONS,
+    {0},
+};
+
+const jk_command jk_command_eval = {
+    .name = "eval",
+    .group = JK_GROUP_MODEL,
+    .rank = 60,
+    .summary = "Score the int8 model",
+    .usage = "[PATH...] [--cross-validate]",
+    .description =
+        "Scores the test part, or anything that `janken import` reads, with the code that a\n"
+        "board runs. Shows the confusion matrix, results by person and distance, the worst\n"
+        "frames, and what to record next.\n\n"
+        "  janken eval\n"
+        "  janken eval visitors/\n"
+        "  janken eval --cross-validate\n",
+    .options = options,
+    .max_operands = JK_ANY_NUMBER,
+    .run = run,
+};

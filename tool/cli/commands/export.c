@@ -1,0 +1,57 @@
+#include "workspace/export.h"
+#include "cli/stages.h"
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    int64_t augmented = 0;
+    jk_project project;
+    if (!jk_cli_int(cli, "augmented", 0, JK_EXPORT_MAX_AUGMENTED, &augmented, error) ||
+        !jk_project_open(&project, cli->project_folder, JK_PROJECT_WRITE, error)) {
+        return false;
+    }
+    jk_path usual = jk_project_path(&project, "data/prepared");
+    const char *folder = cli->operands.count > 0 ? cli->operands.items[0] : usual.text;
+    jk_build_result built;
+    json_t *counts = NULL;
+    if (jk_pipeline_run(&built, &project, &(jk_build_request){.last = JK_STAGE_SPLIT}, error)) {
+        counts = jk_export(&project, folder, (size_t)augmented, error);
+    }
+    const char *name;
+    const json_t *count;
+    json_object_foreach (counts, name, count) {
+        jk_say(cli, "%s.npz: %lld images\n", jk_path_join(folder, name).text,
+               json_integer_value(count));
+    }
+    bool ok = counts != NULL;
+    jk_json_set_text(cli->result, "folder", folder);
+    json_object_set_new(cli->result, "classes", jk_json_names(&project.classes));
+    json_object_set_new(cli->result, "images", counts);
+    jk_build_result_free(&built);
+    jk_project_close(&project);
+    return ok;
+}
+
+static const jk_option options[] = {
+    {.name = "augmented", .value = "N", .help = "also write N samples as our trainer sees them"},
+    {0},
+};
+
+const jk_command jk_command_export = {
+    .name = "export",
+    .group = JK_GROUP_DATA,
+    .rank = 80,
+    .summary = "Write the prepared parts as NPZ, for training elsewhere",
+    .usage = "[DIR] [--augmented N]",
+    .description =
+        "Writes train.npz, validation.npz, test.npz and calibration.npz to DIR, or else to the\n"
+        "project's data/prepared. Each holds x (uint8 images, N x H x W x 1) and y (class "
+        "indexes).\n"
+        "Train on x / 255, end in a softmax, and convert with int8 input and output, calibrated "
+        "on\n"
+        "calibration.npz. Then add \"model\": \"yours.tflite\" to janken.json and run `janken "
+        "build`:\n"
+        "eval, hil and package use it in place of ours.\n",
+    .options = options,
+    .max_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,52 @@
+#include "cli/cli.h"
+#include "workspace/gates.h"
+#include "workspace/learn.h"
+#include "workspace/pipeline.h"
+
+static size_t report_stages(jk_cli *cli, const jk_phrase reasons[JK_STAGE_COUNT])
+{
+    json_t *stale = json_array(), *why = json_object();
+    for (jk_stage_id id = 0; id < JK_STAGE_COUNT; id++) {
+        const char *name = jk_stage_name(id), *reason = reasons[id].text;
+        jk_say(cli, "%-10s%s%s\n", name, reason[0] ? "stale: " : "up to date", reason);
+        if (reason[0]) {
+            json_array_append_new(stale, json_string(name));
+            jk_json_set_text(why, name, reason);
+        }
+    }
+    json_object_set_new(cli->result, "ran", json_array());
+    json_object_set_new(cli->result, "stale", stale);
+    json_object_set_new(cli->result, "reasons", why);
+    return json_array_size(stale);
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    jk_project project;
+    if (!jk_project_open(&project, cli->project_folder, JK_PROJECT_READ, error)) {
+        return false;
+    }
+    jk_phrase reasons[JK_STAGE_COUNT];
+    bool ok =
+        jk_project_check_settings(&project, error) && jk_pipeline_status(reasons, &project, error);
+    if (ok && report_stages(cli, reasons) > 0) {
+        jk_say(cli, "\n`janken build` runs the stale stages.\n");
+    } else if (ok) {
+        jk_error missed;
+        bool passed = jk_gates_pass(&project, &missed);
+        jk_json_set_bool(cli->result, "gates_passed", passed);
+        jk_say(cli, "\n%s\n", passed ? "The model is built." : missed.message);
+    }
+    jk_project_close(&project);
+    return ok;
+}
+
+const jk_command jk_command_status = {
+    .name = "status",
+    .group = JK_GROUP_MODEL,
+    .rank = 20,
+    .summary = "List the stale stages, and why",
+    .usage = "",
+    .description = "Changes nothing, so it is safe beside a running build.\n",
+    .run = run,
+};
