@@ -26,6 +26,14 @@ typedef enum {
     JK_KERNEL_MEAN = 7,
     JK_KERNEL_ADD = 8,
     JK_KERNEL_SOFTMAX = 9,
+    JK_KERNEL_TABLE = 10,
+    JK_KERNEL_QUANTIZE = 11,
+    JK_KERNEL_DEQUANTIZE = 12,
+    JK_KERNEL_BINARY = 13,
+    JK_KERNEL_REDUCE = 14,
+    JK_KERNEL_REARRANGE = 15,
+    JK_KERNEL_JOIN = 16,
+    JK_KERNEL_BILINEAR = 17,
 } jk_kernel_id;
 
 /* Bytes of the file or of the arena. */

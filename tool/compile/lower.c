@@ -1,5 +1,7 @@
 #include "compile/lower.h"
 
+#include "graph/operators.h"
+
 static bool lower_reshape(jk_program *program, const jk_graph_op *op)
 {
     jk_program_alias(program, op->outputs[0], op->inputs[0]);
@@ -19,10 +21,21 @@ static const struct {
     {JK_OP_MAX_POOL_2D, jk_lower_pool},
     {JK_OP_AVERAGE_POOL_2D, jk_lower_pool},
     {JK_OP_MEAN, jk_lower_mean},
+    {JK_OP_ADD, jk_lower_scalar},
     {JK_OP_ADD, jk_lower_add},
+    {JK_OP_SUB, jk_lower_scalar},
     {JK_OP_SUB, jk_lower_add},
     {JK_OP_SOFTMAX, jk_lower_softmax},
+    {JK_OP_TRANSPOSE_CONV, jk_lower_rearrange},
     {JK_OP_RESHAPE, lower_reshape},
+};
+
+/* For what none of those takes. */
+static jk_lowering *const general[JK_FAMILY_COUNT] = {
+    [JK_FAMILY_UNARY] = jk_lower_unary,     [JK_FAMILY_FLOAT_ONLY] = jk_lower_unary,
+    [JK_FAMILY_CONVERT] = jk_lower_convert, [JK_FAMILY_BINARY] = jk_lower_binary,
+    [JK_FAMILY_REDUCE] = jk_lower_reduce,   [JK_FAMILY_REARRANGE] = jk_lower_rearrange,
+    [JK_FAMILY_JOIN] = jk_lower_join,       [JK_FAMILY_BILINEAR] = jk_lower_bilinear,
 };
 
 static bool lower_op(jk_program *program, const jk_graph_op *op)
@@ -32,7 +45,8 @@ static bool lower_op(jk_program *program, const jk_graph_op *op)
             return true;
         }
     }
-    return false;
+    jk_lowering *lower = general[jk_opcode_family(op->code)];
+    return lower && lower(program, op);
 }
 
 bool jk_lower(jk_program *program, const char *name, jk_error *error)

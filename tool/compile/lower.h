@@ -18,5 +18,10 @@ jk_lowering jk_lower_pool;      /* any */
 jk_lowering jk_lower_mean;      /* over neighbouring axes */
 jk_lowering jk_lower_add;       /* ADD and SUB, where the smaller operand only repeats */
 jk_lowering jk_lower_softmax;   /* any */
+jk_lowering jk_lower_scalar;    /* ADD and SUB, or their kin, with a constant of one element */
+
+/* Each of these takes the whole family of its name in graph/operators.h. */
+jk_lowering jk_lower_unary, jk_lower_convert, jk_lower_binary, jk_lower_reduce, jk_lower_rearrange,
+    jk_lower_join, jk_lower_bilinear;
 
 #endif

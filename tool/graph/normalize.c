@@ -98,7 +98,7 @@ bool jk_graph_normalize(jk_graph *graph, const char *name, jk_error *error)
     jk_obstacles obstacles = {0};
     if (jk_verify_wiring(graph, &obstacles)) {
         for (size_t i = 0; i < graph->tensor_count; i++) {
-            if (graph->tensors[i].type == JK_GRAPH_INT64) {
+            if (graph->tensors[i].type == JK_GRAPH_INT64 && !jk_graph_is_output(graph, (int)i)) {
                 narrow_indices(&graph->tensors[i]);
             }
         }

@@ -5,7 +5,7 @@
  * 2. Shapes are static, with a dynamic batch as 1, and agree with their operators. No dimension is
  *    0, and no tensor exceeds JK_GRAPH_MAX_ELEMENTS. A fixed batch may be above 1.
  * 3. Activations are int8 with one positive, finite scale. Only QUANTIZE, DEQUANTIZE and RESHAPE
- *    touch uint8 or float32.
+ *    touch uint8 or float32, and only ARG_MAX and ARG_MIN write int32 or int64.
  * 4. Shape arithmetic is folded away. SQUEEZE and EXPAND_DIMS are RESHAPE, whose first input alone
  *    matters.
  * 5. CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED have three inputs: an activation; constant

@@ -17,6 +17,8 @@ static const rule rules[] = {
     [JK_OP_SOFTMAX] = {JK_FAMILY_SOFTMAX, "d"},
     [JK_OP_RESIZE_BILINEAR] = {JK_FAMILY_BILINEAR, "di"},
 
+    [JK_OP_ARG_MAX] = {JK_FAMILY_REDUCE, "di"},
+    [JK_OP_ARG_MIN] = {JK_FAMILY_REDUCE, "di"},
     [JK_OP_MEAN] = {JK_FAMILY_REDUCE, "di"},
     [JK_OP_REDUCE_MAX] = {JK_FAMILY_REDUCE, "di"},
     [JK_OP_REDUCE_MIN] = {JK_FAMILY_REDUCE, "di"},
@@ -124,6 +126,11 @@ bool jk_opcode_splits(jk_opcode code)
     return code == JK_OP_SPLIT || code == JK_OP_SPLIT_V || code == JK_OP_UNPACK;
 }
 
+bool jk_opcode_gives_index(jk_opcode code)
+{
+    return code == JK_OP_ARG_MAX || code == JK_OP_ARG_MIN;
+}
+
 jk_graph_op jk_op_part(const jk_graph *graph, const jk_graph_op *op, size_t output)
 {
     jk_graph_op part = *op;
@@ -185,8 +192,6 @@ const char *jk_opcode_remedy(jk_opcode code)
     case JK_OP_READ_VARIABLE:
     case JK_OP_VAR_HANDLE:
         return "Pass the state in as an input and out as an output.";
-    case JK_OP_ARG_MAX:
-    case JK_OP_ARG_MIN:
     case JK_OP_LOG_SOFTMAX:
     case JK_OP_NON_MAX_SUPPRESSION_V4:
     case JK_OP_NON_MAX_SUPPRESSION_V5:

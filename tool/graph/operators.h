@@ -20,6 +20,7 @@ typedef enum {
     JK_FAMILY_JOIN,      /* CONCATENATION and PACK */
     JK_FAMILY_BILINEAR,
     JK_FAMILY_FOLDED, /* understood on shapes and constants alone, so never left to run */
+    JK_FAMILY_COUNT,
 } jk_op_family;
 
 jk_op_family jk_opcode_family(jk_opcode code);
@@ -42,6 +43,8 @@ const jk_graph_tensor *jk_op_data(const jk_graph *graph, const jk_graph_op *op);
 
 /* Whether the operator may have several outputs, which are parts of its input. */
 bool jk_opcode_splits(jk_opcode code);
+
+bool jk_opcode_gives_index(jk_opcode code);
 
 /* The operator as if it wrote only that output. It borrows its lists from `op`. */
 jk_graph_op jk_op_part(const jk_graph *graph, const jk_graph_op *op, size_t output);

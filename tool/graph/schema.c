@@ -14,6 +14,8 @@ _Static_assert(sizeof(jk_padding) == 4 && sizeof(jk_fused_activation) == 4, "enu
 static const jk_schema_op ops[] = {
     [JK_OP_ABS] = {.int8_version = 2},
     [JK_OP_ADD] = {2, 11, {ACTIVATION}},
+    [JK_OP_ARG_MAX] = {2, 40, {BARE(OUTPUT_TYPE)}},
+    [JK_OP_ARG_MIN] = {2, 57, {BARE(OUTPUT_TYPE)}},
     [JK_OP_AVERAGE_POOL_2D] = {2, 5, POOL},
     [JK_OP_BATCH_TO_SPACE_ND] = {.int8_version = 2},
     [JK_OP_BROADCAST_TO] = {.int8_version = 3},

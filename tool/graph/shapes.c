@@ -168,7 +168,8 @@ static bool reduction(jk_shape *out, const jk_graph *graph, const jk_graph_op *o
         out->dims[i] = axes >> i & 1 ? 1 : out->dims[i];
     }
     *out = op->options.keep_dims ? *out : without_axes(*out, axes);
-    return axes >> JK_GRAPH_MAX_RANK == 0;
+    return axes >> JK_GRAPH_MAX_RANK == 0 &&
+           (!jk_opcode_gives_index(op->code) || jk_op_indices(graph, op, 1).count == 1);
 }
 
 static bool broadcast(jk_shape *out, jk_shape other)

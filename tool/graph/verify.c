@@ -165,7 +165,13 @@ bool jk_verify_numbers(const jk_graph *graph, const jk_graph_op *op, jk_obstacle
     }
     bool at_edge = family == JK_FAMILY_CONVERT || family == JK_FAMILY_RESHAPE;
     for (size_t i = 0; i < op->output_count; i++) {
-        check_activation(&c, jk_op_output(graph, op, i), at_edge);
+        const jk_graph_tensor *output = jk_op_output(graph, op, i);
+        if (jk_opcode_gives_index(op->code)) {
+            expect_sound(&c, output->type == JK_GRAPH_INT32 || output->type == JK_GRAPH_INT64,
+                         "An index that is not an integer");
+        } else {
+            check_activation(&c, output, at_edge);
+        }
     }
     for (size_t i = 0; i < op->input_count; i++) {
         if (op->inputs[i] != JK_NO_TENSOR) {

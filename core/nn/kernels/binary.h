@@ -1,0 +1,31 @@
+/* A function of two elements, with any broadcasting. */
+#ifndef JK_NN_KERNELS_BINARY_H
+#define JK_NN_KERNELS_BINARY_H
+
+#include "nn/kernels/elements.h"
+#include "nn/kernels/vector.h"
+#include "nn/kernels/walk.h"
+
+/* The values are stored in models. */
+typedef enum {
+    JK_BINARY_ADD, /* or subtract */
+    JK_BINARY_MULTIPLY,
+    JK_BINARY_MAXIMUM,
+    JK_BINARY_MINIMUM,
+    JK_BINARY_SQUARED_DIFFERENCE,
+    JK_BINARY_PRELU,
+} jk_binary_function;
+
+#define JK_SQUARE_HEADROOM_BITS 7
+
+/* Adding and the squared difference use `addition`. Multiplying uses its zero points, scale and
+ * range; so does PRELU below zero, and from zero up it rescales as the first addend says. */
+typedef struct {
+    uint32_t function;
+    jk_walk walks[2]; /* with the same counts, and innermost steps of 0 or 1 */
+    jk_addition addition;
+} jk_binary_params;
+
+extern const jk_kernel jk_kernel_binary;
+
+#endif

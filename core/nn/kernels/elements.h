@@ -1,0 +1,24 @@
+/* Inner loops over runs of elements. portable/ and helium/ each define all of them, with the same
+ * results to the bit. Each works upward through memory, and `count` is never 0. */
+#ifndef JK_NN_KERNELS_ELEMENTS_H
+#define JK_NN_KERNELS_ELEMENTS_H
+
+#include "nn/fixed_point.h"
+#include "nn/kernels/helium/select.h"
+
+void jk_copy_elements(int8_t *output, const int8_t *input, uint32_t count);
+
+/* The table is indexed by each input's bits, as an unsigned byte. */
+void jk_look_up_elements(int8_t *output, const int8_t *input, uint32_t count,
+                         const int8_t table[256]);
+
+typedef struct {
+    int32_t zero_points[2];
+    jk_scale scale;
+    jk_output_range range;
+} jk_multiplication;
+
+void jk_multiply_elements(int8_t *output, const int8_t *a, const int8_t *b, uint32_t count,
+                          const jk_multiplication *multiplication);
+
+#endif

@@ -1,0 +1,12 @@
+/* CONCATENATION and PACK of two tensors: each row of the output is a row of one, then of the other.
+ */
+#ifndef JK_NN_KERNELS_JOIN_H
+#define JK_NN_KERNELS_JOIN_H
+
+#include "nn/kernel.h"
+
+typedef struct {
+    uint32_t rows, row_bytes[2];
+} jk_join_params;
+
+#endif

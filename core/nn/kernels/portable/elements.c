@@ -1,0 +1,30 @@
+#include "nn/kernels/elements.h"
+
+#if !JK_HELIUM
+
+#include <string.h>
+
+void jk_copy_elements(int8_t *output, const int8_t *input, uint32_t count)
+{
+    memmove(output, input, count);
+}
+
+void jk_look_up_elements(int8_t *output, const int8_t *input, uint32_t count,
+                         const int8_t table[256])
+{
+    for (uint32_t i = 0; i < count; i++) {
+        output[i] = table[(uint8_t)input[i]];
+    }
+}
+
+void jk_multiply_elements(int8_t *output, const int8_t *a, const int8_t *b, uint32_t count,
+                          const jk_multiplication *multiplication)
+{
+    const jk_multiplication m = *multiplication; /* so that stores cannot seem to change it */
+    for (uint32_t i = 0; i < count; i++) {
+        int32_t product = (a[i] - m.zero_points[0]) * (b[i] - m.zero_points[1]);
+        output[i] = jk_requantize(product, m.scale, &m.range);
+    }
+}
+
+#endif
