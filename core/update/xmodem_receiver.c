@@ -87,7 +87,7 @@ static void take_first_byte(jk_xmodem_receiver *receiver, uint8_t byte)
         receiver->phase = JK_XMODEM_AFTER_EOT;
     } else if (byte == CAN) {
         receiver->phase = JK_XMODEM_AFTER_CAN;
-    } else if (receiver->blocks || byte != '\n') { /* the command's line may have ended in CR LF */
+    } else if (byte != '\r' && byte != '\n') { /* a terminal's line ends are not damage */
         receiver->phase = JK_XMODEM_DISCARDING;
     }
 }

@@ -19,8 +19,8 @@ typedef struct {
     jk_bank app_bank;
 } jk_handover;
 
-/* Opens the store, whose pointers are set. Copies Secure and the chosen application to RAM, and
+/* Opens the vault, whose pointers are set. Copies Secure and the chosen application to RAM, and
  * checks the copies. After a failure nothing may be run; the board needs a programmer. */
-jk_status jk_boot_load(jk_handover *handover, jk_store *store, const jk_boot_memory *memory);
+jk_status jk_boot_load(jk_handover *handover, jk_vault *vault, const jk_boot_memory *memory);
 
 #endif

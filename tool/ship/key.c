@@ -90,6 +90,15 @@ bool jk_key_generate(const char *project_folder, jk_error *error)
            write_pair(private_path.text, public_path.text, error);
 }
 
+bool jk_key_spare(const char *path, jk_error *error)
+{
+    jk_bytes contents = {0};
+    bool is_key = jk_file_read(&contents, path, MAX_PEM_BYTES, error) &&
+                  strstr(jk_bytes_text(&contents), " KEY-----");
+    jk_bytes_free(&contents);
+    return !is_key || jk_fail(error, "%s: holds a key, so it is not replaced. Name another.", path);
+}
+
 /* Reading keys ------------------------------------------------------------------------------ */
 
 /* Without this OpenSSL would prompt, even in a script. */

@@ -6,6 +6,8 @@
 #include "dataset/npy.h"
 #include "janken/tensor_pack.h"
 
+#define JK_PACK_FILE "build/data.pack" /* within a project */
+
 /* Sets `bytes` to a pack of int8, uint8 or float32 elements. The array's first axis counts the
  * cases, unless it has only one. `name` stands for the array in messages. */
 bool jk_pack_encode(jk_bytes *bytes, const jk_array *array, const char *name, jk_error *error);

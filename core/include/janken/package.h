@@ -12,6 +12,11 @@
 #define JK_MANIFEST_BYTES 256u
 #define JK_MANIFEST_SIGNED_BYTES 60u /* the signature is over the SHA-256 of these */
 
+/* What a board's console says around a transfer. The first two are the original firmware's too. */
+#define JK_UPDATE_WAITING "Waiting: "
+#define JK_UPDATE_FAILED "Firmware update failed: "
+#define JK_UPDATE_STORED "The update is stored"
+
 /* What the image is. The values are stored in packages. */
 typedef enum {
     JK_KIND_APP = 1,   /* an STM32 image of the application, which may end in a model bundle */

@@ -161,12 +161,12 @@ jk_status rig_boot(void)
     crypto.verify = verify;
     memset(rig.app_ram, 0, sizeof rig.app_ram);
 
-    jk_store store = {&driver, &crypto, &rig_layout, &jk_target_host, {0}};
+    jk_vault vault = {&driver, &crypto, &rig_layout, &jk_target_host, {0}};
     const jk_boot_memory memory = {secure_ram, sizeof secure_ram, rig.app_ram};
     jk_handover handover;
-    jk_status status = jk_boot_load(&handover, &store, &memory);
+    jk_status status = jk_boot_load(&handover, &vault, &memory);
     if (status == JK_OK) {
-        jk_secure_start(&store, &handover.app_bank, switch_watchdog);
+        jk_secure_start(&vault, &handover.app_bank, switch_watchdog);
     }
     return status;
 }

@@ -19,13 +19,13 @@ void jk_image_fault(uint32_t exception_return)
 
 void jk_image_main(void)
 {
-    jk_store store = jk_an547_store();
+    jk_vault vault = jk_an547_vault();
     const jk_boot_memory memory = {
         .secure = jk_secure_image,
         .secure_capacity_bytes = (uint32_t)(jk_secure_image_end - jk_secure_image),
-        .app = (uint8_t *)store.target->app_address,
+        .app = (uint8_t *)vault.target->app_address,
     };
-    jk_status status = jk_boot_load(&jk_shared_handover, &store, &memory);
+    jk_status status = jk_boot_load(&jk_shared_handover, &vault, &memory);
     if (status != JK_OK) {
         give_up(jk_status_text(status));
     }

@@ -79,11 +79,11 @@ static void enter_application(const jk_stm32_image *app, uint32_t address)
 
 void jk_image_main(void)
 {
-    const jk_store store = jk_an547_store();
+    const jk_vault vault = jk_an547_vault();
     SHCSR |= SHCSR_SECURE_FAULT_ENABLE;
     COUNTER_CONTROL = 1; /* the application's clock, which only Secure can start */
-    jk_secure_start(&store, &jk_shared_handover.app_bank, switch_watchdog);
+    jk_secure_start(&vault, &jk_shared_handover.app_bank, switch_watchdog);
     jk_an547_isolate();
-    enter_application(&jk_shared_handover.app, store.target->app_address);
+    enter_application(&jk_shared_handover.app, vault.target->app_address);
     jk_an547_reset();
 }
