@@ -160,3 +160,13 @@ jk_phrase jk_buffer_shape_text(const jk_buffer *buffer)
     }
     return jk_shape_text(shape);
 }
+
+const char *jk_element_name(jk_element type)
+{
+    static const char *const names[] = {
+        [JK_ELEMENT_INT8] = "int8",       [JK_ELEMENT_UINT8] = "uint8",
+        [JK_ELEMENT_FLOAT32] = "float32", [JK_ELEMENT_INT32] = "int32",
+        [JK_ELEMENT_INT64] = "int64",
+    };
+    return names[type];
+}

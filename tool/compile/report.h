@@ -28,4 +28,7 @@ void jk_model_report_free(jk_model_report *report);
 /* A buffer's shape, as "1x50x64x16". */
 jk_phrase jk_buffer_shape_text(const jk_buffer *buffer);
 
+/* As NumPy spells it: "int8". */
+const char *jk_element_name(jk_element type);
+
 #endif

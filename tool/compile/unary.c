@@ -17,9 +17,8 @@ static float gelu(float x, bool approximate)
 static float in_float(const jk_graph_op *op, float x)
 {
     static float (*const plain[])(float) = {
-        [JK_OP_CEIL] = ceilf,   [JK_OP_COS] = cosf,   [JK_OP_EXP] = expf,
-        [JK_OP_FLOOR] = floorf, [JK_OP_LOG] = logf,   [JK_OP_ROUND] = nearbyintf,
-        [JK_OP_SIN] = sinf,     [JK_OP_SQRT] = sqrtf, [JK_OP_TANH] = tanhf,
+        [JK_OP_COS] = cosf, [JK_OP_EXP] = expf,   [JK_OP_FLOOR] = floorf, [JK_OP_LOG] = logf,
+        [JK_OP_SIN] = sinf, [JK_OP_SQRT] = sqrtf, [JK_OP_TANH] = tanhf,
     };
     switch (op->code) {
     case JK_OP_ELU:

@@ -38,12 +38,10 @@ static const rule rules[] = {
     [JK_OP_RSQRT] = {JK_FAMILY_UNARY, "d"},
     [JK_OP_TANH] = {JK_FAMILY_UNARY, "d"},
 
-    [JK_OP_CEIL] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_COS] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_FLOOR] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_LOG] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_NEG] = {JK_FAMILY_FLOAT_ONLY, "d"},
-    [JK_OP_ROUND] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_SIN] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_SQRT] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_SQUARE] = {JK_FAMILY_FLOAT_ONLY, "d"},

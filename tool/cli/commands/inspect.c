@@ -1,0 +1,65 @@
+#include "cli/inspect.h"
+#include "base/file.h"
+
+#define MAX_FILE_BYTES (1024 * JK_MIB)
+
+extern const jk_inspector jk_inspector_tflite;
+extern const jk_inspector jk_inspector_jkm;
+
+/* Kinds with a mark of their own come before those that are told by their name or size. */
+static const jk_inspector *const inspectors[] = {
+    &jk_inspector_tflite,
+    &jk_inspector_jkm,
+};
+
+static bool refuse(const jk_inspected *file, jk_error *error)
+{
+    jk_names kinds = {0};
+    for (size_t i = 0; i < JK_COUNT(inspectors); i++) {
+        jk_names_add(&kinds, inspectors[i]->plural);
+    }
+    char *list = jk_names_join(&kinds, ", ");
+    jk_error_set(error, false, "%s: is nothing that janken knows. It can inspect %s.", file->path,
+                 list);
+    free(list);
+    jk_names_free(&kinds);
+    return false;
+}
+
+static bool explain(jk_cli *cli, const jk_inspected *file, jk_error *error)
+{
+    for (size_t i = 0; i < JK_COUNT(inspectors); i++) {
+        if (inspectors[i]->recognize(file)) {
+            jk_json_set_text(cli->result, "kind", inspectors[i]->name);
+            return inspectors[i]->explain(cli, file, error);
+        }
+    }
+    return refuse(file, error);
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    const char *path = cli->operands.items[0];
+    jk_inspected file = {.path = path, .is_folder = jk_path_is_folder(path)};
+    bool ok = (file.is_folder || jk_file_read(&file.contents, path, MAX_FILE_BYTES, error)) &&
+              explain(cli, &file, error);
+    jk_bytes_free(&file.contents);
+    return ok;
+}
+
+const jk_command jk_command_inspect = {
+    .name = "inspect",
+    .group = JK_GROUP_MODEL,
+    .rank = 70,
+    .summary = "Explain a model, update, tensor pack, recording or ST-generated network",
+    .usage = "FILE",
+    .description =
+        "Tells the kind of file from its contents. For a .tflite or .jkm it shows the inputs and\n"
+        "outputs, each layer's shapes, kernel, MACs and place in the arena, and the RAM and flash\n"
+        "that it needs; or every obstacle to compiling it. It needs no project and no board.\n\n"
+        "  janken inspect build/model.tflite\n"
+        "  janken inspect update.n6fw --json\n",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,1 @@
+janken_module(run USES base compile dataset)
