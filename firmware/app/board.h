@@ -9,6 +9,7 @@
 
 #include "app/app.h"
 #include "janken/model.h"
+#include "janken/probe.h"
 
 /* What the board is ------------------------------------------------------------------------- */
 
@@ -76,21 +77,24 @@ void jk_board_sensor_enable(bool enabled);
 
 /* The display task -------------------------------------------------------------------------- */
 
-#define JK_DISPLAY_SIDE 240
 #define JK_DISPLAY_STRIP_ROWS 8
 
-/* Takes JK_DISPLAY_STRIP_ROWS rows of RGB565 pixels, in the CPU's byte order, or returns false if
- * the panel is busy. Strips come from the top down, and `pixels` is not kept. */
+/* Takes JK_DISPLAY_STRIP_ROWS rows of JK_SCREEN_SIDE RGB565 pixels, in the CPU's byte order, or
+ * returns false if the panel is busy. Strips come from the top down, and `pixels` is not kept. */
 bool jk_board_display_write(uint32_t first_row, const uint16_t *pixels);
 
 /* The inference task: measurement ----------------------------------------------------------- */
 
-/* Between these calls nothing else should run, if the board can arrange it. The result is in
- * instructions on an emulator that counts them, else in the board's finest unit, or 0. */
-void jk_board_meter_start(void);
-uint32_t jk_board_meter_stop(void);
+typedef struct {
+    uint32_t ticks;       /* instructions, on an emulator that counts them; else cycles, or 0 */
+    uint32_t stack_bytes; /* the deepest that the stack went below the caller's, or 0 */
+} jk_cost;
 
-/* The lowest address of the calling task's stack, or NULL if the stack may not be inspected. */
-uint32_t *jk_board_stack_limit(void);
+/* What ran between these two calls. The board keeps interrupts out of it if it can. */
+void jk_board_meter_start(void);
+jk_cost jk_board_meter_stop(void);
+
+/* The most that the calling task's stack has held since reset, or 0 if that is not known. */
+uint32_t jk_board_stack_peak_bytes(void);
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef JK_APP_CONSOLE_H
 #define JK_APP_CONSOLE_H
 
+#include <inttypes.h>
+
 #include "app/app.h"
 
 #define JK_CONSOLE_LINE_BYTES 192
@@ -34,15 +36,22 @@ typedef struct {
 /* commands.c. Ends with {0}. */
 extern const jk_console_command jk_console_commands[];
 
-/* For the running command alone. Knows %s, %c, %d, %u and %x, the last three for 32-bit values and
- * with an optional zero-padded width; "\n" goes out as CR LF. */
+/* As jk_print, for the running command alone. */
 void jk_console_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints " key=value", the form in which the tool reads replies. */
+void jk_console_field(const char *key, uint32_t value);
+
+void jk_console_print_hex(const uint8_t *bytes, size_t size);
 
 /* Prints "error N: text", the line by which the tool knows a refusal. Returns JK_COMMAND_DONE. */
 jk_command_state jk_console_refuse(jk_status status);
 
 /* Whether argument `index` is there and is `word`, in any case. */
 bool jk_call_is(const jk_call *call, uint32_t index, const char *word);
+
+/* Whether the one argument is "on" or "off", and which. */
+bool jk_call_switch(const jk_call *call, bool *on);
 
 /* Reads argument `index` as a decimal number, or hexadecimal after 0x. */
 bool jk_call_number(const jk_call *call, uint32_t index, uint32_t *value);

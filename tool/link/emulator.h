@@ -30,6 +30,9 @@ typedef enum {
 
 typedef struct jk_emulator jk_emulator;
 
+/* The folder that holds the an547's images. */
+bool jk_emulator_find_firmware(jk_path *folder, jk_error *error);
+
 /* The board dies with this program, if it is not closed before. */
 jk_emulator *jk_emulator_start(jk_emulator_kind kind, const jk_emulator_options *options,
                                jk_error *error);
@@ -42,6 +45,10 @@ bool jk_emulator_close(jk_emulator *emulator, jk_error *error);
 
 /* Fails, with the process's last words, once a board that was started here has ended. */
 bool jk_emulator_check(jk_emulator *emulator, jk_error *error);
+
+/* Copies the last whole picture on its display, as 8-bit red, green and blue. Returns how many
+ * pictures have been drawn; with none, `rgb` is black. */
+uint32_t jk_emulator_read_screen(const jk_emulator *emulator, uint8_t rgb[JK_SCREEN_PIXELS * 3]);
 
 const char *jk_emulator_port(const jk_emulator *emulator);
 const char *jk_emulator_interrupt_line(const jk_emulator *emulator);

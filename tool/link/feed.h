@@ -31,6 +31,9 @@ bool jk_feed_play(jk_feed *feed, jk_scene scene, uint32_t rate_hz, jk_error *err
  * if the sensor's own buffers are all still waiting for the board. */
 bool jk_feed_push(jk_feed *feed, uint32_t *frame_id, uint16_t *seen_mm, const uint16_t *depth_mm);
 
+/* Sets `raw` to what the sensor would send for a frame, without delivering it. */
+void jk_feed_encode(const jk_feed *feed, jk_bytes *raw, const uint16_t *depth_mm);
+
 /* Accepts NULL. */
 void jk_feed_close(jk_feed *feed);
 

@@ -30,16 +30,23 @@ typedef struct {
     bool started_here; /* this link started it, and closing the link stops it */
     bool counts_instructions;
     uint16_t sensor_width, sensor_height;
+    uint32_t max_zones; /* of a sensor whose frames it can stream */
     uint32_t model_capacity_bytes, arena_capacity_bytes, exchange_bytes;
 } jk_board_info;
 
 /* Takes the port for itself, silences the board's streams and asks who it is. */
 jk_link *jk_link_open(const jk_link_options *options, jk_error *error);
 
-/* Accepts NULL. */
+/* The same for a board that the caller started, and still owns. */
+jk_link *jk_link_open_emulator(jk_emulator *emulator, jk_error *error);
+
+/* Warns if a board that it started had crashed. Accepts NULL. */
 void jk_link_close(jk_link *link);
 
 const jk_board_info *jk_link_board(const jk_link *link);
+
+/* NULL unless the board is `emulated`. */
+jk_emulator *jk_link_emulator(const jk_link *link);
 
 /* What to call it in messages: the port as the user gave it, or the device that was found. */
 const char *jk_link_name(const jk_link *link);
@@ -47,6 +54,11 @@ const char *jk_link_name(const jk_link *link);
 /* Sends one console line and sets `reply`, unless that is NULL, to the answer: lines that end in
  * "\n", without echo or prompt. Frames that arrive meanwhile are dropped. */
 bool jk_link_command(jk_link *link, jk_bytes *reply, const char *line, jk_error *error);
+
+/* The two halves of that, for a command that takes raw bytes. Receiving stops at the prompt, or
+ * after the line `until` if that is not NULL and comes first. */
+bool jk_link_send_line(jk_link *link, const char *line, jk_error *error);
+bool jk_link_receive_reply(jk_link *link, jk_bytes *reply, const char *until, jk_error *error);
 
 /* The value of "key=value" in a reply; "" if it is not there. */
 jk_phrase jk_reply_text(const jk_bytes *reply, const char *key);

@@ -56,7 +56,15 @@ bool jk_probe_inject(jk_link *link, jk_probe_result *result, const uint16_t *dep
 
 void jk_probe_result_free(jk_probe_result *result);
 
-/* The last whole picture on an emulated board's display, as 8-bit red, green and blue. */
-bool jk_probe_screen(jk_link *link, uint8_t rgb[JK_SCREEN_PIXELS * 3], jk_error *error);
+#define JK_PIPELINE_STAGES 6
+
+typedef struct {
+    const char *name; /* "decode", "preprocess", "network", "decide", "encode", "display" */
+    uint32_t instructions, stack_bytes;
+} jk_stage_cost;
+
+/* What each stage of the live pipeline costs for one raw frame, as jk_feed_encode makes them. */
+bool jk_probe_stages(jk_link *link, jk_stage_cost costs[JK_PIPELINE_STAGES], const void *raw,
+                     size_t size, jk_error *error);
 
 #endif

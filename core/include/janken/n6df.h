@@ -34,8 +34,9 @@ typedef struct {
     int8_t scores[JK_WIRE_MAX_CLASSES];
 
     /* JKDF alone. Otherwise JK_WIRE_NO_CLASS, false and 0. */
-    uint8_t held_class; /* the gesture that is being held, or JK_WIRE_NO_CLASS */
-    bool fired;         /* the hold began with this frame */
+    uint8_t shown_class; /* `best_class`, unless that is under the model's threshold */
+    uint8_t held_class;  /* the gesture that is being held, or JK_WIRE_NO_CLASS */
+    bool fired;          /* the hold began with this frame */
     uint32_t model_crc32;
 } jk_wire_result;
 

@@ -1,0 +1,9 @@
+/* The console's commands: the original firmware's, in its own words, and ours. */
+#ifndef JK_APP_COMMANDS_H
+#define JK_APP_COMMANDS_H
+
+#include "app/board.h"
+
+void jk_commands_start(const jk_board *board);
+
+#endif

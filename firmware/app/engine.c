@@ -1,0 +1,121 @@
+#include "app/engine.h"
+
+#include <bearssl_hash.h>
+#include <string.h>
+
+static const jk_board *board;
+static jk_engine engine;
+static jk_runner plain_runner;
+static jk_gesture gesture;
+static uint8_t *accelerator_input;
+
+void jk_engine_start(const jk_board *this_board)
+{
+    board = this_board;
+}
+
+const jk_engine *jk_engine_get(void)
+{
+    return &engine;
+}
+
+jk_region jk_engine_unload(void)
+{
+    engine = (jk_engine){0};
+    return board->model;
+}
+
+/* The accelerator wants its input without the gaps between rows. The copy follows the CPU's own
+ * memory, so that the two back ends can be compared on one frame. */
+static void choose_accelerator(void)
+{
+    size_t used = jk_gesture_memory_bytes(&engine.model);
+    used = (used + JK_ARENA_ALIGNMENT - 1) / JK_ARENA_ALIGNMENT * JK_ARENA_ALIGNMENT;
+    jk_buffer input = jk_model_input(&engine.model, 0);
+    if (board->accelerator && board->accelerator->serves(engine.model.source_sha256) &&
+        used + jk_buffer_bytes(&input) <= board->arena.size) {
+        engine.accelerator = board->accelerator;
+        accelerator_input = board->arena.start + used;
+    }
+}
+
+static jk_status prepare_runner(void)
+{
+    jk_region arena = board->arena;
+    if (engine.model.task_bytes == 0) {
+        engine.runner = &plain_runner;
+        return jk_runner_init(&plain_runner, &engine.model, arena.start, arena.size, board->cache);
+    }
+    engine.gesture = &gesture;
+    engine.runner = &gesture.runner;
+    jk_status status = jk_gesture_init(&gesture, &engine.model, arena.start, arena.size);
+    if (status == JK_OK) {
+        choose_accelerator();
+    }
+    return status;
+}
+
+static void hash_model(void)
+{
+    const size_t piece_bytes = 32768;
+    br_sha256_context hash;
+    br_sha256_init(&hash);
+    for (size_t done = 0; done < engine.model.size_bytes; done += piece_bytes) {
+        size_t left = engine.model.size_bytes - done;
+        br_sha256_update(&hash, engine.model.bytes + done, left < piece_bytes ? left : piece_bytes);
+        jk_board_feed_watchdog();
+    }
+    br_sha256_out(&hash, engine.sha256);
+}
+
+jk_status jk_engine_activate(size_t size, const char *origin)
+{
+    jk_region memory = jk_engine_unload();
+    jk_status status =
+        size <= memory.size ? jk_model_open(&engine.model, memory.start, size) : JK_ERR_TOO_LARGE;
+    if (status == JK_OK) {
+        status = prepare_runner();
+    }
+    if (status != JK_OK) {
+        jk_engine_unload();
+        return status;
+    }
+    hash_model();
+    engine.origin = origin;
+    engine.active = true;
+    return JK_OK;
+}
+
+const char *jk_engine_backend(void)
+{
+    return engine.accelerator ? engine.accelerator->name : jk_model_kernel_set();
+}
+
+void jk_engine_run(void)
+{
+    while (jk_runner_step(engine.runner) == JK_STEP_MORE) {
+        jk_board_feed_watchdog();
+    }
+}
+
+size_t jk_engine_gather(uint8_t *dense, const jk_buffer *buffer)
+{
+    for (size_t row = 0; row < buffer->rows; row++) {
+        memcpy(dense + row * buffer->row_bytes, buffer->address + row * buffer->row_stride_bytes,
+               buffer->row_bytes);
+    }
+    return jk_buffer_bytes(buffer);
+}
+
+jk_status jk_engine_score(uint8_t output[JK_DECISION_MAX_CLASSES])
+{
+    if (engine.accelerator) {
+        jk_buffer input = jk_runner_input(engine.runner, 0);
+        size_t input_bytes = jk_engine_gather(accelerator_input, &input);
+        return engine.accelerator->run(output, gesture.task.decision.class_count, accelerator_input,
+                                       input_bytes);
+    }
+    jk_engine_run();
+    jk_runner_read_output(engine.runner, 0, output);
+    return JK_OK;
+}

@@ -1,0 +1,130 @@
+#include "app/picture.h"
+
+#include <string.h>
+
+#include "app/font.h"
+#include "app/printer.h"
+#include "janken/palette.h"
+
+#define RGB565(red, green, blue) (uint16_t)((red) >> 3 << 11 | (green) >> 2 << 5 | (blue) >> 3)
+
+enum {
+    DEPTH_TOP = 34,
+    DEPTH_WIDTH = 162, /* three pixels a zone at 54x42 */
+    DEPTH_HEIGHT = 126,
+    NAME_TOP = 168,
+    NAME_WIDTH = 186,
+    BAR_TOP = 197,
+    BAR_WIDTH = 120,
+    BAR_HEIGHT = 6,
+    PERCENT_TOP = 210,
+    LETTER_PITCH = JK_FONT_WIDTH + 1,
+
+    PLAIN = RGB565(235, 235, 235),
+    DIM = RGB565(64, 64, 72),
+    HELD = RGB565(96, 220, 128),
+};
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static void fill(uint16_t *pixels, size_t count, uint16_t colour)
+{
+    for (size_t i = 0; i < count; i++) {
+        pixels[i] = colour;
+    }
+}
+
+static void draw_zones(uint16_t *pixels, size_t width, const uint16_t *depth_mm, size_t zones)
+{
+    size_t x = 0;
+    for (size_t zone = 0; zone < zones; zone++) {
+        uint8_t rgb[3];
+        jk_depth_colour(rgb, depth_mm[zone]);
+        uint16_t colour = RGB565(rgb[0], rgb[1], rgb[2]);
+        for (; x * zones < (zone + 1) * width; x++) {
+            pixels[x] = colour;
+        }
+    }
+}
+
+static void draw_depth(jk_strip *strip, const jk_snapshot *snapshot, size_t first_row)
+{
+    size_t columns = snapshot->record.width, rows = snapshot->record.height;
+    size_t width = smaller(DEPTH_WIDTH, DEPTH_HEIGHT * columns / rows);
+    size_t height = smaller(DEPTH_HEIGHT, DEPTH_WIDTH * rows / columns);
+    size_t top = DEPTH_TOP + (DEPTH_HEIGHT - height) / 2, previous = SIZE_MAX;
+    for (size_t i = 0; i < JK_DISPLAY_STRIP_ROWS; i++) {
+        size_t y = first_row + i;
+        if (y < top || y >= top + height) {
+            continue;
+        }
+        uint16_t *pixels = strip->pixels + i * JK_SCREEN_SIDE + (JK_SCREEN_SIDE - width) / 2;
+        size_t row = (y - top) * rows / height;
+        if (row == previous) {
+            memcpy(pixels, pixels - JK_SCREEN_SIDE, width * sizeof *pixels);
+        } else {
+            draw_zones(pixels, width, snapshot->depth_mm + row * columns, columns);
+        }
+        previous = row;
+    }
+}
+
+/* Draws row `y` of centred text, as large as fits up to `scale`. */
+static void draw_text(uint16_t *line, size_t y, const char *text, size_t length, size_t scale,
+                      uint16_t colour)
+{
+    length = smaller(length, NAME_WIDTH / LETTER_PITCH);
+    while (length * LETTER_PITCH * scale > NAME_WIDTH) {
+        scale--;
+    }
+    if (y >= JK_FONT_HEIGHT * scale) {
+        return;
+    }
+    uint16_t *pixels = line + (JK_SCREEN_SIDE + scale - length * LETTER_PITCH * scale) / 2;
+    for (size_t i = 0; i < length; i++) {
+        uint8_t dots = jk_font_row(text[i], y / scale);
+        for (size_t x = 0; x < JK_FONT_WIDTH; x++) {
+            if (dots >> (JK_FONT_WIDTH - 1 - x) & 1) {
+                fill(pixels + (i * LETTER_PITCH + x) * scale, scale, colour);
+            }
+        }
+    }
+}
+
+static void draw_result(uint16_t *line, size_t y, const jk_snapshot *snapshot)
+{
+    const jk_wire_result *result = &snapshot->record.result;
+    uint16_t colour = result->held_class == result->shown_class ? HELD : PLAIN;
+    if (y < BAR_TOP) {
+        draw_text(line, y - NAME_TOP, snapshot->class_name, strlen(snapshot->class_name), 3,
+                  colour);
+    } else if (y < BAR_TOP + BAR_HEIGHT) {
+        uint16_t *bar = line + (JK_SCREEN_SIDE - BAR_WIDTH) / 2;
+        fill(bar, BAR_WIDTH, DIM);
+        fill(bar, snapshot->shown_permille * (size_t)BAR_WIDTH / 1000, colour);
+    } else if (y >= PERCENT_TOP) {
+        char digits[4];
+        jk_printer percent = {.text = digits, .capacity = sizeof digits};
+        jk_print(&percent, "%d%%", snapshot->shown_permille / 10);
+        draw_text(line, y - PERCENT_TOP, digits, percent.size, 2, PLAIN);
+    }
+}
+
+void jk_picture_draw(jk_strip *strip, const jk_snapshot *snapshot, uint32_t first_row)
+{
+    static const char no_result[] = "no result";
+    fill(strip->pixels, (size_t)JK_DISPLAY_STRIP_ROWS * JK_SCREEN_SIDE, 0);
+    draw_depth(strip, snapshot, first_row);
+    for (size_t i = 0; i < JK_DISPLAY_STRIP_ROWS; i++) {
+        uint16_t *line = strip->pixels + i * JK_SCREEN_SIDE;
+        size_t y = first_row + i;
+        if (y >= NAME_TOP && snapshot->record.result.valid) {
+            draw_result(line, y, snapshot);
+        } else if (y >= NAME_TOP) {
+            draw_text(line, y - NAME_TOP, no_result, sizeof no_result - 1, 2, DIM);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+#include "app/printer.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+static void put(jk_printer *printer, char letter)
+{
+    if (printer->size < printer->capacity) {
+        printer->text[printer->size++] = letter;
+    }
+}
+
+void jk_print_char(jk_printer *printer, char letter)
+{
+    if (letter == '\n') {
+        put(printer, '\r');
+    }
+    put(printer, letter);
+}
+
+static void print_unsigned(jk_printer *printer, uint32_t value, uint32_t base, size_t width)
+{
+    char digits[10];
+    size_t count = 0;
+    do {
+        digits[count++] = "0123456789abcdef"[value % base];
+        value /= base;
+    } while (value > 0);
+    for (; width > count; width--) {
+        put(printer, '0');
+    }
+    while (count > 0) {
+        put(printer, digits[--count]);
+    }
+}
+
+static void print_signed(jk_printer *printer, long value, size_t width)
+{
+    if (value < 0) {
+        put(printer, '-');
+    }
+    print_unsigned(printer, value < 0 ? 0 - (uint32_t)value : (uint32_t)value, 10, width);
+}
+
+void jk_print_list(jk_printer *printer, const char *format, va_list arguments)
+{
+    for (; *format; format++) {
+        if (*format != '%') {
+            jk_print_char(printer, *format);
+            continue;
+        }
+        size_t width = 0;
+        while (*++format >= '0' && *format <= '9') {
+            width = width * 10 + (size_t)(*format - '0');
+        }
+        bool is_long = *format == 'l';
+        format += is_long;
+        if (*format == 's') {
+            for (const char *text = va_arg(arguments, const char *); *text; text++) {
+                jk_print_char(printer, *text);
+            }
+        } else if (*format == 'c') {
+            jk_print_char(printer, (char)va_arg(arguments, int));
+        } else if (*format == 'd') {
+            print_signed(printer, is_long ? va_arg(arguments, long) : va_arg(arguments, int),
+                         width);
+        } else if (*format == 'u' || *format == 'x') {
+            unsigned long value =
+                is_long ? va_arg(arguments, unsigned long) : va_arg(arguments, unsigned);
+            print_unsigned(printer, (uint32_t)value, *format == 'x' ? 16 : 10, width);
+        } else {
+            put(printer, '%');
+        }
+    }
+}
+
+void jk_print(jk_printer *printer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    jk_print_list(printer, format, arguments);
+    va_end(arguments);
+}

@@ -1,0 +1,132 @@
+#include "app/sensor.h"
+
+#include "janken/endian.h"
+#include "janken/vl53l9.h"
+
+#define CACHE_LINE_BYTES 32
+#define RAW_BYTES                                                                                  \
+    (2 * JK_APP_MAX_ZONES > JK_VL53L9_RAW_BYTES ? 2 * JK_APP_MAX_ZONES : JK_VL53L9_RAW_BYTES)
+
+struct jk_raw_frame {
+    _Alignas(CACHE_LINE_BYTES) uint8_t bytes[RAW_BYTES];
+
+    /* On a line of their own, out of reach of the board's cache maintenance. */
+    _Alignas(CACHE_LINE_BYTES) size_t size;
+    uint32_t frame_id, uptime_ms;
+};
+
+static const jk_board *board;
+static jk_vl53l9 vl53l9;
+static jk_status start_status;
+
+static jk_raw_frame raw_frames[JK_RAW_BUFFERS];
+static jk_pool pool;
+static jk_raw_frame *filling;
+
+static atomic_bool is_paused;
+static uint32_t failed_count;
+static jk_status last_error;
+
+static size_t zone_count(void)
+{
+    return (size_t)board->sensor_width * board->sensor_height;
+}
+
+void jk_sensor_start(const jk_board *this_board)
+{
+    board = this_board;
+    jk_pool_init(&pool, raw_frames, JK_RAW_BUFFERS, sizeof raw_frames[0]);
+    if (zone_count() == 0 || zone_count() > (size_t)JK_APP_MAX_ZONES) {
+        start_status = JK_ERR_TOO_LARGE;
+    } else if (board->raw_format == JK_RAW_VL53L9) {
+        start_status =
+            jk_vl53l9_init(&vl53l9, board->sensor_width, board->sensor_height, board->calibration);
+    }
+    last_error = start_status;
+    jk_sensor_pause(false);
+}
+
+void jk_sensor_pause(bool paused)
+{
+    is_paused = paused || start_status != JK_OK;
+    jk_board_sensor_enable(!is_paused);
+}
+
+uint8_t *jk_app_frame_begin(size_t *capacity)
+{
+    filling = jk_pool_take(&pool);
+    filling->uptime_ms = jk_board_uptime_ms();
+    *capacity = sizeof filling->bytes;
+    return filling->bytes;
+}
+
+void jk_app_frame_end(size_t size, uint32_t frame_id)
+{
+    filling->size = size;
+    filling->frame_id = frame_id;
+    jk_pool_publish(&pool, filling);
+    jk_board_wake(JK_TASK_INFERENCE);
+}
+
+jk_raw_frame *jk_sensor_claim(void)
+{
+    return jk_pool_claim(&pool);
+}
+
+static jk_status decode_vl53l9(jk_snapshot *snapshot, const uint8_t *raw, size_t size)
+{
+    jk_vl53l9_status line;
+    jk_status status = jk_vl53l9_decode(&vl53l9, snapshot->depth_mm, &line, raw, size);
+    if (status == JK_OK) {
+        snapshot->record.frame_id = line.frame_id;
+    }
+    return status;
+}
+
+jk_status jk_sensor_decode(jk_snapshot *snapshot, const void *raw, size_t size)
+{
+    if (start_status != JK_OK) {
+        return start_status;
+    }
+    snapshot->record.width = board->sensor_width;
+    snapshot->record.height = board->sensor_height;
+    size_t zones = zone_count();
+    if (board->raw_format == JK_RAW_VL53L9) {
+        return decode_vl53l9(snapshot, raw, size);
+    }
+    if (board->raw_format == JK_RAW_FLOAT_MM && size == zones * sizeof(float)) {
+        jk_vl53l9_from_float(snapshot->depth_mm, raw, zones);
+        return JK_OK;
+    }
+    if (board->raw_format == JK_RAW_U16_MM && size == zones * sizeof(uint16_t)) {
+        for (size_t i = 0; i < zones; i++) {
+            snapshot->depth_mm[i] = jk_load_u16((const uint8_t *)raw + 2 * i);
+        }
+        return JK_OK;
+    }
+    return JK_ERR_MISMATCH;
+}
+
+bool jk_sensor_consume(jk_snapshot *snapshot, jk_raw_frame *raw)
+{
+    snapshot->record.frame_id = raw->frame_id;
+    snapshot->record.uptime_ms = raw->uptime_ms;
+    bool arrived = raw->size > 0 && raw->size <= sizeof raw->bytes;
+    jk_status status = arrived ? jk_sensor_decode(snapshot, raw->bytes, raw->size) : JK_ERR_IO;
+    jk_pool_release(&pool, raw);
+    if (status != JK_OK) {
+        failed_count++;
+        last_error = status;
+    }
+    return status == JK_OK;
+}
+
+jk_sensor_report jk_sensor_get_report(void)
+{
+    return (jk_sensor_report){
+        .buffers = jk_pool_count(&pool),
+        .failed = failed_count,
+        .last_error = last_error,
+        .paused = is_paused,
+    };
+}

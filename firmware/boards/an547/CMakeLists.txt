@@ -1,0 +1,8 @@
+add_executable(app ${JANKEN_APP_SOURCES} board.c meter.c startup.c ../window/window.c)
+target_compile_definitions(app PRIVATE JK_APP_MAX_ZONES=4096 JK_VERSION="${JANKEN_VERSION}")
+target_link_libraries(app PRIVATE janken::core bearssl)
+janken_image(app ${CMAKE_CURRENT_SOURCE_DIR}/app.ld)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/secure/CMakeLists.txt)
+    add_subdirectory(secure)
+endif()

@@ -1,0 +1,154 @@
+/* QEMU's mps3-an547, from the NonSecure side: the tasks in a loop, which sleeps when all are idle.
+ */
+#include "boards/an547/an547.h"
+#include "boards/window/window.h"
+
+#define MODEL_BYTES (2048 * 1024)
+#define ARENA_BYTES (1792 * 1024)
+
+#define UART_FASTEST_DIVIDER 16
+#define SYSTICK_INTERRUPT_ON_CPU_CLOCK 7
+#define AIRCR_SYSTEM_RESET 0x05FA0004u
+
+#define UNCLEARED __attribute__((section(".noinit"), aligned(JK_ARENA_ALIGNMENT)))
+
+static uint8_t model_memory[MODEL_BYTES] UNCLEARED;
+static uint8_t arena_memory[ARENA_BYTES] UNCLEARED;
+
+static jk_board board = {
+    .name = "an547",
+    .model = {model_memory, sizeof model_memory},
+    .arena = {arena_memory, sizeof arena_memory},
+};
+
+static volatile bool is_woken;
+
+void jk_board_wake(jk_task task)
+{
+    (void)task;
+    is_woken = true;
+}
+
+uint32_t jk_board_uptime_ms(void)
+{
+    uint32_t high, low;
+    do {
+        high = jk_system_counter[1];
+        low = jk_system_counter[0];
+    } while (high != jk_system_counter[1]);
+    return (uint32_t)(((uint64_t)high << 32 | low) / (JK_CLOCK_HZ / 1000));
+}
+
+void jk_board_feed_watchdog(void)
+{
+}
+
+void jk_board_reset(void)
+{
+    jk_aircr = AIRCR_SYSTEM_RESET;
+    for (;;) {
+        __asm__ volatile("wfi");
+    }
+}
+
+/* The link ---------------------------------------------------------------------------------- */
+
+/* The UART holds one byte each way, and QEMU sends no more until it is taken. So nothing is lost
+ * while a task runs, and the interrupts have only to end the sleep. */
+void jk_link_handler(void)
+{
+    jk_link_uart.control &= ~(uint32_t)JK_UART_TX_INTERRUPT_ENABLE;
+    jk_link_uart.interrupt_clear = JK_UART_TX_INTERRUPT | JK_UART_RX_INTERRUPT;
+    jk_board_wake(JK_TASK_LINK);
+}
+
+size_t jk_board_link_read(uint8_t *data, size_t capacity)
+{
+    size_t size = 0;
+    while (size < capacity && jk_link_uart.state & JK_UART_RX_FULL) {
+        data[size++] = (uint8_t)jk_link_uart.data;
+    }
+    return size;
+}
+
+/* Asks for an interrupt only when there is something to wait for: one a byte would be slow. */
+bool jk_board_link_is_drained(void)
+{
+    if (jk_link_uart.state & JK_UART_TX_FULL) {
+        jk_link_uart.control |= JK_UART_TX_INTERRUPT_ENABLE;
+        return !(jk_link_uart.state & JK_UART_TX_FULL);
+    }
+    return true;
+}
+
+size_t jk_board_link_write(const uint8_t *data, size_t size)
+{
+    size_t taken = 0;
+    while (taken < size && jk_board_link_is_drained()) {
+        jk_link_uart.data = data[taken++];
+    }
+    return taken;
+}
+
+/* The sensor and the loop ------------------------------------------------------------------- */
+
+void jk_sensor_handler(void)
+{
+    jk_sensor_uart.interrupt_clear = JK_UART_RX_INTERRUPT;
+    (void)jk_sensor_uart.data;
+    jk_window_acquire();
+}
+
+void jk_tick_handler(void)
+{
+    is_woken = true;
+}
+
+static void start_uart(volatile jk_uart *uart)
+{
+    uart->baud_divider = UART_FASTEST_DIVIDER;
+    uart->control = JK_UART_TX_ENABLE | JK_UART_RX_ENABLE | JK_UART_RX_INTERRUPT_ENABLE;
+    /* QEMU looks for waiting input only after a read. A byte that is lost to this one is harmless
+     * to a sender that waits for the prompt. */
+    (void)uart->data;
+}
+
+static void start_interrupts(void)
+{
+    start_uart(&jk_link_uart);
+    start_uart(&jk_sensor_uart);
+    for (unsigned irq = JK_IRQ_LINK_RX; irq <= JK_IRQ_SENSOR; irq++) {
+        jk_nvic_enable[irq / 32] = 1u << irq % 32;
+    }
+    jk_systick.reload = JK_CLOCK_HZ / 1000 * JK_APP_TICK_MS - 1;
+    jk_systick.value = 0;
+    jk_systick.control = SYSTICK_INTERRUPT_ON_CPU_CLOCK;
+    jk_interrupts_on();
+}
+
+/* With interrupts off, one that comes after the check still ends the WFI. */
+static void sleep_until_woken(void)
+{
+    jk_interrupts_off();
+    if (!is_woken) {
+        __asm__ volatile("wfi");
+    }
+    jk_interrupts_on();
+}
+
+void jk_board_main(void)
+{
+    jk_window_start(&board, &jk_shared_window);
+    jk_app_start(&board);
+    start_interrupts();
+    for (;;) {
+        is_woken = false;
+        bool worked = false;
+        for (int task = 0; task < JK_TASK_COUNT; task++) {
+            worked |= jk_app_step((jk_task)task);
+        }
+        if (!worked) {
+            sleep_until_woken();
+        }
+    }
+}

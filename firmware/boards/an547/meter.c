@@ -1,0 +1,69 @@
+/* Instructions and stack depth.
+ *
+ * QEMU has no cycle counter, but under `-icount shift=7` each instruction takes 128 ns of guest
+ * time, which is 4.096 ticks of the system counter. Rounding gives the count exactly. */
+#include "boards/an547/an547.h"
+
+#define PAINT 0x57AC57ACu
+
+static uint32_t started_ticks;
+static uint32_t peak_bytes;
+static const uint32_t *callers_stack;
+
+__attribute__((always_inline)) static inline uint32_t *stack_pointer(void)
+{
+    uint32_t *pointer;
+    __asm__ volatile("mov %0, sp" : "=r"(pointer));
+    return pointer;
+}
+
+static uint32_t bytes_used_below(const uint32_t *top)
+{
+    const volatile uint32_t *word = jk_stack_limit;
+    while (*word == PAINT) {
+        word++;
+    }
+    return (uintptr_t)top - (uintptr_t)word;
+}
+
+uint32_t jk_board_stack_peak_bytes(void)
+{
+    uint32_t used = bytes_used_below(jk_stack_top);
+    peak_bytes = used > peak_bytes ? used : peak_bytes;
+    return peak_bytes;
+}
+
+void jk_meter_paint_stack(void)
+{
+    const uint32_t *end = stack_pointer();
+    for (volatile uint32_t *word = jk_stack_limit; word < end; word++) {
+        *word = PAINT;
+    }
+}
+
+/* Called only from the assembly below. */
+__attribute__((used)) static void start_meter(const uint32_t *stack)
+{
+    callers_stack = stack;
+    jk_interrupts_off();
+    jk_board_stack_peak_bytes();
+    jk_meter_paint_stack();
+    started_ticks = jk_system_counter[0];
+}
+
+/* C has no way to name the caller's stack pointer. */
+__attribute__((naked)) void jk_board_meter_start(void)
+{
+    __asm__("mov r0, sp; b start_meter");
+}
+
+jk_cost jk_board_meter_stop(void)
+{
+    uint64_t ticks = jk_system_counter[0] - started_ticks;
+    jk_cost cost = {
+        .ticks = jk_shared_window.counts_instructions ? (uint32_t)((ticks * 125 + 256) / 512) : 0,
+        .stack_bytes = bytes_used_below(callers_stack),
+    };
+    jk_interrupts_on();
+    return cost;
+}

@@ -1,0 +1,15 @@
+/* What the host and an547 boards have in common: a sensor and a display that are memory shared
+ * with the tool (janken/probe.h). This also defines their jk_board_sensor_enable and
+ * jk_board_display_write. */
+#ifndef JK_BOARDS_WINDOW_H
+#define JK_BOARDS_WINDOW_H
+
+#include "app/board.h"
+
+/* Fills in the board's sensor and exchange memory. */
+void jk_window_start(jk_board *board, jk_window *window);
+
+/* The sensor's interrupt handler: takes in every frame that is waiting. */
+void jk_window_acquire(void);
+
+#endif

@@ -1,0 +1,1 @@
+janken_module(link USES base PACKAGES libserialport)

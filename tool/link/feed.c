@@ -1,0 +1,191 @@
+#include "link/feed.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "janken/endian.h"
+#include "janken/vl53l9.h"
+
+#define NS_PER_S 1000000000
+
+struct jk_feed {
+    jk_window *window;
+    size_t zones;
+    bool is_vl53l9;
+    jk_vl53l9 sensor;
+    int line; /* the interrupt line; whoever holds its lock owns the sensor */
+    bool standby;
+
+    bool playing;
+    jk_scene scene;
+    uint32_t rate_hz;
+    pthread_t thread;
+    sem_t stop;
+};
+
+static jk_feed *open_feed(jk_emulator *emulator, bool standby, jk_error *error)
+{
+    const char *path = jk_emulator_interrupt_line(emulator);
+    int line = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    if (line < 0 || (!standby && TEMP_FAILURE_RETRY(flock(line, LOCK_EX)) != 0)) {
+        jk_error_set_errno(error, "open", path);
+        close(line);
+        return NULL;
+    }
+    jk_feed *feed = jk_alloc(1, sizeof *feed);
+    feed->line = line;
+    feed->standby = standby;
+    feed->window = jk_emulator_window(emulator);
+    uint16_t width = feed->window->sensor_width, height = feed->window->sensor_height;
+    feed->zones = (size_t)width * height;
+    feed->is_vl53l9 = feed->window->sensor_is_vl53l9 &&
+                      jk_vl53l9_init(&feed->sensor, width, height, NULL) == JK_OK;
+    sem_init(&feed->stop, 0, 0);
+    return feed;
+}
+
+jk_feed *jk_feed_open(jk_link *link, jk_error *error)
+{
+    if (!jk_link_emulator(link)) {
+        jk_error_set(error, false, "%s: has a real sensor, which cannot be fed. Use `--port emu`.",
+                     jk_link_name(link));
+        return NULL;
+    }
+    return open_feed(jk_link_emulator(link), false, error);
+}
+
+jk_feed *jk_feed_open_standby(jk_emulator *emulator, jk_error *error)
+{
+    return open_feed(emulator, true, error);
+}
+
+static size_t raw_bytes(const jk_feed *feed)
+{
+    return feed->is_vl53l9 ? feed->sensor.raw_bytes : 2 * feed->zones;
+}
+
+static void encode(const jk_feed *feed, uint8_t *raw, const uint16_t *depth_mm, uint32_t frame_id)
+{
+    if (feed->is_vl53l9) {
+        jk_vl53l9_encode(&feed->sensor, raw, depth_mm, frame_id);
+        return;
+    }
+    for (size_t i = 0; i < feed->zones; i++) {
+        jk_store_u16(raw + 2 * i, depth_mm[i]);
+    }
+}
+
+static void decode(const jk_feed *feed, uint16_t *depth_mm, const uint8_t *raw)
+{
+    if (feed->is_vl53l9) {
+        jk_vl53l9_status status;
+        jk_vl53l9_decode(&feed->sensor, depth_mm, &status, raw, raw_bytes(feed));
+        return;
+    }
+    for (size_t i = 0; i < feed->zones; i++) {
+        depth_mm[i] = jk_load_u16(raw + 2 * i);
+    }
+}
+
+void jk_feed_encode(const jk_feed *feed, jk_bytes *raw, const uint16_t *depth_mm)
+{
+    jk_bytes_free(raw);
+    encode(feed, jk_bytes_extend(raw, raw_bytes(feed)), depth_mm, 1);
+}
+
+/* If the line's buffer is full the board has pulses enough, and if the board is gone the link will
+ * say so. */
+static void pull_interrupt_line(const jk_feed *feed)
+{
+    jk_write_all(feed->line, "!", 1);
+}
+
+bool jk_feed_push(jk_feed *feed, uint32_t *frame_id, uint16_t *seen_mm, const uint16_t *depth_mm)
+{
+    jk_window *window = feed->window;
+    uint32_t number = window->produced;
+    bool has_room = number - window->consumed < JK_WINDOW_FRAMES;
+    if (has_room) {
+        jk_window_frame *frame = &window->frames[number % JK_WINDOW_FRAMES];
+        *frame_id = number + 1;
+        frame->size = (uint32_t)raw_bytes(feed);
+        encode(feed, frame->bytes, depth_mm, *frame_id);
+        if (seen_mm) {
+            decode(feed, seen_mm, frame->bytes);
+        }
+        window->produced = number + 1;
+    }
+    /* Also when full: a board that was resetting has missed the earlier pulses. */
+    pull_interrupt_line(feed);
+    return has_room;
+}
+
+/* Returns false when told to stop. A feed that has fallen behind does not hurry to catch up. */
+static bool await_next_frame(jk_feed *feed, int64_t *due_ns)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    *due_ns =
+        JK_MAX(*due_ns + NS_PER_S / feed->rate_hz, (int64_t)now.tv_sec * NS_PER_S + now.tv_nsec);
+    const struct timespec due = {*due_ns / NS_PER_S, *due_ns % NS_PER_S};
+    return TEMP_FAILURE_RETRY(sem_clockwait(&feed->stop, CLOCK_MONOTONIC, &due)) != 0;
+}
+
+static void *play(void *argument)
+{
+    jk_feed *feed = argument;
+    uint16_t *depth_mm = jk_alloc(feed->zones, sizeof *depth_mm);
+    int64_t due_ns = 0;
+    bool more = true;
+    for (uint64_t index = 0; more && await_next_frame(feed, &due_ns);) {
+        if (feed->standby && flock(feed->line, LOCK_EX | LOCK_NB) != 0) {
+            continue;
+        }
+        uint32_t frame_id;
+        more = feed->scene.render(feed->scene.context, depth_mm, index++);
+        if (more) {
+            jk_feed_push(feed, &frame_id, NULL, depth_mm);
+        }
+        if (feed->standby) {
+            flock(feed->line, LOCK_UN);
+        }
+    }
+    free(depth_mm);
+    return NULL;
+}
+
+bool jk_feed_play(jk_feed *feed, jk_scene scene, uint32_t rate_hz, jk_error *error)
+{
+    feed->scene = scene;
+    feed->rate_hz = JK_MAX(rate_hz, 1u);
+
+    /* Signals are for the thread that is waiting for them. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    int reason = pthread_create(&feed->thread, NULL, play, feed);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    errno = reason;
+    feed->playing = reason == 0;
+    return feed->playing || jk_fail_errno(error, "start", "the emulated sensor");
+}
+
+void jk_feed_close(jk_feed *feed)
+{
+    if (!feed) {
+        return;
+    }
+    if (feed->playing) {
+        sem_post(&feed->stop);
+        pthread_join(feed->thread, NULL);
+    }
+    sem_destroy(&feed->stop);
+    close(feed->line);
+    free(feed);
+}

@@ -1,0 +1,27 @@
+/* The link's insides, for the files of this module. */
+#ifndef JK_LINK_PRIVATE_H
+#define JK_LINK_PRIVATE_H
+
+#include "link/inbox.h"
+#include "link/link.h"
+
+struct jk_link {
+    jk_path name, device;
+    int port;       /* a descriptor, or -1 */
+    bool was_found; /* on USB, where it may come back under another name */
+    jk_emulator *emulator;
+    bool owns_emulator;
+    jk_board_info board;
+
+    jk_inbox inbox;
+    jk_bytes text; /* what the console has said since the last line was sent */
+    jk_bytes echo; /* of that line, until it has been seen */
+};
+
+/* Adds to the inbox what arrives within the timeout, if anything. Fails if the board is gone. */
+bool jk_link_fill(jk_link *link, uint32_t timeout_ms, jk_error *error);
+
+/* Silences the board and fills in `board`. */
+bool jk_link_greet(jk_link *link, uint32_t timeout_ms, jk_error *error);
+
+#endif
