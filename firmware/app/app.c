@@ -38,7 +38,7 @@ static bool step_inference(void)
     return jk_pipeline_step() || served;
 }
 
-bool jk_app_step(jk_task task)
+bool jk_app_step(jk_app_task task)
 {
     switch (task) {
     case JK_TASK_LINK:

@@ -33,7 +33,7 @@ typedef enum {
     JK_TASK_INFERENCE,
     JK_TASK_DISPLAY,
     JK_TASK_COUNT,
-} jk_task;
+} jk_app_task;
 
 typedef struct jk_board jk_board; /* board.h */
 
@@ -42,7 +42,7 @@ typedef struct jk_board jk_board; /* board.h */
 void jk_app_start(const jk_board *board);
 
 /* Does a bounded piece of the task's work. Returns whether there may be more. */
-bool jk_app_step(jk_task task);
+bool jk_app_step(jk_app_task task);
 
 /* Acquisition. Safe from an interrupt, for one frame at a time; neither call ever waits.
  *

@@ -54,7 +54,7 @@ struct jk_board {
 /* Any task ---------------------------------------------------------------------------------- */
 
 /* Makes sure that `task` is stepped again. Safe from interrupts. */
-void jk_board_wake(jk_task task);
+void jk_board_wake(jk_app_task task);
 
 uint32_t jk_board_uptime_ms(void);
 

@@ -254,7 +254,7 @@ static bool read_input(void)
 
 /* Running a command ------------------------------------------------------------------------- */
 
-bool jk_console_serve(jk_task task)
+bool jk_console_serve(jk_app_task task)
 {
     if (called_task != task) {
         return false;

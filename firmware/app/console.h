@@ -29,7 +29,7 @@ typedef struct {
     const char *words;     /* in lower case, "dataset stream"; input may be in any case */
     const char *arguments; /* for help: "on|off|status"; "" if it takes none */
     const char *help;      /* NULL hides an alias */
-    jk_task task;          /* JK_TASK_INFERENCE if it uses engine.h; otherwise JK_TASK_LINK */
+    jk_app_task task;      /* JK_TASK_INFERENCE if it uses engine.h; otherwise JK_TASK_LINK */
     jk_command_state (*run)(const jk_call *call);
 } jk_console_command;
 
@@ -74,7 +74,7 @@ size_t jk_console_read(uint8_t *data, size_t capacity);
 /* For the tasks ----------------------------------------------------------------------------- */
 
 /* Runs the pending command if it belongs to `task`. Returns whether it did. */
-bool jk_console_serve(jk_task task);
+bool jk_console_serve(jk_app_task task);
 
 /* The link task's share: input, echo and replies. Returns whether there may be more to do. */
 bool jk_console_step(void);

@@ -1,6 +1,6 @@
 #include "app/engine.h"
 
-#include <bearssl_hash.h>
+#include <bearssl.h>
 #include <string.h>
 
 static const jk_board *board;

@@ -23,7 +23,7 @@ static jk_board board = {
 
 static volatile bool is_woken;
 
-void jk_board_wake(jk_task task)
+void jk_board_wake(jk_app_task task)
 {
     (void)task;
     is_woken = true;
@@ -145,7 +145,7 @@ void jk_board_main(void)
         is_woken = false;
         bool worked = false;
         for (int task = 0; task < JK_TASK_COUNT; task++) {
-            worked |= jk_app_step((jk_task)task);
+            worked |= jk_app_step((jk_app_task)task);
         }
         if (!worked) {
             sleep_until_woken();

@@ -57,7 +57,7 @@ uint32_t jk_board_uptime_ms(void)
     return (uint32_t)(now_ms() - started_ms);
 }
 
-void jk_board_wake(jk_task task)
+void jk_board_wake(jk_app_task task)
 {
     eventfd_write(wake_descriptors[task], 1);
 }
@@ -111,7 +111,7 @@ uint32_t jk_board_stack_peak_bytes(void)
     return 0;
 }
 
-static void sleep_until_woken(jk_task task)
+static void sleep_until_woken(jk_app_task task)
 {
     struct pollfd sources[2] = {{.fd = wake_descriptors[task], .events = POLLIN}, {.fd = -1}};
     if (task == JK_TASK_LINK) {
@@ -125,7 +125,7 @@ static void sleep_until_woken(jk_task task)
 
 static void *run_task(void *argument)
 {
-    jk_task task = *(const jk_task *)argument;
+    jk_app_task task = *(const jk_app_task *)argument;
     while (!is_stopping) {
         if (!jk_app_step(task)) {
             sleep_until_woken(task);
@@ -188,10 +188,10 @@ int main(int argc, char **argv)
     jk_window_start(&board, map_window(argv[1]));
     jk_app_start(&board);
 
-    static jk_task tasks[JK_TASK_COUNT];
+    static jk_app_task tasks[JK_TASK_COUNT];
     pthread_t threads[JK_TASK_COUNT];
     for (size_t i = 0; i < JK_TASK_COUNT; i++) {
-        tasks[i] = (jk_task)i;
+        tasks[i] = (jk_app_task)i;
         errno = pthread_create(&threads[i], NULL, run_task, &tasks[i]);
         if (errno != 0) {
             die("pthread_create");
