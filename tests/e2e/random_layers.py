@@ -351,11 +351,7 @@ def strided_slice(g, x):
     if extra == "new" or not np.zeros(x.shape)[tuple(terms)].shape:
         terms.insert(between(g, 0, len(terms)), None)
     spans = [t if isinstance(t, slice) else slice(t if isinstance(t, int) else 0, 0) for t in terms]
-    lists = [
-        [s.start or 0 for s in spans],
-        [s.stop or 0 for s in spans],
-        [s.step or 1 for s in spans],
-    ]
+    lists = list(zip(*((s.start or 0, s.stop or 0, s.step or 1) for s in spans), strict=True))
     masks = {
         "beginMask": [s.start is None for s in spans],
         "endMask": [s.stop is None for s in spans],
@@ -392,11 +388,8 @@ def selection(g, x):
 @layer([4])
 def resize(g, x):
     sizes = [pick(g, 2 * side, between(g, 1, 30)) for side in x.shape[1:3]]
-    name, options = pick(
-        g,
-        ("RESIZE_NEAREST_NEIGHBOR", "ResizeNearestNeighbor"),
-        ("RESIZE_BILINEAR", "ResizeBilinear"),
-    )
+    name = pick(g, "RESIZE_NEAREST_NEIGHBOR", "RESIZE_BILINEAR")
+    options = name.title().replace("_", "")
     fields = pick(g, {}, {"alignCorners": True}, {"halfPixelCenters": True})
     return moved(g, name, x, (x.shape[0], *sizes, x.shape[3]), [sizes], options, **fields)
 
