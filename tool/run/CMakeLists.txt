@@ -1,1 +1,1 @@
-janken_module(run USES base compile dataset)
+janken_module(run USES base compile dataset link)

@@ -1,0 +1,139 @@
+#include "cli/cli.h"
+#include "compile/report.h"
+#include "run/execute.h"
+#include "run/model_file.h"
+
+static bool check_files(const jk_cli *cli, const jk_model *model, jk_error *error)
+{
+    const size_t inputs = jk_cli_list(cli, "input")->count;
+    const size_t outputs = jk_cli_list(cli, "output")->count;
+    bool only_measures = inputs == 0 && outputs == 0 && jk_cli_flag(cli, "profile");
+    if (only_measures || (inputs == model->input_count && outputs <= model->output_count)) {
+        return true;
+    }
+    return jk_fail_usage(error,
+                         "%s: takes %u --input and up to %u --output, but got %zu and %zu. "
+                         "`janken inspect` lists them in order.",
+                         cli->operands.items[0], model->input_count, model->output_count, inputs,
+                         outputs);
+}
+
+static void report_layers(jk_cli *cli, const jk_model *model, const jk_run_cost *cost,
+                          const char *unit)
+{
+    json_t *layers = json_array();
+    json_object_set_new(cli->result, "layers", layers);
+    jk_say(cli, "%-34s %-13s %-15s %12s %13s %6s %7s\n", "Layer", "Kernel", "Output", "MACs", unit,
+           "share", "per MAC");
+    for (uint32_t i = 0; i < model->epoch_count; i++) {
+        jk_epoch epoch = jk_model_epoch(model, i);
+        double spent = (double)cost->epochs[i];
+        jk_say(cli, "%-34s %-13s %-15s %12s %13s %5.1f%%", epoch.name, epoch.kernel,
+               jk_buffer_shape_text(&epoch.output).text, jk_commas(epoch.macs).text,
+               jk_commas(cost->epochs[i]).text, 100 * spent / (double)JK_MAX(cost->total, 1));
+        if (epoch.macs > 0) {
+            jk_say(cli, " %7.3f", spent / (double)epoch.macs);
+        }
+        jk_say(cli, "\n");
+
+        json_t *layer = json_object();
+        jk_json_set_text(layer, "name", epoch.name);
+        jk_json_set_text(layer, "kernel", epoch.kernel);
+        jk_json_set_int(layer, "macs", (int64_t)epoch.macs);
+        jk_json_set_int(layer, unit, (int64_t)cost->epochs[i]);
+        json_array_append_new(layers, layer);
+    }
+    jk_say(cli, "\n");
+}
+
+static void report(jk_cli *cli, const jk_cases *cases, const jk_run_cost *cost, const char *port)
+{
+    const char *unit = port ? "instructions" : "nanoseconds";
+    if (jk_cli_flag(cli, "profile") && cost->epochs) {
+        report_layers(cli, cases->model, cost, unit);
+    } else if (jk_cli_flag(cli, "profile")) {
+        jk_say(cli, "This board cannot count instructions; profile with --port emu.\n");
+    }
+    jk_json_set_int(cli->result, "cases", (int64_t)cases->count);
+    jk_json_set_int(cli->result, "arena_bytes", cases->model->arena_bytes);
+    jk_say(cli, "Ran %s case%s on %s%s.\nArena: %s B\n", jk_commas(cases->count).text,
+           cases->count == 1 ? "" : "s", port ? port : "the host",
+           port ? ", equal to the host at every layer" : "",
+           jk_commas(cases->model->arena_bytes).text);
+    if (cost->stack_bytes > 0) {
+        jk_json_set_int(cli->result, "stack_bytes", cost->stack_bytes);
+        jk_say(cli, "Stack: %s B\n", jk_commas(cost->stack_bytes).text);
+    }
+    if (cost->epochs) {
+        jk_json_set_int(cli->result, unit, (int64_t)cost->total);
+        jk_say(cli, "One inference: %s %s\n", jk_commas(cost->total).text, unit);
+    }
+}
+
+static bool execute(jk_cases *cases, const char *port, jk_run_cost *cost, jk_error *error)
+{
+    if (!port) {
+        jk_run_on_host(cases, cost);
+        return true;
+    }
+    /* An emulated board of its own, since one that is already running does not count. */
+    jk_link *link =
+        jk_link_open(&(jk_link_options){.port = port, .emulator.count_instructions = true}, error);
+    bool ok = link && jk_run_on_board(cases, link, cost, error);
+    jk_link_close(link);
+    return ok;
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    const char *port = jk_cli_text(cli, "port", NULL);
+    jk_model_file file;
+    jk_cases cases = {0};
+    jk_run_cost cost = {0};
+    bool ok = jk_model_file_read(&file, cli->operands.items[0], error) &&
+              check_files(cli, &file.model, error) &&
+              jk_cases_read(&cases, &file.model, jk_cli_list(cli, "input"), error) &&
+              execute(&cases, port, &cost, error) &&
+              jk_cases_write(&cases, jk_cli_list(cli, "output"), error);
+    if (ok) {
+        report(cli, &cases, &cost, port);
+    }
+    free(cost.epochs);
+    jk_cases_free(&cases);
+    jk_model_file_free(&file);
+    return ok;
+}
+
+static const jk_option options[] = {
+    {.name = "input",
+     .value = "X.npy",
+     .help = "cases for the model's next input",
+     .letter = 'i',
+     .repeats = true},
+    {.name = "output",
+     .value = "Y.npy",
+     .help = "where its next output goes",
+     .letter = 'o',
+     .repeats = true},
+    {.name = "port", .value = "P", .help = "run on a board: emu, or a serial device"},
+    {.name = "profile", .help = "show what each layer costs; needs no --input"},
+    {0},
+};
+
+const jk_command jk_command_run = {
+    .name = "run",
+    .group = JK_GROUP_MODEL,
+    .rank = 80,
+    .summary = "Run a .tflite or .jkm on arrays, here or on a board",
+    .usage = "MODEL --input X.npy --output Y.npy [--port P] [--profile]",
+    .description =
+        "Runs each case along X's first axis, and stacks the outputs the same way. Repeat the\n"
+        "flags for more tensors, in the order that `janken inspect` shows. A board is compared\n"
+        "with the host at every layer, and the emulated one counts instructions.\n\n"
+        "  janken run kws.tflite --input clips.npy --output scores.npy\n"
+        "  janken run kws.tflite --port emu --profile\n",
+    .options = options,
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
