@@ -90,8 +90,8 @@ static bool explain(jk_cli *cli, const jk_inspected *file, jk_error *error)
     jk_names paths = {0};
     jk_names_add(&paths, file->path);
     jk_dataset dataset;
-    bool has_frames = jk_source_read(&dataset, &paths, NULL, NULL,
-                                     &(jk_source_options){.skip_bad = true}, error);
+    bool has_frames =
+        jk_source_read(&dataset, &paths, NULL, NULL, &(jk_source_options){.skip_bad = true}, error);
     if (has_frames) {
         explain_frames(cli, &dataset);
     } else if (is_array_file(file)) {

@@ -1,4 +1,5 @@
-/* Damages good files at random. Under the sanitizers, a reader must accept or refuse each cleanly. */
+/* Damages good files at random. Under the sanitizers, a reader must accept or refuse each cleanly.
+ */
 #include <string.h>
 
 #include "dataset/decode.h"
@@ -16,7 +17,8 @@ static jk_error error;
 static uint8_t *damaged_copy(const jk_bytes *good, size_t *size, jk_random *random)
 {
     static const char telling[] = "0123456789,;.\"\n\r (){}-e";
-    *size = jk_random_chance(random, 0.3f) ? jk_random_below(random, (uint32_t)good->size) : good->size;
+    *size =
+        jk_random_chance(random, 0.3f) ? jk_random_below(random, (uint32_t)good->size) : good->size;
     uint8_t *copy = jk_copy(good->data, *size);
     for (uint32_t left = jk_random_below(random, 4); left > 0 && *size > 0; left--) {
         copy[jk_random_below(random, (uint32_t)*size)] =
@@ -40,8 +42,8 @@ static void damage_frame_file(jk_bytes *good, const uint16_t *depth_mm, bool che
         jk_frames frames;
         if (jk_frames_decode(&frames, bytes, size, "file", &sensor, &options, &error)) {
             accepted++;
-            assert_true(!checksummed ||
-                        memcmp(frames.samples[0].depth_mm, depth_mm, ZONES * sizeof *depth_mm) == 0);
+            assert_true(!checksummed || memcmp(frames.samples[0].depth_mm, depth_mm,
+                                               ZONES * sizeof *depth_mm) == 0);
         } else {
             assert_true(jk_text_starts(error.message, "file:"));
         }
@@ -77,7 +79,8 @@ static void rows_and_edits(void **state)
     (void)state;
     const char *folder = JK_SOURCE_DIR "/tests/samples/dataset/data";
     jk_bytes metadata, log;
-    assert_true(jk_file_read(&metadata, jk_path_join(folder, "raw/sample/metadata.jsonl").text, JK_MIB, &error));
+    assert_true(jk_file_read(&metadata, jk_path_join(folder, "raw/sample/metadata.jsonl").text,
+                             JK_MIB, &error));
     assert_true(jk_file_read(&log, jk_path_join(folder, "edits.jsonl").text, JK_MIB, &error));
     jk_random random = {2};
     size_t refused = 0;

@@ -167,7 +167,8 @@ static void rule_4_too_little_says_what_to_record(void **state)
     (void)state;
     add_people(1, 2, 25);
     assert_false(make());
-    assert_non_null(strstr(error.message, "\"paper\" has 50 usable frames: record at least 20 more"));
+    assert_non_null(
+        strstr(error.message, "\"paper\" has 50 usable frames: record at least 20 more"));
     add_people(1, 2, 10);
     assert_true(make());
 }
@@ -241,7 +242,8 @@ static void a_split_is_found_whenever_one_exists(void **state)
             size_t sizes[8], count = 4 + jk_random_below(&stream, 4);
             for (size_t i = 0; i < count; i++) {
                 sizes[i] = 1 + jk_random_below(&stream, 25);
-                add_burst((char[]){(char)('a' + jk_random_below(&stream, people)), 0}, label, sizes[i]);
+                add_burst((char[]){(char)('a' + jk_random_below(&stream, people)), 0}, label,
+                          sizes[i]);
             }
             exists &= can_be_dealt(sizes, count, 0, 0, 0);
         }

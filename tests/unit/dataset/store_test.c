@@ -44,7 +44,8 @@ static void expect_labels(const jk_store *store, const char *expected)
     jk_dataset_free(&dataset);
 }
 
-static void edit(const jk_store *store, jk_edit_action action, const char *target, const char *label)
+static void edit(const jk_store *store, jk_edit_action action, const char *target,
+                 const char *label)
 {
     jk_names targets = {0};
     jk_names_add(&targets, target);
@@ -171,7 +172,8 @@ static void the_committed_sample_still_opens(void **state)
     assert_int_equal(dataset.samples[0].depth_mm[0], JK_NO_RETURN);
     assert_int_equal(dataset.samples[0].depth_mm[ZONES - 1], 363);
     jk_split split;
-    assert_true(jk_split_load(&split, jk_path_join(store.folder, "split.json").text, &dataset, &error));
+    assert_true(
+        jk_split_load(&split, jk_path_join(store.folder, "split.json").text, &dataset, &error));
     assert_int_equal(split.part_of[0], JK_PART_VALIDATION);
     assert_int_equal(split.part_of[1], JK_PART_NONE);
     jk_split_free(&split);

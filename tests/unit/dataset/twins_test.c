@@ -71,7 +71,8 @@ static void the_search_agrees_with_comparing_every_pair(void **state)
             has_twin = i != j && jk_frames_are_twins(frames[i], frames[j], ZONES, JK_TWIN_MM);
         }
         assert_int_equal(twins[i] != JK_NO_TWIN, has_twin);
-        assert_true(!has_twin || jk_frames_are_twins(frames[i], frames[twins[i]], ZONES, JK_TWIN_MM));
+        assert_true(!has_twin ||
+                    jk_frames_are_twins(frames[i], frames[twins[i]], ZONES, JK_TWIN_MM));
         with_twin += has_twin;
     }
     assert_in_range(with_twin, COUNT / 4, 3 * COUNT / 4);
