@@ -49,7 +49,8 @@ def test_what_does_no_harm_is_a_warning(janken, project):
     rows = save_session(project, "s", [*labelled, ("lizard", depth[1])])
     save(rows, rows.read_text() + '{"accepted": tr')
     report = janken.within(project).json("check")
-    assert sorted(warning["kind"] for warning in report["warnings"]) == [
+    kinds = [warning["kind"] for warning in report["warnings"]]
+    assert sorted(kinds) == [
         "duplicate",
         "label",
         "row",
