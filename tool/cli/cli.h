@@ -1,5 +1,6 @@
 /* What a command is, and what it is given. commands/NAME.c defines `const jk_command
- * jk_command_NAME`; main.c parses the command line, prints help, and reports the outcome. */
+ * jk_command_NAME`; dispatch.c parses the command line and prints help, and main.c reports the
+ * outcome. */
 #ifndef JK_CLI_CLI_H
 #define JK_CLI_CLI_H
 
@@ -64,7 +65,7 @@ bool jk_cli_require(const jk_cli *cli, const char *name, jk_error *error);
 /* printf for people: to stdout, or nowhere under --json. */
 void jk_say(const jk_cli *cli, const char *format, ...) JK_PRINTF(2, 3);
 
-/* For main.c. */
+/* For dispatch.c and its callers. */
 bool jk_cli_parse(jk_cli *cli, char *const *words, bool *wants_help, jk_error *error);
 void jk_cli_free(jk_cli *cli);
 

@@ -134,6 +134,8 @@ void jk_learn_describe(json_t *findings, jk_bytes *text, const jk_model *model, 
     jk_json_set_text(findings, "file", name);
     jk_json_set_int(findings, "macs", (int64_t)report.macs);
     jk_json_set_int(findings, "arena_bytes", model->arena_bytes);
+    jk_json_set_int(findings, "ram_bytes",
+                    (int64_t)JK_MAX(jk_gesture_memory_bytes(model), model->arena_bytes));
     jk_json_set_int(findings, "flash_bytes", model->size_bytes);
     jk_bytes_printf(text, "%s: %s MACs in %u epochs, %s bytes of arena, %s of flash.\n", name,
                     jk_commas(report.macs).text, model->epoch_count,

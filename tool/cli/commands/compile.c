@@ -1,6 +1,6 @@
-#include <string.h>
-
 #include "cli/stages.h"
+#include "compile/emit_c.h"
+#include "run/model_file.h"
 #include "workspace/learn.h"
 
 static bool read_budgets(jk_compile_options *options, const jk_cli *cli, jk_error *error)
@@ -13,22 +13,23 @@ static bool read_budgets(jk_compile_options *options, const jk_cli *cli, jk_erro
     return ok;
 }
 
-static bool write_model(jk_cli *cli, const jk_bytes *jkm, const char *source, const char *output,
-                        jk_error *error)
+static bool write_model(jk_cli *cli, const jk_model *model, const char *output, jk_error *error)
 {
-    jk_model model;
-    jk_status status = jk_model_open(&model, jkm->data, jkm->size);
-    if (status != JK_OK) {
-        return jk_fail(error, "%s: cannot be run: %s. Compile it again from its .tflite.", source,
-                       jk_status_text(status));
-    }
-    if (!jk_file_write(output, jkm->data, jkm->size, error)) {
+    jk_emitted emitted;
+    bool as_c = jk_cli_flag(cli, "emit-c");
+    if (as_c ? !jk_emit_c(&emitted, model, output, error)
+             : !jk_file_write(output, model->bytes, model->size_bytes, error)) {
         return false;
     }
     jk_bytes text = {0};
-    jk_learn_describe(cli->result, &text, &model, output);
+    jk_learn_describe(cli->result, &text, model, as_c ? emitted.source.text : output);
     jk_say(cli, "%s", jk_bytes_text(&text));
     jk_bytes_free(&text);
+    if (as_c) {
+        jk_json_set_text(cli->result, "header", emitted.header.text);
+        jk_say(cli, "Add it to your firmware, link the core library, and include %s.\n",
+               emitted.header.text);
+    }
     return true;
 }
 
@@ -37,10 +38,15 @@ static bool compile_file(jk_cli *cli, jk_error *error)
     const char *source = cli->operands.items[0];
     jk_compile_options options;
     jk_bytes tflite = {0}, jkm = {0};
+    jk_model_file file;
     bool ok = jk_cli_require(cli, "output", error) && read_budgets(&options, cli, error) &&
               jk_file_read(&tflite, source, JK_TFLITE_MAX_BYTES, error) &&
               jk_compile(&jkm, tflite.data, tflite.size, source, &options, error) &&
-              write_model(cli, &jkm, source, jk_cli_text(cli, "output", NULL), error);
+              jk_model_file_parse(&file, jkm.data, jkm.size, source, error);
+    if (ok) {
+        ok = write_model(cli, &file.model, jk_cli_text(cli, "output", NULL), error);
+        jk_model_file_free(&file);
+    }
     jk_bytes_free(&tflite);
     jk_bytes_free(&jkm);
     return ok;
@@ -55,15 +61,16 @@ static bool compile_project(jk_cli *cli, jk_error *error)
     if (!jk_cli_stage_command(cli, JK_STAGE_COMPILE, error)) {
         return false;
     }
-    const char *output = jk_cli_text(cli, "output", NULL);
-    if (!output) {
+    if (!jk_cli_flag(cli, "output") && !jk_cli_flag(cli, "emit-c")) {
         return true;
     }
-    jk_path source = jk_path_join(cli->project_folder, JK_MODEL_FILE);
-    jk_bytes jkm;
-    bool ok = jk_file_read(&jkm, source.text, JK_TFLITE_MAX_BYTES, error) &&
-              write_model(cli, &jkm, source.text, output, error);
-    jk_bytes_free(&jkm);
+    jk_model_file file;
+    if (!jk_model_file_read(&file, jk_path_join(cli->project_folder, JK_MODEL_FILE).text, error)) {
+        return false;
+    }
+    jk_path usual = jk_path_join(cli->project_folder, "build/model.c");
+    bool ok = write_model(cli, &file.model, jk_cli_text(cli, "output", usual.text), error);
+    jk_model_file_free(&file);
     return ok;
 }
 
@@ -74,6 +81,7 @@ static bool run(jk_cli *cli, jk_error *error)
 
 static const jk_option options[] = {
     {.name = "output", .letter = 'o', .value = "OUT", .help = "the file to write"},
+    {.name = "emit-c", .help = "write C, not a .jkm: OUT.c and OUT.h, or build/model.c and .h"},
     {.name = "ram-budget", .value = "BYTES", .help = "fail if the arena would be larger"},
     {.name = "flash-budget", .value = "BYTES", .help = "fail if the model would be larger"},
     JK_FORCE_OPTION,
@@ -85,11 +93,12 @@ const jk_command jk_command_compile = {
     .group = JK_GROUP_MODEL,
     .rank = 50,
     .summary = "Compile the project's model, or anyone's int8 .tflite, for the Cortex-M55",
-    .usage = "[FILE.tflite -o OUT]",
+    .usage = "[FILE.tflite -o OUT] [--emit-c]",
     .description =
         "Without a file, it writes the project's build/model.jkm, after any earlier stage that is\n"
         "stale. With one, it needs no project.\n\n"
-        "  janken compile kws.tflite -o kws.jkm --ram-budget 16384\n",
+        "  janken compile kws.tflite -o kws.jkm --ram-budget 16384\n"
+        "  janken compile --emit-c -o ../firmware/gestures.c\n",
     .options = options,
     .max_operands = 1,
     .run = run,

@@ -1,0 +1,80 @@
+#include "cli/dispatch.h"
+
+#include <string.h>
+
+#include "cli/help.h"
+
+#define JK_COMMAND(name) extern const jk_command jk_command_##name;
+#include "command_list.inc"
+#undef JK_COMMAND
+
+static const jk_command *const commands[] = {
+#define JK_COMMAND(name) &jk_command_##name,
+#include "command_list.inc"
+#undef JK_COMMAND
+};
+
+enum {
+    EXIT_DONE,
+    EXIT_FAILED,
+    EXIT_USAGE
+};
+
+static bool is(const char *word, const char *text)
+{
+    return word && strcmp(word, text) == 0;
+}
+
+static const jk_command *find_command(const char *name, jk_error *error)
+{
+    const char *names[JK_COUNT(commands)];
+    for (size_t i = 0; i < JK_COUNT(commands); i++) {
+        names[i] = commands[i]->name;
+        if (is(name, names[i])) {
+            return commands[i];
+        }
+    }
+    jk_error_set(error, true, "unknown command \"%s\".%s `janken --help` lists them.", name,
+                 jk_did_you_mean(name, names, JK_COUNT(names)).text);
+    return NULL;
+}
+
+bool jk_cli_dispatch(jk_cli *cli, char *const *words, jk_error *error)
+{
+    bool wants_help = false;
+    for (; *words; words++) {
+        if (is(*words, "-C")) {
+            cli->project_folder = *++words;
+            if (!cli->project_folder) {
+                return jk_fail_usage(error, "-C needs a folder.");
+            }
+        } else if (is(*words, "--json")) {
+            cli->json = true;
+        } else if (is(*words, "--help") || is(*words, "-h") || is(*words, "help")) {
+            wants_help = true;
+        } else if (is(*words, "--version")) {
+            jk_json_set_text(cli->result, "version", JK_VERSION);
+            jk_say(cli, "janken %s\n", JK_VERSION);
+            return true;
+        } else {
+            break;
+        }
+    }
+    if (!*words) {
+        jk_help_overview(wants_help && !cli->json ? stdout : stderr, commands, JK_COUNT(commands));
+        return wants_help || jk_fail_usage(error, "name a command.");
+    }
+    cli->command = find_command(*words, error);
+    if (!cli->command || !jk_cli_parse(cli, words + 1, &wants_help, error)) {
+        /* Parsing stopped early, but a program that asked for JSON must still get it. */
+        for (; *words; words++) {
+            cli->json |= is(*words, "--json");
+        }
+        return false;
+    }
+    if (wants_help) {
+        jk_help_command(cli->json ? stderr : stdout, cli->command);
+        return true;
+    }
+    return cli->command->run(cli, error);
+}
