@@ -28,4 +28,5 @@ endfunction()
 file(GLOB JANKEN_APP_SOURCES CONFIGURE_DEPENDS app/*.c)
 
 add_subdirectory(../core core)
+add_subdirectory(secure)
 add_subdirectory(boards/an547)

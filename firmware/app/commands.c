@@ -39,7 +39,7 @@ static void print_version(void)
 static void print_buffers(jk_pool_counts buffers, uint32_t count)
 {
     jk_console_field("buffers", count);
-    jk_console_field("queued", buffers.free + buffers.ready);
+    jk_console_field("free", buffers.free);
     jk_console_field("waiting", buffers.ready);
     jk_console_print("\n");
 }

@@ -23,7 +23,8 @@ set(CMAKE_C_COMPILER_TARGET arm-none-eabi)
 set(CMAKE_ASM_COMPILER_TARGET arm-none-eabi)
 
 list(JOIN cpu_flags " " CMAKE_ASM_FLAGS_INIT)
-# newlib was built with enums as small as they can be.
-set(CMAKE_C_FLAGS_INIT "${CMAKE_ASM_FLAGS_INIT} -fshort-enums -idirafter \"${headers}\"")
+# newlib was built with small enums, and its stdatomic.h forgets to include stdint.h.
+set(CMAKE_C_FLAGS_INIT
+    "${CMAKE_ASM_FLAGS_INIT} -fshort-enums -include stdint.h -idirafter \"${headers}\"")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-fuse-ld=lld -nostdlib")
 set(CMAKE_C_STANDARD_LIBRARIES_INIT "\"${libc}\" \"${libgcc}\"")

@@ -2,6 +2,7 @@
 #ifndef JK_BOARD_CONNECT_H
 #define JK_BOARD_CONNECT_H
 
+#include "base/hash.h"
 #include "link/link.h"
 #include "workspace/project.h"
 
@@ -11,7 +12,8 @@ typedef struct {
     jk_emulator_options options; /* points at the paths above, so the whole must not be moved */
 } jk_board_setup;
 
-void jk_board_setup_init(jk_board_setup *setup, const jk_project *project, jk_emulator_kind kind);
+/* Without a project, the board is private. */
+void jk_board_setup_init(jk_board_setup *setup, const jk_project *project);
 
 /* `port` is as in jk_link_options; NULL means the "board" section's, or else the board on USB.
  * "emu" attaches to the project's running `janken emu`, or else starts one with the project's
@@ -19,5 +21,14 @@ void jk_board_setup_init(jk_board_setup *setup, const jk_project *project, jk_em
  * one has been built. `project` may be NULL. */
 jk_link *jk_board_connect(const jk_project *project, const char *port, bool load_model,
                           jk_error *error);
+
+/* Loads a .jkm file, or with a NULL `path` the project's current model. Unless it is NULL,
+ * `sha256` gets the hash that the board confirmed. */
+bool jk_board_load(jk_link *link, jk_digest *sha256, const jk_project *project, const char *path,
+                   jk_error *error);
+
+/* Reads that file, and checks that it is a model. On failure there is nothing to free. */
+bool jk_board_read_model(jk_bytes *model, const jk_project *project, const char *path,
+                         jk_error *error);
 
 #endif

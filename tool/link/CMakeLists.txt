@@ -1,1 +1,1 @@
-janken_module(link USES base PACKAGES libserialport)
+janken_module(link USES base ship PACKAGES libserialport)

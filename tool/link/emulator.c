@@ -22,7 +22,7 @@
 
 struct jk_emulator {
     jk_path port, interrupt_line;
-    jk_window *window;
+    jk_shared_memory *window;
 
     /* For a board that was started here. */
     bool owned;
@@ -41,17 +41,17 @@ static jk_path home_file(const char *home, jk_emulator_kind kind, const char *ex
     return jk_path_join(home, name.text);
 }
 
-static jk_window *map_window(int file)
+static jk_shared_memory *map_window(int file)
 {
-    void *window =
-        mmap(NULL, sizeof(jk_window), PROT_READ | PROT_WRITE, MAP_SHARED, file, JK_WINDOW_OFFSET);
+    void *window = mmap(NULL, sizeof(jk_shared_memory), PROT_READ | PROT_WRITE, MAP_SHARED, file,
+                        JK_SHARED_OFFSET);
     return window == MAP_FAILED ? NULL : window;
 }
 
 static void give_back_window(int file)
 {
-    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, JK_WINDOW_OFFSET,
-              sizeof(jk_window));
+    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, JK_SHARED_OFFSET,
+              sizeof(jk_shared_memory));
 }
 
 /* The board inherits the lock, and one whose tool was killed takes a moment to die. */
@@ -98,18 +98,19 @@ static bool open_memory(jk_emulator *emulator, const char *flash_path, jk_error 
     if (emulator->memory >= 0 && ftruncate(emulator->memory, JK_BOARD_FILE_BYTES) == 0) {
         give_back_window(emulator->memory);
         /* Better to hear of a full disk now than as a bus error later. */
-        errno =
-            flash_path ? posix_fallocate(emulator->memory, JK_WINDOW_OFFSET, sizeof(jk_window)) : 0;
+        errno = flash_path
+                    ? posix_fallocate(emulator->memory, JK_SHARED_OFFSET, sizeof(jk_shared_memory))
+                    : 0;
         emulator->window = errno == 0 ? map_window(emulator->memory) : NULL;
     }
     return emulator->window ||
            jk_fail_errno(error, "create", flash_path ? flash_path : "the board's memory");
 }
 
-static void set_up_window(jk_window *window, jk_emulator_kind kind,
+static void set_up_window(jk_shared_memory *window, jk_emulator_kind kind,
                           const jk_emulator_options *options)
 {
-    window->magic = JK_WINDOW_MAGIC;
+    window->magic = JK_SHARED_MAGIC;
     window->protocol = JK_PROBE_PROTOCOL;
     window->sensor_width = options->sensor_width ? options->sensor_width : JK_VL53L9_WIDTH;
     window->sensor_height = options->sensor_height ? options->sensor_height : JK_VL53L9_HEIGHT;
@@ -177,6 +178,7 @@ static bool start(jk_emulator *emulator, jk_emulator_kind kind, const jk_emulato
     const jk_launch launch = {
         .kind = kind,
         .options = options,
+        .flash_path = flash_path,
         .memory = emulator->memory,
         .link = emulator->link.board_end,
         .interrupt = emulator->interrupt.board_end,
@@ -216,7 +218,7 @@ jk_emulator *jk_emulator_attach(jk_emulator_kind kind, const char *home)
     int flash = note ? open(jk_json_get_text(note, "flash", ""), O_RDWR | O_CLOEXEC) : -1;
     jk_emulator *emulator = NULL;
     if (flash >= 0) {
-        jk_window *window = map_window(flash);
+        jk_shared_memory *window = map_window(flash);
         close(flash);
         if (window) {
             emulator = jk_alloc(1, sizeof *emulator);
@@ -266,7 +268,7 @@ bool jk_emulator_close(jk_emulator *emulator, jk_error *error)
         close(emulator->log);
     }
     if (emulator->window) {
-        munmap(emulator->window, sizeof(jk_window));
+        munmap(emulator->window, sizeof(jk_shared_memory));
     }
     free(emulator);
     return ok;
@@ -304,7 +306,7 @@ const char *jk_emulator_interrupt_line(const jk_emulator *emulator)
     return emulator->interrupt_line.text;
 }
 
-jk_window *jk_emulator_window(const jk_emulator *emulator)
+jk_shared_memory *jk_emulator_window(const jk_emulator *emulator)
 {
     return emulator->window;
 }

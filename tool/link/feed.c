@@ -15,7 +15,7 @@
 #define NS_PER_S 1000000000
 
 struct jk_feed {
-    jk_window *window;
+    jk_shared_memory *window;
     size_t zones;
     bool is_vl53l9;
     jk_vl53l9 sensor;
@@ -108,11 +108,11 @@ static void pull_interrupt_line(const jk_feed *feed)
 
 bool jk_feed_push(jk_feed *feed, uint32_t *frame_id, uint16_t *seen_mm, const uint16_t *depth_mm)
 {
-    jk_window *window = feed->window;
+    jk_shared_memory *window = feed->window;
     uint32_t number = window->produced;
-    bool has_room = number - window->consumed < JK_WINDOW_FRAMES;
+    bool has_room = number - window->consumed < JK_SHARED_FRAMES;
     if (has_room) {
-        jk_window_frame *frame = &window->frames[number % JK_WINDOW_FRAMES];
+        jk_shared_frame *frame = &window->frames[number % JK_SHARED_FRAMES];
         *frame_id = number + 1;
         frame->size = (uint32_t)raw_bytes(feed);
         encode(feed, frame->bytes, depth_mm, *frame_id);

@@ -1,6 +1,10 @@
 #include "link/launch.h"
 
+#include <stdio.h>
 #include <string.h>
+
+#include "janken/package.h"
+#include "ship/provision.h"
 
 #define QEMU "qemu-system-arm"
 
@@ -65,9 +69,7 @@ static bool qemu_command(jk_names *words, const jk_launch *launch, jk_error *err
              launch->memory);
     add_uart(words, 0, launch->link);
     add_uart(words, 1, launch->interrupt);
-    add_option(words, "-kernel", "app.elf");
-    add_option(words, "-device", "loader,file=app.bin,addr=0x10000000,force-raw=on");
-    add_option(words, "-device", "loader,addr=0x58100000,data=1,data-len=4");
+    add_option(words, "-kernel", "boot.elf");
     if (launch->options->count_instructions) {
         add_option(words, "-icount", "shift=7,align=off,sleep=on");
     }
@@ -92,6 +94,15 @@ static bool host_command(jk_names *words, const jk_launch *launch, jk_error *err
     return true;
 }
 
+static bool program_flash(const jk_launch *launch, const char *firmware, jk_error *error)
+{
+    jk_phrase nameless;
+    snprintf(nameless.text, sizeof nameless.text, "/proc/self/fd/%d", launch->memory);
+    const jk_target *target = launch->kind == JK_EMULATOR_HOST ? &jk_target_host : &jk_target_an547;
+    return jk_flash_file_prepare(launch->flash_path ? launch->flash_path : nameless.text, target,
+                                 firmware, launch->options->public_key_path, error);
+}
+
 bool jk_launch_board(jk_process *process, const jk_launch *launch, jk_error *error)
 {
     jk_path firmware = {"."};
@@ -107,7 +118,8 @@ bool jk_launch_board(jk_process *process, const jk_launch *launch, jk_error *err
         .shared_count = JK_COUNT(shared),
         .ignores_terminal = true,
     };
-    ok = ok && jk_process_start(process, words.items, &options, error);
+    ok = ok && program_flash(launch, firmware.text, error) &&
+         jk_process_start(process, words.items, &options, error);
     jk_names_free(&words);
     return ok;
 }

@@ -11,9 +11,10 @@
 typedef struct {
     jk_emulator_kind kind;
     const jk_emulator_options *options;
-    int memory;          /* the board's file: flash, then the shared window */
-    int link, interrupt; /* the board's ends of its pseudo-terminals */
-    int log;             /* for whatever the process prints */
+    const char *flash_path; /* of `memory`; NULL if it has no name */
+    int memory;             /* the board's file: flash, then the shared window */
+    int link, interrupt;    /* the board's ends of its pseudo-terminals */
+    int log;                /* for whatever the process prints */
 } jk_launch;
 
 /* Programs the flash as a factory would, where that is needed, and starts the board. */

@@ -63,7 +63,7 @@ static uint8_t *shared_exchange(const jk_link *link)
 
 static bool check_room(const jk_link *link, size_t size, jk_error *error)
 {
-    size_t room = JK_MIN((size_t)jk_link_board(link)->exchange_bytes, JK_WINDOW_EXCHANGE_BYTES);
+    size_t room = JK_MIN((size_t)jk_link_board(link)->exchange_bytes, JK_SHARED_EXCHANGE_BYTES);
     return size <= room ||
            jk_fail(error, "%s: the data is %s bytes, and the board has room for %s.",
                    jk_link_name(link), jk_commas(size).text, jk_commas(room).text);

@@ -17,22 +17,22 @@
 
 /* The shared window. Both sides are little-endian, and every field has its natural alignment. */
 
-#define JK_WINDOW_MAGIC 0x4E574B4Au         /* "JKWN" */
-#define JK_WINDOW_OFFSET ((size_t)16 << 20) /* in the board's file, after its flash */
-#define JK_WINDOW_FRAMES 4
-#define JK_WINDOW_RAW_BYTES (2 * JK_SENSOR_MAX_SIDE * JK_SENSOR_MAX_SIDE)
-#define JK_WINDOW_EXCHANGE_BYTES ((size_t)8 << 20)
+#define JK_SHARED_MAGIC 0x4E574B4Au         /* "JKWN" */
+#define JK_SHARED_OFFSET ((size_t)16 << 20) /* in the board's file, after its flash */
+#define JK_SHARED_FRAMES 4
+#define JK_SHARED_RAW_BYTES (2 * JK_SENSOR_MAX_SIDE * JK_SENSOR_MAX_SIDE)
+#define JK_SHARED_EXCHANGE_BYTES ((size_t)8 << 20)
 
 #define JK_SCREEN_SIDE 240
 #define JK_SCREEN_PIXELS (JK_SCREEN_SIDE * JK_SCREEN_SIDE)
 
 typedef struct {
     uint32_t size;
-    uint8_t bytes[JK_WINDOW_RAW_BYTES];
-} jk_window_frame;
+    uint8_t bytes[JK_SHARED_RAW_BYTES];
+} jk_shared_frame;
 
 typedef struct {
-    uint8_t exchange[JK_WINDOW_EXCHANGE_BYTES];
+    uint8_t exchange[JK_SHARED_EXCHANGE_BYTES];
 
     /* The tool writes these before the board starts. */
     uint32_t magic, protocol;
@@ -41,13 +41,13 @@ typedef struct {
     uint32_t counts_instructions;
 
     /* The sensor's own buffers: the tool fills frame `produced`, the board reads frame `consumed`,
-     * both modulo JK_WINDOW_FRAMES. A frame's id is its number plus one. */
+     * both modulo JK_SHARED_FRAMES. A frame's id is its number plus one. */
     _Atomic uint32_t produced, consumed;
-    jk_window_frame frames[JK_WINDOW_FRAMES];
+    jk_shared_frame frames[JK_SHARED_FRAMES];
 
     /* The display, in RGB565. The board draws on screen `pictures` modulo 2, then counts it. */
     _Atomic uint32_t pictures;
     uint16_t screens[2][JK_SCREEN_PIXELS];
-} jk_window;
+} jk_shared_memory;
 
 #endif

@@ -1,8 +1,6 @@
 add_executable(app ${JANKEN_APP_SOURCES} board.c meter.c startup.c ../window/window.c)
 target_compile_definitions(app PRIVATE JK_APP_MAX_ZONES=4096 JK_VERSION="${JANKEN_VERSION}")
-target_link_libraries(app PRIVATE janken::core bearssl)
+target_link_libraries(app PRIVATE janken::core bearssl veneers)
 janken_image(app ${CMAKE_CURRENT_SOURCE_DIR}/app.ld)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/secure/CMakeLists.txt)
-    add_subdirectory(secure)
-endif()
+add_subdirectory(secure)

@@ -16,6 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "boards/host/secure.h"
 #include "boards/window/window.h"
 
 #define MODEL_BYTES (16 << 20)
@@ -155,16 +156,17 @@ static void serve_interrupts(const sigset_t *stop_signals)
     }
 }
 
-static jk_window *map_window(const char *path)
+/* The flash, and after it the window. */
+static uint8_t *map_memory(const char *path)
 {
     int file = open(path, O_RDWR | O_CLOEXEC);
-    void *window =
-        mmap(NULL, sizeof(jk_window), PROT_READ | PROT_WRITE, MAP_SHARED, file, JK_WINDOW_OFFSET);
-    if (window == MAP_FAILED) {
+    void *memory = mmap(NULL, JK_SHARED_OFFSET + sizeof(jk_shared_memory), PROT_READ | PROT_WRITE,
+                        MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED) {
         die(path);
     }
     close(file);
-    return window;
+    return memory;
 }
 
 int main(int argc, char **argv)
@@ -185,7 +187,13 @@ int main(int argc, char **argv)
     sigaddset(&stop_signals, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
 
-    jk_window_start(&board, map_window(argv[1]));
+    uint8_t *memory = map_memory(argv[1]);
+    jk_status status = jk_host_secure_start(memory);
+    if (status != JK_OK) {
+        fprintf(stderr, "boot: %s\n", jk_status_text(status));
+        return 1;
+    }
+    jk_window_start(&board, (jk_shared_memory *)(memory + JK_SHARED_OFFSET));
     jk_app_start(&board);
 
     static jk_app_task tasks[JK_TASK_COUNT];

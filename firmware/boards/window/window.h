@@ -7,7 +7,7 @@
 #include "app/board.h"
 
 /* Fills in the board's sensor and exchange memory. */
-void jk_window_start(jk_board *board, jk_window *window);
+void jk_window_start(jk_board *board, jk_shared_memory *window);
 
 /* The sensor's interrupt handler: takes in every frame that is waiting. */
 void jk_window_acquire(void);

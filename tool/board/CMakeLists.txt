@@ -1,0 +1,1 @@
+janken_module(board USES base dataset link synth workspace)

@@ -1,0 +1,26 @@
+/* What the commands that talk to a board have in common. */
+#ifndef JK_CLI_BOARD_OPTIONS_H
+#define JK_CLI_BOARD_OPTIONS_H
+
+#include "board/connect.h"
+#include "board/scenes.h"
+#include "cli/cli.h"
+
+#define JK_PORT_OPTION                                                                             \
+    {.name = "port", .value = "PORT", .help = "a serial device, emu or host (the board on USB)"}
+
+#define JK_SCENE_OPTIONS                                                                           \
+    {.name = "play",                                                                               \
+     .value = "PATH",                                                                              \
+     .help = "recordings for an emulated sensor (simulated play)"},                                \
+        {.name = "rate", .value = "HZ", .help = "an emulated sensor's frames a second (10)"}
+
+bool jk_cli_scene(const jk_cli *cli, jk_scene_choice *choice, jk_error *error);
+
+/* Calls `run` with the project open for reading, or with NULL where there is none and -C did not
+ * name one. */
+bool jk_cli_with_any_project(jk_cli *cli,
+                             bool (*run)(jk_cli *cli, const jk_project *project, jk_error *error),
+                             jk_error *error);
+
+#endif

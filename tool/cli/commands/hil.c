@@ -1,0 +1,127 @@
+#include "board/hil.h"
+#include "board/terminal.h"
+#include "cli/board_options.h"
+
+#define MAX_FRAMES 1000000000
+#define GESTURE_WAIT_MS 20000
+#define PROFILED_FRAMES 32
+
+static bool read_options(jk_hil_options *options, const jk_cli *cli, jk_error *error)
+{
+    int64_t frames = JK_HIL_USUAL_FRAMES;
+    bool inject = jk_cli_flag(cli, "inject"), prompt = jk_cli_flag(cli, "prompt");
+    if (inject && prompt) {
+        return jk_fail_usage(error, "Choose one of --inject and --prompt.");
+    }
+    bool ok = jk_cli_int(cli, "frames", 1, MAX_FRAMES, &frames, error);
+    *options = (jk_hil_options){
+        .frames = (uint64_t)frames,
+        .mode = inject   ? JK_HIL_INJECT
+                : prompt ? JK_HIL_PROMPT
+                         : JK_HIL_AUTOMATIC,
+        .stall = jk_cli_flag(cli, "stall"),
+        .gesture_wait_ms = jk_terminal_is_present() ? GESTURE_WAIT_MS : 0,
+    };
+    return ok;
+}
+
+static void say_passed(const jk_cli *cli, const jk_hil_report *report)
+{
+    if (report->tolerance_steps == 0) {
+        jk_say(cli, "Board equals host on %s frames", jk_commas(report->frames).text);
+    } else {
+        jk_say(cli, "Board is within %d steps of host (%d allowed) on %s frames",
+               report->largest_gap_steps, report->tolerance_steps, jk_commas(report->frames).text);
+    }
+    char *classes = jk_names_join(&report->classes_seen, ", ");
+    jk_say(cli, ".\n  board    %s, %s\n  model    %.12s%s\n  classes  %s\n", report->board.text,
+           report->backend.text, report->model_sha256.hex,
+           report->identity_verified ? "" : " here; on the board, unverified", classes);
+    free(classes);
+    if (report->board_dropped + report->board_skipped > 0) {
+        jk_say(cli, "  stalls   %u more frames dropped and %u skipped, all counted\n",
+               report->board_dropped, report->board_skipped);
+    }
+}
+
+static bool check_board(jk_cli *cli, const jk_project *project, const jk_hil_options *options,
+                        jk_error *error)
+{
+    jk_link *link = jk_board_connect(project, jk_cli_text(cli, "port", NULL), true, error);
+    if (!link) {
+        return false;
+    }
+    jk_hil_report report;
+    bool passed = jk_hil(&report, project, link, options, error);
+    jk_link_close(link);
+    jk_json_set_bool(cli->result, "passed", passed);
+    jk_hil_report_json(cli->result, &report);
+    if (passed) {
+        say_passed(cli, &report);
+    }
+    jk_hil_report_free(&report);
+    return passed;
+}
+
+static bool profile_stages(jk_cli *cli, const jk_project *project, jk_error *error)
+{
+    jk_hil_profile profile;
+    if (!jk_hil_measure(&profile, project, PROFILED_FRAMES, error)) {
+        return false;
+    }
+    json_t *stages = json_object();
+    jk_say(cli, "\nThe worst frame for each stage, on the emulated Cortex-M55:\n  %-10s %12s %7s\n",
+           "stage", "instructions", "stack");
+    for (size_t i = 0; i < JK_PIPELINE_STAGES; i++) {
+        const jk_stage_cost *cost = &profile.stages[i];
+        json_t *stage = json_object();
+        jk_json_set_int(stage, "instructions", cost->instructions);
+        jk_json_set_int(stage, "stack_bytes", cost->stack_bytes);
+        json_object_set_new(stages, cost->name, stage);
+        jk_say(cli, "  %-10s %12s %7s\n", cost->name, jk_commas(cost->instructions).text,
+               jk_commas(cost->stack_bytes).text);
+    }
+    json_object_set_new(cli->result, "stages", stages);
+    return true;
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    jk_hil_options options;
+    jk_project project;
+    if (!read_options(&options, cli, error) ||
+        !jk_project_open(&project, cli->project_folder, JK_PROJECT_READ, error)) {
+        return false;
+    }
+    bool ok = check_board(cli, &project, &options, error) &&
+              (!jk_cli_flag(cli, "profile") || profile_stages(cli, &project, error));
+    jk_project_close(&project);
+    return ok;
+}
+
+static const jk_option options[] = {
+    JK_PORT_OPTION,
+    {.name = "frames", .value = "N", .help = "how many to compare (100)"},
+    {.name = "inject", .help = "send test frames past the sensor, as on a real board"},
+    {.name = "prompt", .help = "use live frames, and ask for each gesture"},
+    {.name = "stall", .help = "stop reading now and then, and check the board's counts"},
+    {.name = "profile", .help = "also count each stage's instructions, on the emulator"},
+    {0},
+};
+
+const jk_command jk_command_hil = {
+    .name = "hil",
+    .group = JK_GROUP_BOARD,
+    .rank = 40,
+    .summary = "Check that the board computes what the host does",
+    .usage = "[--port PORT] [--frames N] [--inject | --prompt] [--stall] [--profile]",
+    .description =
+        "Hardware in the loop. The board must run the project's model and give the host's\n"
+        "scores exactly (an NPU, within 16 steps), and predict every class at least once.\n"
+        "An emulated board is played the test split, a real one has it injected, and the\n"
+        "original firmware needs your hand. A mismatch is traced to its stage or layer.\n\n"
+        "  janken hil --port emu\n"
+        "  janken load && janken hil --prompt\n",
+    .options = options,
+    .run = run,
+};
