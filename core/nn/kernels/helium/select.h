@@ -3,7 +3,7 @@
 #ifndef JK_NN_KERNELS_HELIUM_SELECT_H
 #define JK_NN_KERNELS_HELIUM_SELECT_H
 
-#if defined(__ARM_FEATURE_MVE) && !defined(JK_PORTABLE_KERNELS) && 0
+#if defined(__ARM_FEATURE_MVE) && !defined(JK_PORTABLE_KERNELS)
 #define JK_HELIUM 1
 #else
 #define JK_HELIUM 0

@@ -1,0 +1,131 @@
+/* jk_requantize_sums: four channels at a time, whose scales stay in registers for all the pixels.
+ *
+ * VQRDMULH is jk_multiply_high. VRSHL rounds ties upward, where jk_divide_by_power rounds them away
+ * from zero; taking 1 from negative values first makes the two agree. */
+#include "nn/kernels/helium/select.h"
+#if JK_HELIUM
+#include "nn/kernels/helium/function.inc"
+
+/* The fields of jk_requantization, as one LDM leaves them. */
+#define ARGUMENTS {r1-r12}
+#define output r1
+#define sums r2
+#define scales r3
+#define channels r4
+#define pixels r5
+#define output_stride r6
+#define group_stride r7
+#define pool_stride r8
+#define zero_point r9
+#define arg_min r10
+#define arg_max r11
+#define rectified r12
+
+#define output_rewind r10 /* from past a group's last pixel to the next group's first */
+#define lower_sums r0
+
+#define value q0
+#define spare q1
+#define bias q2
+#define multiplier q3
+#define right_shift q4 /* negative, as VRSHL wants it */
+#define left_shift q5
+#define ones q5 /* where there is no left shift */
+#define min q6
+#define max q7
+
+    .macro load_scales pooled
+    vldrw.u32 bias, [scales], #16
+    .if \pooled
+    add lower_sums, sums, pool_stride
+    .endif
+    vldrw.u32 multiplier, [scales], #16
+    dls lr, pixels
+    vldrb.s32 right_shift, [scales], #4
+    .endm
+
+    .macro load_value pooled
+    vldrw.u32 value, [sums], #16
+    .if \pooled
+    .irp row, sums, lower_sums, lower_sums
+    vldrw.u32 spare, [\row], #16
+    vmax.s32 value, value, spare
+    .endr
+    .endif
+    vadd.i32 value, value, bias
+    .endm
+
+    .macro next_group
+    add sums, group_stride
+    sub output, output_rewind
+    subs channels, #4
+    .endm
+
+    .macro requantize pooled
+    sub group_stride, group_stride, pixels, lsl #4 + \pooled
+    cmp rectified, #0
+    beq 4f
+
+    /* Whole groups after a ReLU. The zero point is added by the multiplier, to keep the adder free
+     * for its neighbours. */
+    vmov.i32 ones, #1
+    subs channels, #4
+    blt 3f
+1:  load_scales \pooled
+2:  load_value \pooled
+    vqrdmulh.s32 value, value, multiplier
+    vrshl.s32 value, value, right_shift
+    vmla.s32 value, ones, zero_point
+    vmax.s32 value, value, min
+    vmin.s32 value, value, max
+    vstrb.32 value, [output]
+    add output, output_stride
+    le lr, 2b
+    next_group
+    bge 1b
+3:  adds channels, #4
+    beq 6f
+
+    /* Any scale, and a last group of any size. */
+4:  load_scales \pooled
+    vmov.i32 spare, #0
+    vmax.s32 left_shift, right_shift, spare
+    vmin.s32 right_shift, right_shift, spare
+    vctp.32 channels
+5:  load_value \pooled
+    vshl.s32 value, value, left_shift
+    vqrdmulh.s32 value, value, multiplier
+    vand spare, value, right_shift
+    vshr.s32 spare, spare, #31
+    vadd.i32 value, value, spare
+    vrshl.s32 value, value, right_shift
+    vadd.i32 value, value, zero_point
+    vmax.s32 value, value, min
+    vmin.s32 value, value, max
+    vpst
+    vstrbt.32 value, [output]
+    add output, output_stride
+    le lr, 5b
+    next_group
+    bgt 4b
+
+6:  vpop {d8-d15}
+    pop {r4-r11, pc}
+    .endm
+
+function jk_requantize_sums
+    push {r4-r11, lr}
+    vpush {d8-d15}
+    ldm r0, ARGUMENTS
+    vdup.32 min, arg_min
+    mul output_rewind, pixels, output_stride
+    vdup.32 max, arg_max
+    sub output_rewind, #4
+    cmp pool_stride, #0
+    bne .Lpooled
+    requantize 0
+.Lpooled:
+    requantize 1
+end_function jk_requantize_sums
+
+#endif
