@@ -100,10 +100,10 @@ def random_cases(random, shape, dtype, count):
 
 
 class Reference:
-    def __init__(self, model):
+    def __init__(self, model, kernels="BUILTIN_REF"):
         self.interpreter = tf.lite.Interpreter(
             model_content=model,
-            experimental_op_resolver_type=tf.lite.experimental.OpResolverType.BUILTIN_REF,
+            experimental_op_resolver_type=getattr(tf.lite.experimental.OpResolverType, kernels),
         )
         self.interpreter.allocate_tensors()
         self.inputs = self.interpreter.get_input_details()
@@ -122,9 +122,9 @@ class Reference:
         return [np.stack(output) for output in zip(*results, strict=True)]
 
 
-def assert_equals_reference(janken, folder, model, seed, ports=(None,), cases=3):
+def assert_equals_reference(janken, folder, model, seed, ports=(None,), cases=3, **options):
     """`ports` lists where to run it, with None for the host."""
-    reference = Reference(model)
+    reference = Reference(model, **options)
     inputs = reference.random_inputs(np.random.default_rng(seed), cases)
     expected = reference.run(inputs)
     (folder / "model.tflite").write_bytes(model)
