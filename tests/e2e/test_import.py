@@ -30,6 +30,7 @@ CLEAN = frames(3)
 WITH_NAN = np.where(CLEAN == NO_RETURN, np.nan, CLEAN)
 ROWS = CLEAN.reshape(3, -1)
 GRIDS = CLEAN.reshape(-1, 9)
+BY_NAME = sorted(range(54), key=lambda i: str(i + 1))
 HEADER = ",".join(f"zone {i}" for i in range(54)) + "\n"
 
 
@@ -102,6 +103,10 @@ SAME_AS_CLEAN = {
     "savetxt.csv": table(WITH_NAN.reshape(3, -1), " ", "{:.18e}".format),
     "spaced thousands.csv": table(ROWS, ";", lambda mm: f"{mm:,}".replace(",", "\u202f")),
     "pandas.csv": table([["", *range(54)], *([i, *row] for i, row in enumerate(ROWS))]),
+    "sorted by name.csv": table(
+        [["time", *(f"z{i + 1}" for i in BY_NAME), "note"], ["s", *["-"] * 54]]
+        + [["12:00", *row[BY_NAME], "ok"] for row in ROWS]
+    ),
     "empty cells.csv": table(ROWS, cell=lambda mm: "" if mm == NO_RETURN else str(mm)),
     "grids.csv": "".join(f"frame {i}\n{table(grid)},,,,,,,,\n" for i, grid in enumerate(CLEAN)),
     "torn.csv": table(ROWS) + "400,40",

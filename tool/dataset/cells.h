@@ -26,6 +26,17 @@ typedef struct {
 
 bool jk_cells_next(jk_cells *cells, jk_cell *cell);
 
+/* Which columns hold distances, and in what order. */
+typedef struct {
+    int *places;  /* for each column, its place among the distances, or -1 */
+    size_t count; /* of columns */
+    size_t width; /* of distances */
+} jk_columns;
+
+/* Reads a header that numbers its distances from 0 or 1, as in "time,z0,z1,z10,z11,z2". The width
+ * is 0 if it does not. Free `places` in any case. */
+jk_columns jk_columns_from_header(jk_cells header);
+
 /* The start of the cell, fit to print. */
 jk_phrase jk_cell_text(const jk_cell *cell);
 

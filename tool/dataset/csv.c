@@ -16,8 +16,7 @@ enum {
 typedef struct {
     size_t cells, filled; /* all of them; those up to the last that is not empty */
     size_t numbers, texts;
-    bool starts_empty; /* the line's very first cell */
-    bool counts_up;    /* its numbers are 0, 1, 2... or 1, 2, 3..., as columns are named */
+    bool counts_up; /* its numbers are 0, 1, 2... or 1, 2, 3..., as columns are named */
 } line_survey;
 
 typedef struct {
@@ -28,8 +27,8 @@ typedef struct {
     char separator;
     bool doubt_means_thousands;
 
-    size_t skipped_columns, width; /* the width is 0 before the first row */
-    bool header_starts_empty;
+    size_t width;     /* distances in a row; 0 before the first */
+    jk_columns named; /* by the header; if its width is 0, they come in order */
     float *values;
     size_t rows, capacity;
     size_t *spacers, spacer_count, spacer_capacity; /* for each row of empty cells, its place */
@@ -40,27 +39,23 @@ typedef struct {
     size_t doubt_line;
 } csv_reader;
 
-static jk_cells open_cells(const csv_reader *reader, size_t skipped)
+static jk_cells open_cells(const csv_reader *reader)
 {
     jk_cells cells = {reader->lines.start, reader->lines.end, reader->separator,
                       reader->doubt_means_thousands};
     jk_cell cell;
-    while (skipped > 0 && jk_cells_next(&cells, &cell)) {
-        skipped--;
+    for (size_t i = 1; i < reader->options->from_column && cells.at; i++) {
+        jk_cells_next(&cells, &cell);
     }
     return cells;
 }
 
-static line_survey survey_line(const csv_reader *reader, size_t skipped)
+static line_survey survey_line(const csv_reader *reader)
 {
-    jk_cell cell;
-    jk_cells cells = open_cells(reader, 0);
-    line_survey line = {
-        .starts_empty = jk_cells_next(&cells, &cell) && cell.kind == JK_CELL_EMPTY,
-        .counts_up = true,
-    };
+    line_survey line = {.counts_up = true};
     double previous = 0;
-    for (cells = open_cells(reader, skipped); jk_cells_next(&cells, &cell);) {
+    jk_cell cell;
+    for (jk_cells cells = open_cells(reader); jk_cells_next(&cells, &cell);) {
         line.cells++;
         line.filled = cell.kind == JK_CELL_EMPTY ? line.filled : line.cells;
         line.texts += cell.kind == JK_CELL_TEXT;
@@ -89,7 +84,7 @@ static char choose_separator(csv_reader reader)
         bool has_numbers = false;
         for (size_t i = 0; i < JK_COUNT(separators); i++) {
             reader.separator = separators[i];
-            line_survey line = survey_line(&reader, 0);
+            line_survey line = survey_line(&reader);
             numbers[i] += line.numbers > line.texts ? line.numbers : 0;
             has_numbers |= line.numbers >= JK_SENSOR_MIN_SIDE;
             best = numbers[i] > numbers[best] ? i : best;
@@ -115,6 +110,12 @@ static size_t fitting_width(const csv_reader *reader, const line_survey *line)
     return sensor->width == 0 ? line->filled : 0;
 }
 
+/* The cells that a row spans. */
+static size_t row_span(const csv_reader *reader)
+{
+    return reader->named.width > 0 ? reader->named.count : reader->width;
+}
+
 static bool fail_width(const csv_reader *reader, const line_survey *line, jk_error *error)
 {
     const jk_sensor *sensor = reader->sensor;
@@ -122,7 +123,7 @@ static bool fail_width(const csv_reader *reader, const line_survey *line, jk_err
         return jk_fail(error,
                        "%s:%zu: has %zu values, but the rows before it have %zu. "
                        "Correct or delete the line.",
-                       reader->name, reader->lines.number, line->filled, reader->width);
+                       reader->name, reader->lines.number, line->filled, row_span(reader));
     }
     return jk_fail(error,
                    "%s:%zu: has %zu values, but a %dx%d sensor has %zu to a frame and %d to a row. "
@@ -160,18 +161,23 @@ static bool read_row(csv_reader *reader, jk_error *error)
         return false;
     }
     float *row = reader->values + reader->rows++ * reader->width;
-    jk_cells cells = open_cells(reader, reader->skipped_columns);
+    jk_cells cells = open_cells(reader);
     jk_cell cell;
-    for (size_t column = 0; column < reader->width && jk_cells_next(&cells, &cell); column++) {
+    for (size_t column = 0; column < row_span(reader) && jk_cells_next(&cells, &cell); column++) {
+        int place = reader->named.width > 0 ? reader->named.places[column] : (int)column;
+        if (place < 0) {
+            continue;
+        }
         if (cell.kind == JK_CELL_TEXT) {
             return jk_fail(error,
                            "%s:%zu: column %zu holds \"%s\", which is not a number. Correct it, or "
                            "say where the distances start with --from-column N.",
-                           reader->name, reader->lines.number, reader->skipped_columns + column + 1,
+                           reader->name, reader->lines.number,
+                           JK_MAX(reader->options->from_column, 1) + column,
                            jk_cell_text(&cell).text);
         }
         weigh_mark(reader, &cell);
-        row[column] = (float)cell.value;
+        row[place] = (float)cell.value;
     }
     return true;
 }
@@ -179,7 +185,7 @@ static bool read_row(csv_reader *reader, jk_error *error)
 /* A line that is nearly a row is taken for a damaged one, and so reported, never passed over. */
 static bool is_meant_as_row(const csv_reader *reader, const line_survey *line)
 {
-    if (line->counts_up && line->texts <= 1) {
+    if (line->counts_up) {
         return false;
     }
     size_t side = JK_MIN(reader->sensor->width, reader->sensor->height);
@@ -190,22 +196,32 @@ static bool is_meant_as_row(const csv_reader *reader, const line_survey *line)
            (line->filled > 1 && fitting_width(reader, line) > 0);
 }
 
-/* The first row sets the width. A header that starts with an empty cell has row names under it. */
-static void start_table(csv_reader *reader, line_survey *line)
+static void read_header(csv_reader *reader)
 {
-    if (reader->header_starts_empty && !reader->options->from_column) {
-        line_survey rest = survey_line(reader, 1);
-        if (fitting_width(reader, &rest) > 0) {
-            *line = rest;
-            reader->skipped_columns = 1;
-        }
+    reader->spacer_count = 0;
+    jk_columns named = jk_columns_from_header(open_cells(reader));
+    line_survey row = {.cells = named.width, .filled = named.width};
+    if (named.width >= JK_SENSOR_MIN_SIDE && fitting_width(reader, &row) == named.width) {
+        free(reader->named.places);
+        reader->named = named;
+    } else {
+        free(named.places);
     }
-    reader->width = fitting_width(reader, line);
+}
+
+/* Rows may lack the columns that follow their last distance. */
+static size_t needed_cells(const csv_reader *reader)
+{
+    size_t needed = row_span(reader);
+    while (reader->named.width > 0 && reader->named.places[needed - 1] < 0) {
+        needed--;
+    }
+    return needed;
 }
 
 static bool read_line(csv_reader *reader, jk_error *error)
 {
-    line_survey line = survey_line(reader, reader->skipped_columns);
+    line_survey line = survey_line(reader);
     if (line.filled == 0) {
         if (line.cells >= JK_SENSOR_MIN_SIDE) {
             reader->spacers = jk_grow(reader->spacers, &reader->spacer_capacity,
@@ -216,20 +232,20 @@ static bool read_line(csv_reader *reader, jk_error *error)
     }
     if (!is_meant_as_row(reader, &line)) {
         if (reader->width == 0) {
-            reader->header_starts_empty = line.starts_empty;
-            reader->spacer_count = 0;
+            read_header(reader);
         }
         return true;
     }
     if (reader->width == 0) {
-        start_table(reader, &line);
+        reader->width = reader->named.width ? reader->named.width : fitting_width(reader, &line);
     }
-    if (line.cells < reader->width && reader->lines.end == reader->lines.limit) {
+    bool is_short = line.cells < needed_cells(reader);
+    if (is_short && reader->lines.end == reader->lines.limit) {
         reader->torn_line = reader->lines.number;
         return true;
     }
-    bool fits = reader->width > 0 && line.cells >= reader->width &&
-                (line.filled <= reader->width || reader->options->from_column);
+    bool fits = reader->width > 0 && !is_short &&
+                (line.filled <= row_span(reader) || reader->options->from_column);
     return fits ? read_row(reader, error) : fail_width(reader, &line, error);
 }
 
@@ -314,28 +330,31 @@ static bool settle_doubt(bool *thousands, const csv_reader *reader, jk_error *er
                    reader->name, reader->doubt_line, jk_cell_text(&reader->doubt).text);
 }
 
+static void free_reader(csv_reader *reader)
+{
+    free(reader->values);
+    free(reader->spacers);
+    free(reader->named.places);
+}
+
 bool jk_csv_parse(jk_array *table, size_t *torn_line, const void *text, size_t size,
                   const char *name, const jk_sensor *sensor, const jk_source_options *options,
                   jk_error *error)
 {
     *table = (jk_array){0};
-    csv_reader start = {name, sensor, options, jk_lines_open(text, size),
-                        .skipped_columns = options->from_column ? options->from_column - 1 : 0};
+    csv_reader start = {name, sensor, options, .lines = jk_lines_open(text, size)};
     start.separator = choose_separator(start);
     csv_reader reader = start;
     bool ok =
         read_lines(&reader, error) && settle_doubt(&start.doubt_means_thousands, &reader, error);
     if (ok && start.doubt_means_thousands) {
-        free(reader.values);
-        free(reader.spacers);
+        free_reader(&reader);
         reader = start;
         ok = read_lines(&reader, error);
     }
     ok = ok && shape_table(table, &reader, error);
     *torn_line = reader.torn_line;
-    free(reader.spacers);
-    if (!ok) {
-        free(reader.values);
-    }
+    reader.values = ok ? NULL : reader.values;
+    free_reader(&reader);
     return ok;
 }

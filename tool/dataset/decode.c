@@ -151,9 +151,58 @@ static bool decode_csv(const decoder *file, jk_error *error)
     return ok;
 }
 
+static bool take_record(const decoder *file, const jk_wire_record *record, jk_error *error)
+{
+    static const char *const sources[] = {
+        [JK_WIRE_N6DF_V1] = "n6df_v1_file",
+        [JK_WIRE_N6DF_V2] = "n6df_v2_file",
+        [JK_WIRE_N6DF_V3] = "n6df_v3_file",
+        [JK_WIRE_JKDF_V1] = "jkdf_v1_file",
+    };
+    jk_sensor *sensor = file->sensor;
+    if (sensor->width == 0) {
+        jk_sensor_take_size(sensor, record->width, record->height);
+    }
+    if (record->width != sensor->width || record->height != sensor->height) {
+        return jk_fail(error,
+                       "%s: has frames of %dx%d, not %dx%d. Check \"sensor\" in janken.json.",
+                       file->name, record->width, record->height, sensor->width, sensor->height);
+    }
+    jk_sample *sample = jk_frames_extend(file->frames, sensor);
+    jk_wire_read_depth(sample->depth_mm, record);
+    jk_frame_mark_no_return(sample->depth_mm, jk_sensor_zones(sensor),
+                            jk_source_marker_mm(file->options));
+    sample->facts = (jk_capture_facts){.frame_id = record->frame_id,
+                                       .timestamp_ms = record->uptime_ms,
+                                       .processing_filter = record->filter_id,
+                                       .protocol_flags = record->flags};
+    memcpy(sample->facts.source, sources[record->format], strlen(sources[record->format]));
+    return jk_frame_count_check(file->frames->count, file->name, error);
+}
+
 static bool decode_stream(const decoder *file, jk_error *error)
 {
-    return jk_fail(error, "%s: is not a PNG, NPY or NPZ file, or UTF-8 text.", file->name);
+    size_t skipped = 0;
+    for (size_t at = 0, used; at < file->size; at += used) {
+        jk_wire_record record;
+        jk_scan found = jk_wire_scan(&record, &used, file->bytes + at, file->size - at, true);
+        skipped += found == JK_SCAN_DAMAGED || found == JK_SCAN_NEWER;
+        if (found == JK_SCAN_RECORD && !take_record(file, &record, error)) {
+            return false;
+        }
+    }
+    if (file->frames->count == 0) {
+        return jk_fail(
+            error,
+            "%s: is not a PNG, NPY or NPZ file, UTF-8 text, or a stream with a whole N6DF "
+            "record of version 1 to 3. If it is a table, save it as CSV in UTF-8.",
+            file->name);
+    }
+    if (skipped > 0) {
+        file->frames->warning = jk_text_format("%s: left out %s, damaged or of a later version.",
+                                               file->name, jk_counted(skipped, "record").text);
+    }
+    return true;
 }
 
 static bool starts_with(const decoder *file, const char *magic)

@@ -1,0 +1,91 @@
+"""Time and memory of import, check and split as a dataset grows, and how many twins are found."""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from report import Report
+
+from tool import RELEASE, Janken
+
+CLASSES = ["none", "rock", "paper", "scissors"]
+PEOPLE = 10
+TWINS_ONE_IN = 25
+GROWTH_LIMIT = 1.5  # of the cost of a frame, from one size to ten times it
+
+Costs = dict[str, tuple[float, float]]  # for each command: CPU seconds, and megabytes
+
+
+def scenes(count: int, random: np.random.Generator) -> np.ndarray:
+    """Three tilted discs before a wall that never changes: the hard case for finding twins."""
+    y, x = np.mgrid[:42, :54].astype(np.float32)
+    depth = np.full((count, 42, 54), 1500, np.float32)
+    for _ in range(3):
+        low, high = [8, 8, 4, 250, -4], [46, 34, 8, 900, 4]
+        column, row, radius, mm, tilt = random.uniform(low, high, (count, 1, 1, 5)).transpose(
+            3, 0, 1, 2
+        )
+        inside = np.hypot(x - column, y - row) < radius
+        depth = np.where(inside, np.minimum(depth, mm + tilt * (x - column)), depth)
+    return depth
+
+
+def write_stacks(folder: Path, frames: int) -> None:
+    """In each stack, the last frames repeat the first ones' scenes with fresh noise."""
+    random = np.random.default_rng(frames)
+    count = frames // PEOPLE // len(CLASSES)
+    twins = count // TWINS_ONE_IN
+    for person in range(PEOPLE):
+        (folder / f"person{person}").mkdir(parents=True)
+        for label in CLASSES:
+            depth = scenes(count, random)
+            depth[-twins:] = depth[:twins]
+            depth += random.normal(0, 4, depth.shape)
+            depth[random.random(depth.shape) < 0.002] = 0
+            np.save(folder / f"person{person}" / f"{label}.npy", depth.astype(np.uint16))
+
+
+def measure(tool: Janken, *arguments: object) -> tuple[dict, float, float]:
+    command = ["time", "-f", "%U %S %M", *tool.command(*arguments, "--json")]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    user, system, kilobytes = map(float, result.stderr.split()[-3:])
+    return json.loads(result.stdout), user + system, kilobytes / 1000
+
+
+def run(report: Report, frames: int) -> Costs:
+    costs: Costs = {}
+    with tempfile.TemporaryDirectory() as folder:
+        source, project = Path(folder, "source"), Path(folder, "project")
+        write_stacks(source, frames)
+        Janken(RELEASE)("init", project, "--recipe", "classic")
+        results = {}
+        for name, *arguments in [["import", source], ["check"], ["split"], ["status"]]:
+            results[name], seconds, megabytes = measure(
+                Janken(RELEASE).within(project), name, *arguments
+            )
+            costs[name] = seconds, megabytes
+            report.figure(f"{name}, {frames:,} frames: CPU time", seconds, "s")
+            report.figure(f"{name}, {frames:,} frames: peak memory", round(megabytes), "MB")
+    report.at_least(f"frames imported of {frames:,}", results["import"]["added"], frames)
+    found = results["check"]["near_duplicates"] / (2 * frames / TWINS_ONE_IN)
+    report.at_least(f"share of planted twins found among {frames:,}", found, 0.99)
+    return costs
+
+
+def compare(report: Report, frames: int) -> None:
+    small, large = run(report, frames // 10), run(report, frames)
+    for name in ["import", "check", "split"]:
+        for index, what in enumerate(["time", "memory"]):
+            growth = large[name][index] / small[name][index] / 10
+            title = f"{name}: {what} a frame, {frames:,} against {frames // 10:,}"
+            report.at_most(title, growth, GROWTH_LIMIT, "x")
+
+
+def quick(report: Report) -> None:
+    compare(report, 10_000)
+
+
+def full(report: Report) -> None:
+    compare(report, 100_000)
