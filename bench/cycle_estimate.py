@@ -1,0 +1,133 @@
+"""Estimates a Cortex-M55's cycles for the instructions that a program executes under QEMU.
+
+llvm-mca models how the core overlaps neighbouring vector instructions. A trace has millions of
+instructions but few different straight runs between taken or untaken branches, so each run is
+priced once for each run that comes before it. Loop control is left out, since the core skips it.
+Branches, caches and wait states cost nothing here, and a gather costs as much as a load.
+"""
+
+import re
+import subprocess
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+CONDITION = "(eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?"
+JUMP = re.compile(rf"(b|bl|blx|bx){CONDITION}(\.w)?\s|(cbn?z|tb[bh]|le|letp|wls\S*)\s|\S+\spc,|.*pc}}")
+LOOP_CONTROL = re.compile(r"(le|letp|lctp|[dw]ls\S*)(\s|$)")
+TARGET = ["--triple=thumbv8.1m.main-none-eabihf", "--mcpu=cortex-m55"]
+
+Run = tuple[int, int]  # the addresses of its first instruction, and of the one after its last
+
+
+@dataclass
+class Cost:
+    instructions: int
+    cycles: int
+
+
+def output_of(*command: str | Path, text: str | None = None) -> str:
+    return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+
+
+class Program:
+    def __init__(self, elf: Path) -> None:
+        self.elf = elf
+        self.symbols: dict[str, int] = {}
+        self.code: dict[int, tuple[int, str]] = {}  # by address: the next address, and the text
+        for line in output_of("llvm-objdump-19", "-d", *TARGET, elf).splitlines():
+            if symbol := re.match(r"(\w+) <(.+)>:", line):
+                self.symbols[symbol[2]] = int(symbol[1], 16)
+            elif found := re.match(r" *(\w+): (\w{4}( \w{4})?) +\t([^@<]+)", line):
+                address = int(found[1], 16)
+                self.code[address] = address + (4 if found[3] else 2), found[4].strip()
+
+    def text_of(self, run: Run) -> list[str]:
+        lines, address = [], run[0]
+        while address < run[1]:
+            address, text = self.code[address]
+            lines.append(text)
+        return lines
+
+    def _blocks(self, log: Path) -> Iterator[tuple[int, int, bool]]:
+        """QEMU's blocks as executed: start, end, and whether the last instruction may jump."""
+        known: dict[str, tuple[int, int, bool]] = {}
+        first = size = None
+        with log.open() as lines:
+            for line in lines:
+                if line.startswith("Trace"):
+                    if first is not None:
+                        last = first
+                        while self.code[last][0] < first + size:
+                            last = self.code[last][0]
+                        known[line] = first, first + size, bool(JUMP.match(self.code[last][1]))
+                        first = None
+                    yield known[line]
+                elif line.startswith("0x"):
+                    if line.startswith("OBJD-T", 13):
+                        raise NotImplementedError
+                    address = int(line[:10], 16)
+                    first = address if first is None else first
+                    size = self.code[address][0] - first
+
+    def runs(self) -> Iterator[Run]:
+        """Runs the program in its own folder."""
+        log = self.elf.with_suffix(".trace")
+        qemu = "qemu-system-arm -M mps3-an547 -nographic -semihosting -d in_asm,exec,nochain"
+        command = [*qemu.split(), "-D", log, "-kernel", self.elf]
+        quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+        subprocess.run(command, cwd=self.elf.parent, check=True, timeout=600, **quiet)
+        start = None
+        for first, end, jumps in self._blocks(log):
+            start = first if start is None else start
+            if jumps:
+                yield start, end
+                start = None
+        log.unlink()
+
+
+def for_mca(lines: list[str]) -> list[str]:
+    """A call would be priced at 100 cycles, so it stands as a plain branch."""
+    kept = [line for line in lines if not LOOP_CONTROL.match(line)]
+    calls = [re.sub(rf"^bl(x?{CONDITION}\s)", r"b\1", line) for line in kept]
+    return [re.sub(r"^((b\S*\s|cbn?z.*,)\s*)0x\w+$", r"\1.", line) for line in calls]
+
+
+def price(regions: list[list[str]]) -> list[int]:
+    """The cycle at which a NOP after each region ends."""
+    text = "".join(
+        "\n".join(["@ LLVM-MCA-BEGIN", *lines, "nop", "@ LLVM-MCA-END\n"]) for lines in regions
+    )
+    options = ["-iterations=1", "-instruction-info=0", "-resource-pressure=0"]
+    report = output_of("llvm-mca-19", "-m" + TARGET[0][2:], TARGET[1], *options, text=text)
+    return [int(cycles) for cycles in re.findall(r"Total Cycles: +(\d+)", report)]
+
+
+def estimate(elf: Path, function: str) -> list[Cost]:
+    """The cost of each call of `function`, with all that it calls."""
+    program = Program(elf)
+    calls: list[Counter[tuple[Run, Run]]] = []
+    before, way_back = (0, 0), None
+    for run in program.runs():
+        if run[0] == way_back:
+            way_back = None
+        elif run[0] == program.symbols[function]:
+            way_back = before[1]
+            calls.append(Counter())
+        if way_back:
+            calls[-1][before, run] += 1
+        before = run
+
+    pairs = sorted(set().union(*calls))
+    text = {run: program.text_of(run) for pair in pairs for run in pair}
+    alone = dict(zip(text, price([for_mca(lines) for lines in text.values()]), strict=True))
+    together = price([for_mca(text[before] + text[run]) for before, run in pairs])
+    added = {pair: total - alone[pair[0]] for pair, total in zip(pairs, together, strict=True)}
+    return [
+        Cost(
+            sum(times * len(text[run]) for (_, run), times in call.items()),
+            sum(times * added[pair] for pair, times in call.items()),
+        )
+        for call in calls
+    ]

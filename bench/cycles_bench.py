@@ -1,0 +1,103 @@
+"""Estimated cycles and linked code size of five models, each built as users' firmware would be.
+
+Run by itself, it shows each layer: python bench/cycles_bench.py MODEL.tflite...
+"""
+
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "e2e"))
+
+from cycle_estimate import Cost, estimate
+from report import Report
+from tool import RELEASE, ROOT, SHARED, Janken
+
+# CMSIS-NN's cycles by the same estimate; docs/operators.md has the commit and the method.
+BASELINES = {
+    "rps_classic": 1,
+    "kws_ref_model": 1,
+    "vww_96_int8": 1,
+    "pretrainedResnet_quant": 1,
+    "ad01_int8": 1,
+}
+WITHOUT_CONVOLUTIONS = {"ad01_int8"}
+BUILDS = {"clang": "an547", "gcc": "an547-gcc"}
+CODE_LIMIT_BYTES = 24_000
+
+
+def prepare(folder: Path, model: Path) -> list[dict]:
+    """Writes the model as C, and one random input. Returns its layers."""
+    janken = Janken(RELEASE)
+    janken("compile", model, "--emit-c", "-o", folder / "model.c")
+    facts = janken.json("inspect", model)
+    size = sum(tensor["bytes"] for tensor in facts["inputs"])
+    (folder / "inputs.bin").write_bytes(random.Random(0).randbytes(size))
+    return facts["layers"]
+
+
+def link(folder: Path, compiler: str) -> Path:
+    """examples/network.c with the core library that `make` built for the board."""
+    examples, elf = ROOT / "examples", folder / f"{compiler}.elf"
+    core = ROOT / "build" / "firmware" / BUILDS[compiler] / "core" / "libjanken_core.a"
+    flags = "-mcpu=cortex-m55 -mfloat-abi=hard -O2 --specs=rdimon.specs -Wl,--gc-sections"
+    sources = [examples / "network.c", examples / "qemu" / "startup.c", folder / "model.c"]
+    places = ["-I", folder, "-I", ROOT / "core" / "include", "-T", examples / "qemu" / "memory.ld"]
+    outputs = ["-o", elf, f"-Wl,-Map={elf.with_suffix('.map')},-z,noexecstack"]
+    subprocess.run(["arm-none-eabi-gcc", *flags.split(), *places, *sources, core, *outputs], check=True)
+    return elf
+
+
+def core_bytes(elf: Path) -> int:
+    """The code and constants that the link took from the core library."""
+    kept = elf.with_suffix(".map").read_text().partition("Linker script and memory map")[2]
+    sizes = re.findall(r"^ \.(?:text|rodata)\S*\s+0x\w+\s+(0x\w+) .*libjanken_core", kept, re.M)
+    return sum(int(size, 16) for size in sizes)
+
+
+def layer_costs(elf: Path) -> list[Cost]:
+    return estimate(elf, "jk_runner_step")
+
+
+def measure(report: Report, name: str, folder: Path) -> None:
+    prepare(folder, SHARED / "models" / f"{name}.tflite")
+    for compiler in BUILDS:
+        elf = link(folder, compiler)
+        what = f"{name}, {compiler}"
+        cycles = sum(cost.cycles for cost in layer_costs(elf))
+        report.figure(f"{what}: estimated cycles", cycles)
+        gain = f"{what}: gain over CMSIS-NN with clang", BASELINES[name] / cycles
+        if compiler == "clang" and name not in WITHOUT_CONVOLUTIONS:
+            report.at_least(*gain, 1.5, "x")
+        else:
+            report.figure(*gain, "x")
+        report.at_most(f"{what}: runtime and kernels", core_bytes(elf), CODE_LIMIT_BYTES, "B")
+
+
+def quick(report: Report) -> None:
+    if report.has_shared("estimated cycles and code size"):
+        for name in BASELINES:
+            with tempfile.TemporaryDirectory() as folder:
+                measure(report, name, Path(folder))
+
+
+def show_layers(model: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        layers = prepare(Path(folder), model)
+        costs = layer_costs(link(Path(folder), "clang"))
+    print(f"\n{model.name:<48} {'MACs':>11} {'instructions':>12} {'cycles':>11}")
+    rows = [
+        (f"{layer['name']:<34} {layer['kernel']}", layer["macs"], cost.instructions, cost.cycles)
+        for layer, cost in zip(layers, costs, strict=True)
+    ]
+    total = "total", *(sum(row[i] for row in rows) for i in (1, 2, 3))
+    for name, macs, instructions, cycles in [*rows, total]:
+        print(f"{name:<48} {macs:>11,} {instructions:>12,} {cycles:>11,}")
+
+
+if __name__ == "__main__":
+    for argument in sys.argv[1:]:
+        show_layers(Path(argument))
