@@ -10,12 +10,14 @@ file(GLOB_RECURSE assembly CONFIGURE_DEPENDS *.S)
 add_library(janken_core STATIC ${sources})
 add_library(janken::core ALIAS janken_core)
 
-# The C compiler assembles these, so they get the project's -mcpu without it enabling a second
-# language. For a processor without Helium they are empty.
+# For a processor without Helium these are empty. Where the project has no flags for assembly, the
+# C compiler takes them, so that they get its -mcpu.
 if(CMAKE_CROSSCOMPILING)
     target_sources(janken_core PRIVATE ${assembly})
-    set_source_files_properties(${assembly} PROPERTIES
-        LANGUAGE C COMPILE_OPTIONS "-x;assembler-with-cpp")
+    if(NOT CMAKE_ASM_FLAGS MATCHES "-mcpu|-march" OR NOT CMAKE_ASM_COMPILER_LOADED)
+        set_source_files_properties(${assembly} PROPERTIES
+            LANGUAGE C COMPILE_OPTIONS "-x;assembler-with-cpp")
+    endif()
 endif()
 
 target_compile_features(janken_core PUBLIC c_std_11)
