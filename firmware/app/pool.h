@@ -14,9 +14,10 @@
 #ifndef JK_APP_POOL_H
 #define JK_APP_POOL_H
 
-#include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include <stdatomic.h> /* last, since newlib's needs stdint.h */
 
 #define JK_POOL_MAX_BUFFERS 4 /* a power of two, so that positions may wrap */
 

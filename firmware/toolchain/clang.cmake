@@ -23,8 +23,7 @@ set(CMAKE_C_COMPILER_TARGET arm-none-eabi)
 set(CMAKE_ASM_COMPILER_TARGET arm-none-eabi)
 
 list(JOIN cpu_flags " " CMAKE_ASM_FLAGS_INIT)
-# newlib was built with small enums, and its stdatomic.h forgets to include stdint.h.
-set(CMAKE_C_FLAGS_INIT
-    "${CMAKE_ASM_FLAGS_INIT} -fshort-enums -include stdint.h -idirafter \"${headers}\"")
+# newlib was built with small enums.
+set(CMAKE_C_FLAGS_INIT "${CMAKE_ASM_FLAGS_INIT} -fshort-enums -idirafter \"${headers}\"")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-fuse-ld=lld -nostdlib")
 set(CMAKE_C_STANDARD_LIBRARIES_INIT "\"${libc}\" \"${libgcc}\"")

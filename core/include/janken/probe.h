@@ -4,8 +4,6 @@
 #ifndef JANKEN_PROBE_H
 #define JANKEN_PROBE_H
 
-#include <stdatomic.h>
-
 #include "janken/sensor.h"
 
 #define JK_CONSOLE_PROMPT "janken> "

@@ -10,13 +10,6 @@ static uint32_t started_ticks;
 static uint32_t peak_bytes;
 static const uint32_t *callers_stack;
 
-__attribute__((always_inline)) static inline uint32_t *stack_pointer(void)
-{
-    uint32_t *pointer;
-    __asm__ volatile("mov %0, sp" : "=r"(pointer));
-    return pointer;
-}
-
 static uint32_t bytes_used_below(const uint32_t *top)
 {
     const volatile uint32_t *word = jk_stack_limit;
@@ -33,12 +26,14 @@ uint32_t jk_board_stack_peak_bytes(void)
     return peak_bytes;
 }
 
+/* In assembly, since a compiler may push a register after C has read the stack pointer. */
 void jk_meter_paint_stack(void)
 {
-    const uint32_t *end = stack_pointer();
-    for (volatile uint32_t *word = jk_stack_limit; word < end; word++) {
-        *word = PAINT;
-    }
+    uint32_t *word = jk_stack_limit;
+    __asm__ volatile("1: str %1, [%0], #4; cmp sp, %0; bhi 1b"
+                     : "+r"(word)
+                     : "r"(PAINT)
+                     : "cc", "memory");
 }
 
 /* Called only from the assembly below. */

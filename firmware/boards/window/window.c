@@ -1,5 +1,6 @@
 #include "boards/window/window.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "janken/vl53l9.h"
