@@ -248,13 +248,13 @@ bool jk_hil(jk_hil_report *report, const jk_project *project, jk_link *link,
 static bool measure_frames(jk_hil_profile *profile, jk_link *link, const jk_dataset *frames,
                            size_t count, jk_error *error)
 {
-    jk_feed *feed = jk_feed_open(link, error);
+    jk_feeder *feeder = jk_feeder_open(link, error);
     uint32_t *order = jk_trial_order(frames);
     jk_bytes raw = {0};
-    bool ok = feed != NULL;
+    bool ok = feeder != NULL;
     for (size_t i = 0; ok && i < JK_MIN(count, frames->count); i++) {
         jk_stage_cost costs[JK_PIPELINE_STAGES] = {0};
-        jk_feed_encode(feed, &raw, frames->samples[order[i]].depth_mm);
+        jk_feeder_encode(feeder, &raw, frames->samples[order[i]].depth_mm);
         ok = jk_probe_stages(link, costs, raw.data, raw.size, error);
         for (size_t stage = 0; stage < JK_PIPELINE_STAGES; stage++) {
             jk_stage_cost *worst = &profile->stages[stage];
@@ -265,7 +265,7 @@ static bool measure_frames(jk_hil_profile *profile, jk_link *link, const jk_data
     }
     jk_bytes_free(&raw);
     free(order);
-    jk_feed_close(feed);
+    jk_feeder_close(feeder);
     return ok;
 }
 

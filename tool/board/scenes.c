@@ -7,7 +7,7 @@
 #include "synth/play.h"
 
 struct jk_show {
-    jk_feed *feed;
+    jk_feeder *feeder;
     jk_play *play;
     jk_dataset recordings;
 };
@@ -77,25 +77,25 @@ static bool play(jk_show *show, const jk_shared_memory *window, const jk_project
     uint32_t rate_hz = choice.rate_hz ? choice.rate_hz : JK_SCENE_USUAL_RATE_HZ;
     if (choice.path) {
         return read_recordings(&show->recordings, sensor, choice.path, error) &&
-               jk_feed_play(show->feed, (jk_scene){&show->recordings, render_recordings}, rate_hz,
-                            error);
+               jk_feeder_play(show->feeder, (jk_scene){&show->recordings, render_recordings},
+                              rate_hz, error);
     }
     jk_synth synth;
     if (!jk_scene_simulator(&synth, project, error)) {
         return false;
     }
     show->play = jk_play_start(&synth, project ? project->seed : 0, 1000 / rate_hz);
-    return jk_feed_play(show->feed, (jk_scene){show->play, render_play}, rate_hz, error);
+    return jk_feeder_play(show->feeder, (jk_scene){show->play, render_play}, rate_hz, error);
 }
 
-static jk_show *start(jk_feed *feed, const jk_emulator *emulator, const jk_project *project,
+static jk_show *start(jk_feeder *feeder, const jk_emulator *emulator, const jk_project *project,
                       jk_scene_choice choice, jk_error *error)
 {
-    if (!feed) {
+    if (!feeder) {
         return NULL;
     }
     jk_show *show = jk_alloc(1, sizeof *show);
-    show->feed = feed;
+    show->feeder = feeder;
     if (!play(show, jk_emulator_window(emulator), project, choice, error)) {
         jk_show_stop(show);
         return NULL;
@@ -109,13 +109,13 @@ jk_show *jk_show_start(jk_link *link, const jk_project *project, jk_scene_choice
     if (!jk_link_board(link)->started_here && !choice.path && choice.rate_hz == 0) {
         return jk_alloc(1, sizeof(jk_show));
     }
-    return start(jk_feed_open(link, error), jk_link_emulator(link), project, choice, error);
+    return start(jk_feeder_open(link, error), jk_link_emulator(link), project, choice, error);
 }
 
 jk_show *jk_show_start_standby(jk_emulator *emulator, const jk_project *project,
                                jk_scene_choice choice, jk_error *error)
 {
-    return start(jk_feed_open_standby(emulator, error), emulator, project, choice, error);
+    return start(jk_feeder_open_standby(emulator, error), emulator, project, choice, error);
 }
 
 void jk_show_stop(jk_show *show)
@@ -123,7 +123,7 @@ void jk_show_stop(jk_show *show)
     if (!show) {
         return;
     }
-    jk_feed_close(show->feed);
+    jk_feeder_close(show->feeder);
     if (show->play) {
         jk_play_free(show->play);
     }

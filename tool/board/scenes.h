@@ -1,9 +1,9 @@
 /* What to put in front of an emulated sensor: simulated play, or recordings over and over. For a
- * scene of your own, such as a hand posed by sliders, give jk_feed_play a callback. */
+ * scene of your own, such as a hand posed by sliders, give jk_feeder_play a callback. */
 #ifndef JK_BOARD_SCENES_H
 #define JK_BOARD_SCENES_H
 
-#include "link/feed.h"
+#include "link/feeder.h"
 #include "synth/synth.h"
 #include "workspace/project.h"
 
@@ -15,7 +15,7 @@ typedef struct {
     uint32_t rate_hz; /* 0 for the usual */
 } jk_scene_choice;
 
-/* A scene that is playing, with its feed. */
+/* A scene that is playing, with its feeder. */
 typedef struct jk_show jk_show;
 
 /* Plays the scene to the board on `link`. Does nothing, successfully, for a real sensor, or for a

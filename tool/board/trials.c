@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/progress.h"
 #include "base/random.h"
-#include "link/feed.h"
+#include "link/feeder.h"
 
 #define WAIT_MS 100
 #define LIVE_FRAMES_AFTER_INJECTING 10
@@ -82,7 +82,7 @@ static bool read_frame(reader *from, jk_frame *frame, const jk_trial *trial, jk_
 
 typedef struct {
     const jk_trial *trial;
-    jk_feed *feed;
+    jk_feeder *feeder;
     reader from;
     uint16_t *expected_mm; /* REMEMBERED_FRAMES frames, by id */
     uint64_t pushed;
@@ -99,7 +99,7 @@ static bool push(player *play, jk_error *error)
     uint32_t next_id = jk_emulator_window(jk_link_emulator(play->trial->link))->produced + 1;
     const uint16_t *depth_mm = test_frame(play->trial, play->pushed++);
     for (uint64_t deadline_ms = jk_clock_ms() + SENSOR_PATIENCE_MS; jk_clock_ms() < deadline_ms;) {
-        if (jk_feed_push(play->feed, &play->last_id, expected_depth(play, next_id), depth_mm)) {
+        if (jk_feeder_push(play->feeder, &play->last_id, expected_depth(play, next_id), depth_mm)) {
             return true;
         }
         jk_clock_sleep_ms(1);
@@ -237,15 +237,15 @@ bool jk_trial_play(const jk_trial *trial, jk_error *error)
 {
     player play = {
         .trial = trial,
-        .feed = jk_feed_open(trial->link, error),
+        .feeder = jk_feeder_open(trial->link, error),
         .expected_mm = jk_alloc(REMEMBERED_FRAMES * trial->judge->zones, sizeof(uint16_t)),
     };
     ledger before;
-    bool ok = play.feed && read_ledger_at_rest(&before, trial->link, error) &&
+    bool ok = play.feeder && read_ledger_at_rest(&before, trial->link, error) &&
               start_reading(&play.from, trial, error) && play_frames(&play, error);
     jk_stream_close(play.from.stream);
     ok = ok && audit(&play, &before, error);
-    jk_feed_close(play.feed);
+    jk_feeder_close(play.feeder);
     free(play.expected_mm);
     return ok;
 }

@@ -1,7 +1,7 @@
 /* A connection to a board: a serial device, the emulated Cortex-M55, or the host board. One thread
  * at a time may use it. Commands in a project open theirs through board/connect.h.
  *
- * link/probe.h loads models and runs tensors; link/stream.h receives frames; link/feed.h supplies
+ * link/probe.h loads models and runs tensors; link/stream.h receives frames; link/feeder.h supplies
  * an emulated board's sensor. */
 #ifndef JK_LINK_LINK_H
 #define JK_LINK_LINK_H

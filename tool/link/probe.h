@@ -63,7 +63,7 @@ typedef struct {
     uint32_t instructions, stack_bytes;
 } jk_stage_cost;
 
-/* What each stage of the live pipeline costs for one raw frame, as jk_feed_encode makes them. */
+/* What each stage of the live pipeline costs for one raw frame, as jk_feeder_encode makes them. */
 bool jk_probe_stages(jk_link *link, jk_stage_cost costs[JK_PIPELINE_STAGES], const void *raw,
                      size_t size, jk_error *error);
 
