@@ -50,26 +50,27 @@ class Program:
             lines.append(text)
         return lines
 
+    def _block(self, first: int, end: int) -> tuple[int, int, bool]:
+        address, text = self.code[first]
+        while address < end:
+            address, text = self.code[address]
+        return first, address, bool(JUMP.match(text))
+
     def _blocks(self, log: Path) -> Iterator[tuple[int, int, bool]]:
         """QEMU's blocks as executed: start, end, and whether the last instruction may jump."""
         known: dict[str, tuple[int, int, bool]] = {}
-        first = size = None
+        first = end = 0
         with log.open() as lines:
             for line in lines:
                 if line.startswith("Trace"):
-                    if first is not None:
-                        last = first
-                        while self.code[last][0] < first + size:
-                            last = self.code[last][0]
-                        known[line] = first, first + size, bool(JUMP.match(self.code[last][1]))
-                        first = None
+                    if first:
+                        known[line], first = self._block(first, end), 0
                     yield known[line]
-                elif line.startswith("0x"):
-                    if line.startswith("OBJD-T", 13):
-                        raise NotImplementedError
-                    address = int(line[:10], 16)
-                    first = address if first is None else first
-                    size = self.code[address][0] - first
+                elif listed := re.match(r"0x(\w+): +\w{4}( \w{4})? ", line):
+                    first = first or int(listed[1], 16)
+                    end = int(listed[1], 16) + (4 if listed[2] else 2)
+                elif line.startswith("Disassembler disagrees"):
+                    end += 2  # QEMU's listing does not know Helium, and loses step
 
     def runs(self) -> Iterator[Run]:
         """Runs the program in its own folder."""

@@ -43,10 +43,10 @@ def link(folder: Path, compiler: str) -> Path:
     """examples/network.c with the core library that `make` built for the board."""
     examples, elf = ROOT / "examples", folder / f"{compiler}.elf"
     core = ROOT / "build" / "firmware" / BUILDS[compiler] / "core" / "libjanken_core.a"
-    flags = "-mcpu=cortex-m55 -mfloat-abi=hard -O2 --specs=rdimon.specs -Wl,--gc-sections"
+    flags = "-mcpu=cortex-m55 -mfloat-abi=hard -O2 -nostartfiles --specs=rdimon.specs"
     sources = [examples / "network.c", examples / "qemu" / "startup.c", folder / "model.c"]
     places = ["-I", folder, "-I", ROOT / "core" / "include", "-T", examples / "qemu" / "memory.ld"]
-    outputs = ["-o", elf, f"-Wl,-Map={elf.with_suffix('.map')},-z,noexecstack"]
+    outputs = ["-o", elf, f"-Wl,-Map={elf.with_suffix('.map')},--gc-sections,-z,noexecstack"]
     subprocess.run(["arm-none-eabi-gcc", *flags.split(), *places, *sources, core, *outputs], check=True)
     return elf
 

@@ -16,6 +16,6 @@ target_link_libraries(example PRIVATE janken::core)
 
 if(CMAKE_CROSSCOMPILING)
     target_sources(example PRIVATE qemu/startup.c)
-    target_link_options(example PRIVATE --specs=rdimon.specs LINKER:--gc-sections
+    target_link_options(example PRIVATE -nostartfiles --specs=rdimon.specs LINKER:--gc-sections
                         "SHELL:-T \"${PROJECT_SOURCE_DIR}/qemu/memory.ld\"")
 endif()
