@@ -8,12 +8,16 @@
 #include "app/pipeline.h"
 #include "app/probe.h"
 #include "app/sensor.h"
+#include "app/startup.h"
+#include "app/update.h"
 
 void jk_app_start(const jk_board *board)
 {
     jk_engine_start(board);
     jk_commands_start(board);
     jk_probe_start(board);
+    jk_update_start(board);
+    jk_startup_load_model();
     jk_outbox_start();
     jk_display_start();
     jk_pipeline_start();
@@ -38,7 +42,7 @@ static bool step_inference(void)
     return jk_pipeline_step() || served;
 }
 
-bool jk_app_step(jk_app_task task)
+static bool step(jk_app_task task)
 {
     switch (task) {
     case JK_TASK_LINK:
@@ -48,4 +52,11 @@ bool jk_app_step(jk_app_task task)
     default:
         return jk_display_step();
     }
+}
+
+bool jk_app_step(jk_app_task task)
+{
+    bool worked = step(task);
+    jk_startup_note_step(task);
+    return worked;
 }

@@ -5,10 +5,12 @@
 #include "app/console.h"
 #include "app/display.h"
 #include "app/engine.h"
+#include "app/offline.h"
 #include "app/outbox.h"
 #include "app/pipeline.h"
 #include "app/probe.h"
 #include "app/sensor.h"
+#include "app/update.h"
 
 #define HELP_COLUMN 36
 #define DRAIN_PATIENCE_MS 500
@@ -274,13 +276,18 @@ static jk_raw_state reset_when_drained(void)
     return JK_RAW_WAITING;
 }
 
+void jk_commands_reboot(void)
+{
+    reboot_asked_ms = jk_board_uptime_ms();
+    jk_console_go_raw(reset_when_drained);
+}
+
 static jk_command_state reboot(const jk_call *call)
 {
     if (!is_only(call, "yes")) {
         return JK_COMMAND_USAGE;
     }
-    reboot_asked_ms = jk_board_uptime_ms();
-    jk_console_go_raw(reset_when_drained);
+    jk_commands_reboot();
     return say("Rebooting.");
 }
 
@@ -295,6 +302,10 @@ const jk_console_command jk_console_commands[] = {
     {"tof status", "", "the sensor's counts", JK_TASK_INFERENCE, tof_status},
     {"tof", "pause|resume", "stop or start ranging", JK_TASK_LINK, tof},
     {"usb status", "", "the link's counts", JK_TASK_LINK, usb_status},
+    {"update", "", "receive a signed .n6fw by XMODEM", JK_TASK_LINK, jk_update_command},
+    {"start uart firmware update", "", NULL, JK_TASK_LINK, jk_update_command},
+    {"slots", "", "what the flash holds", JK_TASK_LINK, jk_slots_command},
+    {"data run", "[FIRST COUNT]", "run the tensor pack", JK_TASK_INFERENCE, jk_offline_command},
     {"reboot", "yes", "reset the board", JK_TASK_LINK, reboot},
     {"probe put", "OFFSET SIZE CRC", NULL, JK_TASK_LINK, jk_probe_put_command},
     {"probe get", "OFFSET SIZE", NULL, JK_TASK_LINK, jk_probe_get_command},

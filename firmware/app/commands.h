@@ -6,4 +6,7 @@
 
 void jk_commands_start(const jk_board *board);
 
+/* For a link command: resets the board once what was printed has been sent. */
+void jk_commands_reboot(void);
+
 #endif

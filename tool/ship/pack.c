@@ -1,5 +1,7 @@
 #include "ship/pack.h"
 
+#include <stdio.h>
+
 #define PACK_RANK 4
 
 static bool check_elements(const jk_array *array, const char *name, jk_error *error)
@@ -58,4 +60,13 @@ void jk_pack_describe(json_t *facts, const jk_tensor_pack *pack)
                         json_pack("[IIII]", (json_int_t)pack->count, (json_int_t)pack->height,
                                   (json_int_t)pack->width, (json_int_t)pack->channels));
     jk_json_set_int(facts, "element_bytes", pack->element_bytes);
+}
+
+jk_phrase jk_pack_text(const jk_tensor_pack *pack)
+{
+    jk_phrase text;
+    snprintf(text.text, sizeof text.text, "%u case%s of %ux%ux%u %u-byte elements", pack->count,
+             pack->count == 1 ? "" : "s", pack->height, pack->width, pack->channels,
+             pack->element_bytes);
+    return text;
 }

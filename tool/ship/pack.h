@@ -18,4 +18,7 @@ bool jk_pack_parse(jk_tensor_pack *pack, const uint8_t *bytes, size_t size, cons
 /* Adds to `facts`: cases, shape (N, H, W, C) and element_bytes. */
 void jk_pack_describe(json_t *facts, const jk_tensor_pack *pack);
 
+/* "8 cases of 50x64x1 1-byte elements" */
+jk_phrase jk_pack_text(const jk_tensor_pack *pack);
+
 #endif

@@ -1,5 +1,6 @@
 #include "ship/package.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "ship/pack.h"
@@ -95,6 +96,19 @@ void jk_package_describe(json_t *facts, const jk_package *package)
     if (manifest->kind == JK_KIND_DATA) {
         jk_pack_describe(facts, &package->pack);
     }
+}
+
+jk_phrase jk_package_text(const json_t *facts)
+{
+    const char *type = jk_json_get_text(facts, "type", "");
+    const char *model = json_object_get(facts, "model_sha256") ? ", with its model" : ", no model";
+    jk_phrase text;
+    snprintf(text.text, sizeof text.text, "%s version %lld for %s, %.16s bytes%s", type,
+             json_integer_value(json_object_get(facts, "version")),
+             jk_json_get_text(facts, "target", "an unknown board"),
+             jk_commas((uint64_t)json_integer_value(json_object_get(facts, "image_bytes"))).text,
+             strcmp(type, jk_kind_name(JK_KIND_APP)) == 0 ? model : "");
+    return text;
 }
 
 bool jk_manifest_make(jk_manifest *manifest, const jk_target *target, jk_kind kind,

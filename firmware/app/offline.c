@@ -1,0 +1,159 @@
+#include "app/offline.h"
+
+#include <string.h>
+
+#include "app/engine.h"
+#include "janken/crc.h"
+#include "janken/endian.h"
+#include "janken/tensor_pack.h"
+#include "secure/services.h"
+
+/* A line must fit the console's buffer. Its CRC covers the rest. */
+#define SHOWN_ELEMENTS 64
+
+static uint32_t element_bytes(const jk_buffer *buffer)
+{
+    return buffer->type == JK_ELEMENT_FLOAT32 ? sizeof(float) : 1;
+}
+
+static jk_status open_pack(jk_tensor_pack *pack)
+{
+    jk_bank_report data;
+    uint8_t header[JK_PACK_HEADER_BYTES];
+    jk_status status = jk_secure_report(JK_KIND_DATA, &data);
+    if (status == JK_OK) {
+        status = jk_secure_read(JK_KIND_DATA, 0, header, sizeof header);
+    }
+    return status == JK_OK ? jk_tensor_pack_decode(pack, header, data.image_bytes) : status;
+}
+
+/* A case holds the model's inputs one after the other. */
+static bool fits(const jk_tensor_pack *pack, const jk_model *model)
+{
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < model->input_count; i++) {
+        jk_buffer input = jk_model_input(model, i);
+        if (element_bytes(&input) != pack->element_bytes) {
+            return false;
+        }
+        bytes += jk_buffer_bytes(&input);
+    }
+    return bytes == jk_tensor_pack_case_bytes(pack);
+}
+
+static jk_status read_inputs(const jk_runner *runner, uint32_t offset)
+{
+    for (uint32_t i = 0; i < runner->model->input_count; i++) {
+        jk_buffer input = jk_runner_input(runner, i);
+        for (size_t row = 0; row < input.rows; row++, offset += input.row_bytes) {
+            uint8_t *start = input.address + row * input.row_stride_bytes;
+            jk_status status = jk_secure_read(JK_KIND_DATA, offset, start, input.row_bytes);
+            if (status != JK_OK) {
+                return status;
+            }
+        }
+    }
+    if (runner->cache) {
+        runner->cache->clean(runner->cache->context, runner->arena, runner->model->arena_bytes);
+    }
+    return JK_OK;
+}
+
+static uint32_t checksum_outputs(const jk_runner *runner)
+{
+    uint32_t crc = 0;
+    for (uint32_t i = 0; i < runner->model->output_count; i++) {
+        jk_buffer output = jk_runner_output(runner, i);
+        for (size_t row = 0; row < output.rows; row++) {
+            crc = jk_crc32(crc, output.address + row * output.row_stride_bytes, output.row_bytes);
+        }
+    }
+    return crc;
+}
+
+static const uint8_t *element_at(const jk_buffer *buffer, size_t index)
+{
+    size_t at = index * element_bytes(buffer);
+    return buffer->address + at / buffer->row_bytes * buffer->row_stride_bytes +
+           at % buffer->row_bytes;
+}
+
+static float value_at(const jk_buffer *buffer, size_t index)
+{
+    const uint8_t *element = element_at(buffer, index);
+    if (buffer->type == JK_ELEMENT_FLOAT32) {
+        float value;
+        memcpy(&value, element, sizeof value);
+        return value;
+    }
+    return (float)(buffer->type == JK_ELEMENT_INT8 ? (int8_t)*element : *element);
+}
+
+static void print_result(const jk_engine *engine, uint32_t number)
+{
+    jk_buffer output = jk_runner_output(engine->runner, 0);
+    size_t count = jk_buffer_bytes(&output) / element_bytes(&output), best = 0;
+    for (size_t i = 1; i < count; i++) {
+        best = value_at(&output, i) > value_at(&output, best) ? i : best;
+    }
+    jk_console_print("Case %" PRIu32 ": crc32=0x%08" PRIx32, number,
+                     checksum_outputs(engine->runner));
+    jk_console_field("best", (uint32_t)best);
+    for (size_t i = 0; i < count && i < SHOWN_ELEMENTS; i++) {
+        jk_console_print(i == 0 ? " output=" : ",");
+        if (output.type == JK_ELEMENT_FLOAT32) {
+            jk_console_print("0x%08" PRIx32, jk_load_u32(element_at(&output, i)));
+        } else {
+            jk_console_print("%d", (int)value_at(&output, i));
+        }
+    }
+    if (engine->gesture) {
+        jk_console_print(" class=%s", jk_task_class_name(&engine->gesture->task, (int)best));
+    }
+    jk_console_print("\n");
+}
+
+static jk_status run_case(const jk_engine *engine, const jk_tensor_pack *pack, uint32_t number)
+{
+    uint32_t offset = JK_PACK_HEADER_BYTES + number * jk_tensor_pack_case_bytes(pack);
+    jk_status status = read_inputs(engine->runner, offset);
+    if (status == JK_OK) {
+        jk_engine_run();
+        print_result(engine, number);
+    }
+    return status;
+}
+
+static jk_command_state refuse(const char *explanation, jk_status status)
+{
+    jk_console_print("%s\n", explanation);
+    return jk_console_refuse(status);
+}
+
+/* One case a round. Live frames may use the arena between rounds, but not within one. */
+jk_command_state jk_offline_command(const jk_call *call)
+{
+    uint32_t first = 0, count = UINT32_MAX;
+    if (call->count > 0 && (call->count != 2 || !jk_call_number(call, 0, &first) ||
+                            !jk_call_number(call, 1, &count) || count == 0)) {
+        return JK_COMMAND_USAGE;
+    }
+    const jk_engine *engine = jk_engine_get();
+    jk_tensor_pack pack;
+    jk_status status = open_pack(&pack);
+    if (status != JK_OK) {
+        return refuse("The board holds no tensor pack.", status);
+    }
+    if (!engine->active) {
+        return refuse("The board has no model.", JK_ERR_STATE);
+    }
+    if (!fits(&pack, &engine->model)) {
+        return refuse("A case is not of the size and type of the model's input.", JK_ERR_MISMATCH);
+    }
+    uint32_t number = first + call->round;
+    status = number < pack.count ? run_case(engine, &pack, number) : JK_ERR_ARGUMENT;
+    if (status != JK_OK) {
+        return jk_console_refuse(status);
+    }
+    return number + 1 < pack.count && call->round + 1 < count ? JK_COMMAND_AGAIN : JK_COMMAND_DONE;
+}

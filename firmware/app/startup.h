@@ -1,0 +1,15 @@
+/* What a new application or model must do on its trial boot: give the model's known answer, and
+ * then take a step in every task. Until then, a crash, a hang or a reset rolls it back. */
+#ifndef JK_APP_STARTUP_H
+#define JK_APP_STARTUP_H
+
+#include "app/app.h"
+
+/* Activates the model that flash holds for this application, if it gives its known answer. If it
+ * does not, and is on trial, this resets the board. Call it before the tasks run. */
+void jk_startup_load_model(void);
+
+/* Call after each step of each task. */
+void jk_startup_note_step(jk_app_task task);
+
+#endif

@@ -1,0 +1,126 @@
+#include "app/update.h"
+
+#include "app/commands.h"
+#include "app/intake.h"
+#include "app/outbox.h"
+#include "secure/services.h"
+
+static const jk_board *board;
+static jk_intake intake;
+static jk_xmodem_receiver receiver;
+
+void jk_update_start(const jk_board *this_board)
+{
+    board = this_board;
+}
+
+static void send_reply(void *context, const uint8_t *bytes, size_t size)
+{
+    (void)context;
+    (void)jk_board_link_write(bytes, size);
+}
+
+static void print_refusal(jk_status status)
+{
+    const jk_bundle *misfit = &intake.misfit;
+    jk_console_print("\n" JK_UPDATE_FAILED "%s", jk_status_text(status));
+    if (misfit->model_bytes) {
+        jk_console_print(": the model needs runtime %" PRIu32 ", %" PRIu32 " bytes and an arena of "
+                         "%" PRIu32 "; the board has runtime %d, %" PRIu32 " and %" PRIu32,
+                         misfit->runtime_version, misfit->model_bytes, misfit->arena_bytes,
+                         JK_MODEL_VERSION, (uint32_t)board->model.size,
+                         (uint32_t)board->arena.size);
+    }
+    jk_console_print("\n");
+    jk_console_refuse(status);
+}
+
+static jk_raw_state conclude(jk_status status)
+{
+    if (status != JK_OK) {
+        print_refusal(status);
+        return JK_RAW_DONE;
+    }
+    jk_console_print("\n" JK_UPDATE_STORED);
+    if (intake.manifest.kind == JK_KIND_DATA) {
+        jk_console_print(".\n");
+        return JK_RAW_DONE;
+    }
+    jk_console_print("; rebooting for its trial.\n");
+    jk_commands_reboot();
+    return JK_RAW_WORKING;
+}
+
+static jk_raw_state receive(void)
+{
+    uint8_t bytes[256];
+    size_t size = jk_console_read(bytes, sizeof bytes);
+    jk_xmodem_receive_feed(&receiver, bytes, size);
+    jk_status status = jk_xmodem_receive_poll(&receiver, jk_board_uptime_ms());
+    if (status != JK_ERR_BUSY) {
+        return conclude(status);
+    }
+    return size > 0 ? JK_RAW_WORKING : JK_RAW_WAITING;
+}
+
+/* This runs once the command's text has been sent, so the invitation follows it. */
+static jk_raw_state invite(void)
+{
+    intake = (jk_intake){.model_capacity_bytes = board->model.size,
+                         .arena_capacity_bytes = board->arena.size};
+    jk_xmodem_receive_start(&receiver, (jk_xmodem_line){NULL, send_reply}, jk_intake_sink(&intake));
+    jk_console_go_raw(receive);
+    return JK_RAW_WORKING;
+}
+
+jk_command_state jk_update_command(const jk_call *call)
+{
+    (void)call;
+    jk_outbox_set_mode(JK_OUTBOX_OFF);
+    /* A sender that is already listening would take a capital C for its invitation. */
+    jk_console_print("Send a .n6fw by XMODEM, or type ctrl-x twice. " JK_UPDATE_WAITING);
+    jk_console_go_raw(invite);
+    return JK_COMMAND_DONE;
+}
+
+static void print_bank(jk_kind kind, const jk_bank_report *bank)
+{
+    static const char *const states[] = {
+        [JK_STATE_CONFIRMED] = "confirmed",
+        [JK_STATE_PENDING] = "pending",
+        [JK_STATE_TRIAL] = "trial",
+    };
+    jk_console_print("Bank %s: state=%s", jk_kind_name(kind), states[bank->state]);
+    if (bank->slot != JK_NO_SLOT) {
+        jk_console_print(" slot=%c", bank->slot ? 'B' : 'A');
+        jk_console_field("version", bank->version);
+        jk_console_field("bytes", bank->image_bytes);
+        jk_console_field("superseded", bank->superseded);
+        jk_console_print(" sha256=");
+        jk_console_print_hex(bank->sha256, sizeof bank->sha256);
+    }
+    jk_console_field("highest", bank->highest_version);
+    if (bank->rejected_reason != JK_OK) {
+        jk_console_field("rejected", bank->rejected_version);
+        jk_console_field("reason", bank->rejected_reason);
+        jk_console_print(" (%s)", jk_status_text((jk_status)bank->rejected_reason));
+    }
+    jk_console_print("\n");
+}
+
+jk_command_state jk_slots_command(const jk_call *call)
+{
+    jk_kind kind = (jk_kind)(JK_KIND_APP + call->round);
+    jk_bank_report bank;
+    jk_status status = jk_secure_report(kind, &bank);
+    if (status != JK_OK) {
+        return jk_console_refuse(status);
+    }
+    if (kind == JK_KIND_APP) {
+        jk_console_print("Slots: target=0x%08" PRIx32, bank.target_id);
+        jk_console_field("key", bank.has_key);
+        jk_console_print("\n");
+    }
+    print_bank(kind, &bank);
+    return kind < JK_KIND_DATA ? JK_COMMAND_AGAIN : JK_COMMAND_DONE;
+}

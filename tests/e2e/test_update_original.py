@@ -1,0 +1,58 @@
+"""`update` against a stand-in for the original firmware, whose XMODEM receiver is lrzsz's rx."""
+
+import os
+import subprocess
+import threading
+import time
+import tty
+
+import n6fw
+import pytest
+from shipping import keyed_project
+
+INSTRUCTIONS = b"\r\nSend it by XMODEM-CRC. Ctrl-X twice cancels. Waiting: "
+
+
+class StandIn(threading.Thread):
+    def __init__(self, folder, version_after):
+        super().__init__(daemon=True)
+        self.board, self.far = os.openpty()
+        tty.setraw(self.far)
+        self.port, self.received = os.ttyname(self.far), folder / "received"
+        self.version, self.version_after = 3, version_after
+
+    def serve(self, line):
+        if line == b"version":
+            os.write(self.board, b"\r\nFirmware version: %d" % self.version)
+        elif line == b"update":
+            os.write(self.board, INSTRUCTIONS)
+            ends = {"stdin": self.board, "stdout": self.board, "stderr": subprocess.DEVNULL}
+            subprocess.run(["rx", "-c", "-b", self.received], timeout=60, check=True, **ends)
+            os.write(self.board, b"\r\nUpdate stored in the idle slot.\r\n")
+            time.sleep(1)
+            self.version = self.version_after
+        os.write(self.board, b"\r\nn6> ")
+
+    def run(self):
+        line = b""
+        while byte := os.read(self.board, 1):
+            if byte == b"\r":
+                self.serve(line)
+                line = b""
+            elif byte >= b" ":
+                line += byte
+                os.write(self.board, byte)
+
+
+@pytest.mark.parametrize(("version_after", "status"), [(4, 0), (3, 1)])
+def test_it_succeeds_only_on_the_new_version(janken, tmp_path, version_after, status):
+    project, path = keyed_project(janken, tmp_path), tmp_path / "app.n6fw"
+    (tmp_path / "app.bin").write_bytes(n6fw.code_for(0x24100400, 5000))
+    project("package", "app", "--version", 4, "--image", tmp_path / "app.bin", "-o", path)
+    board = StandIn(tmp_path, version_after)
+    board.start()
+    result = project.json("update", path, "--port", board.port, status=status)
+    assert result["verified"] == "version"
+    assert status == 0 or "the board reports 3" in result["error"]
+    received = board.received.read_bytes()
+    assert received == path.read_bytes().ljust(len(received), b"\x1a")

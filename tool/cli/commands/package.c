@@ -1,0 +1,85 @@
+#include <string.h>
+
+#include "cli/board_options.h"
+#include "deploy/release.h"
+#include "ship/key.h"
+#include "ship/package.h"
+
+static bool parse_kind(jk_kind *kind, const char *word, jk_error *error)
+{
+    for (*kind = JK_KIND_APP; *kind <= JK_KIND_DATA; ++*kind) {
+        if (strcmp(word, jk_kind_name(*kind)) == 0) {
+            return true;
+        }
+    }
+    return jk_fail_usage(error, "a package is an app, a model or data, not \"%s\".", word);
+}
+
+static bool parse_release(jk_release *release, const jk_cli *cli, const char *usual_key,
+                          jk_error *error)
+{
+    const char *target = jk_cli_text(cli, "target", NULL);
+    *release = (jk_release){
+        .output_path = jk_cli_text(cli, "output", NULL),
+        .target = target ? jk_target_named(target, error) : NULL,
+        .image_path = jk_cli_text(cli, "image", NULL),
+        .key_path = jk_cli_text(cli, "key", usual_key),
+        .omits_model = jk_cli_flag(cli, "no-model"),
+        .is_unchecked = jk_cli_flag(cli, "unchecked"),
+    };
+    int64_t version = 0;
+    bool ok = (!target || release->target) &&
+              parse_kind(&release->kind, cli->operands.items[0], error) &&
+              jk_cli_require(cli, "version", error) && jk_cli_require(cli, "output", error) &&
+              jk_cli_int(cli, "version", 1, UINT32_MAX, &version, error);
+    release->version = (uint32_t)version;
+    return ok && (!release->omits_model || release->kind == JK_KIND_APP ||
+                  jk_fail_usage(error, "--no-model is for `package app`."));
+}
+
+static bool write_package(jk_cli *cli, const jk_project *project, jk_error *error)
+{
+    jk_path usual_key = jk_path_join(cli->project_folder, JK_PRIVATE_KEY_FILE);
+    jk_release release;
+    if (!parse_release(&release, cli, usual_key.text, error) ||
+        !jk_release_write(cli->result, &release, project, error)) {
+        return false;
+    }
+    jk_json_set_text(cli->result, "output", release.output_path);
+    jk_say(cli, "Wrote %s: %s.\n", release.output_path, jk_package_text(cli->result).text);
+    return true;
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    return jk_cli_with_any_project(cli, write_package, error);
+}
+
+static const jk_option options[] = {
+    {.name = "version", .value = "N", .help = "above any of this type that the board has had"},
+    {.name = "output", .letter = 'o', .value = "FILE", .help = "the .n6fw to write"},
+    {.name = "image", .value = "FILE", .help = "the binary, .jkm or pack, if not the project's"},
+    {.name = "key", .value = "PEM", .help = "the private key (" JK_PRIVATE_KEY_FILE ")"},
+    {.name = "target", .value = "BOARD", .help = "stm32n6, an547 (the emulator) or host"},
+    {.name = "no-model", .help = "an app without the project's model"},
+    {.name = "unchecked", .help = "even if the model has not passed the gates and `hil`"},
+    {0},
+};
+
+const jk_command jk_command_package = {
+    .name = "package",
+    .group = JK_GROUP_SHIP,
+    .rank = 30,
+    .summary = "Sign an application, a model or test data as an update",
+    .usage = "app|model|data --version N -o FILE [--image FILE] [--key PEM]",
+    .description =
+        "An app carries code and model, which roll back together. A model or data package needs\n"
+        "no rebuild. The target is the board that the image was linked for, or else the one on\n"
+        "which the model passed `hil`, or else the emulator.\n\n"
+        "  janken package model --version 2 -o model-2.n6fw\n"
+        "  janken package app --version 7 -o app-7.n6fw --image Appli.bin\n",
+    .options = options,
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,55 @@
+#include "cli/inspect.h"
+#include "ship/key.h"
+#include "ship/pack.h"
+#include "ship/package.h"
+
+static bool recognize(const jk_inspected *file)
+{
+    return jk_text_starts(jk_bytes_text(&file->contents), JK_MANIFEST_MAGIC) ||
+           (!file->is_folder && jk_text_ends(file->path, ".n6fw"));
+}
+
+static bool explain_signature(jk_cli *cli, const jk_manifest *manifest, jk_error *error)
+{
+    jk_path path = jk_path_join(cli->project_folder, JK_PUBLIC_KEY_FILE);
+    uint8_t key[JK_PUBLIC_KEY_BYTES];
+    if (!jk_path_exists(path.text)) {
+        json_object_set_new(cli->result, "signed_by_project", json_null());
+        jk_say(cli, "Its signature was not checked, since there is no %s.\n", path.text);
+        return true;
+    }
+    if (!jk_key_read_public(key, path.text, error)) {
+        return false;
+    }
+    bool is_signed = jk_key_signed(key, manifest);
+    jk_json_set_bool(cli->result, "signed_by_project", is_signed);
+    jk_say(cli, "It is %ssigned by the key in %s.\n", is_signed ? "" : "NOT ", path.text);
+    return true;
+}
+
+static bool explain(jk_cli *cli, const jk_inspected *file, jk_error *error)
+{
+    jk_package package;
+    if (!jk_package_parse(&package, file->contents.data, file->contents.size, file->path, error)) {
+        return false;
+    }
+    jk_package_describe(cli->result, &package);
+    jk_say(cli, "An update: %s.\nIts image has the SHA-256 %s.\n",
+           jk_package_text(cli->result).text, package.image_sha256.hex);
+    if (package.model) {
+        jk_say(cli, "Its model has %s bytes, and needs runtime %u and an arena of %s bytes.\n",
+               jk_commas(package.bundle.model_bytes).text, package.bundle.runtime_version,
+               jk_commas(package.bundle.arena_bytes).text);
+    }
+    if (package.manifest.kind == JK_KIND_DATA) {
+        jk_say(cli, "Its pack holds %s.\n", jk_pack_text(&package.pack).text);
+    }
+    return explain_signature(cli, &package.manifest, error);
+}
+
+const jk_inspector jk_inspector_package = {
+    .name = "package",
+    .plural = ".n6fw updates",
+    .recognize = recognize,
+    .explain = explain,
+};

@@ -1,0 +1,1 @@
+janken_module(deploy USES board link ship workspace)
