@@ -47,14 +47,10 @@ def test_what_does_no_harm_is_a_warning(janken, project):
     blank = np.full_like(near, NO_RETURN)
     labelled = [("rock", depth[0]), ("rock", depth[0]), ("rock", near), ("none", blank)]
     rows = save_session(project, "s", [*labelled, ("lizard", depth[1])])
-    save(rows, rows.read_text() + '{"accepted": tr')
+    save(rows, rows.read_text().replace("depth_sha256", "md5", 1) + '{"accepted": tr')
     report = janken.within(project).json("check")
     kinds = [warning["kind"] for warning in report["warnings"]]
-    assert sorted(kinds) == [
-        "duplicate",
-        "label",
-        "row",
-    ]
+    assert sorted(kinds) == ["duplicate", "hash", "label", "row"]
     assert (report["frames"], report["near_duplicates"]) == (4, 2)
 
 

@@ -247,6 +247,17 @@ def test_a_session_from_windows_reads_like_a_clean_one(tool, project, tmp_path):
     assert kept == {("20240101_120000", "000000000000", "rock")}
 
 
+def test_sessions_of_one_name_stay_apart(tool, project, tmp_path):
+    for seed, person in enumerate(["ana", "ben", "cho"]):
+        save_session(tmp_path / person, "take", [("rock", frame) for frame in frames(2, seed)])
+    tool("import", tmp_path / "ana", tmp_path / "ben")
+    tool("import", tmp_path / "cho")
+    save_session(tmp_path / "cho", "take", [("rock", frame) for frame in [*frames(2, 2), CLEAN[2]]])
+    tool("import", tmp_path / "cho")
+    sizes = collections.Counter(row["session_id"] for row in stored_rows(project))
+    assert sorted(sizes.values()) == [2, 2, 3]
+
+
 def test_a_row_cannot_name_a_file_outside_its_session(tool, tmp_path):
     save(tmp_path / "outside.npz", CLEAN[0])
     save(tmp_path / "session" / "metadata.jsonl", '{"label": "rock", "npz": "../outside.npz"}\n')

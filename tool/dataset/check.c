@@ -40,11 +40,6 @@ static void report_lines(jk_check_report *report, const jk_names *messages, bool
     }
 }
 
-static bool is_in_use(const jk_row *row)
-{
-    return row->sample.label != JK_NO_LABEL && !row->sample.excluded;
-}
-
 static void report_unused(jk_check_report *report, const jk_rows *rows)
 {
     json_t *strange = json_object(), *count;
@@ -66,6 +61,19 @@ static void report_unused(jk_check_report *report, const jk_rows *rows)
     json_decref(strange);
 }
 
+/* Loading gives such a row the hash of whatever its file holds. */
+static void report_missing_hashes(jk_check_report *report, const jk_rows *rows)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        const jk_sample *sample = &rows->items[i].sample;
+        if (jk_row_is_in_use(&rows->items[i]) && !sample->sha256.hex[0]) {
+            char *message =
+                jk_text_format("%s: its row has no hash to check it by.", sample->origin);
+            add_finding(report, (jk_fault){"hash", message}, false, sample->id);
+        }
+    }
+}
+
 typedef struct {
     jk_check_report *report;
     const jk_check_settings *settings;
@@ -79,9 +87,9 @@ static void check_png(void *context, size_t index)
 {
     checker *check = context;
     const jk_row *row = &check->rows.items[index];
-    if (is_in_use(row) && row->png) {
+    if (jk_row_is_in_use(row) && row->png) {
         check->png_faults[index] = jk_row_check_png(row, &check->report->sound.sensor);
-    } else if (is_in_use(row)) {
+    } else if (jk_row_is_in_use(row)) {
         check->png_faults[index] = (jk_fault){
             "png", jk_text_format("%s: its row names no companion PNG. Move the session out of the "
                                   "project and import it, which makes one.",
@@ -188,13 +196,14 @@ bool jk_check(jk_check_report *report, const jk_store *store, const jk_check_set
     report_lines(report, &check.rows.bad_lines, true);
     report_lines(report, &check.rows.torn_lines, false);
     report_unused(report, &check.rows);
+    report_missing_hashes(report, &check.rows);
 
     jk_rows_load(&check.rows, &report->sound.sensor, false);
     check.png_faults = jk_alloc(check.rows.count, sizeof(jk_fault));
     jk_for_each_in_parallel("Checking PNGs", check.rows.count, check_png, &check);
     check.seen = json_object();
     for (size_t i = 0; i < check.rows.count; i++) {
-        if (is_in_use(&check.rows.items[i])) {
+        if (jk_row_is_in_use(&check.rows.items[i])) {
             check_row(&check, i);
         }
     }

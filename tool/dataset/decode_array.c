@@ -114,7 +114,7 @@ static bool check_unit(const converter *convert, bool is_float, jk_unit unit, co
                        jk_error *error)
 {
     if (unit == JK_UNIT_UNSTATED && is_float && convert->usable > 0 &&
-        convert->largest < LARGEST_IN_METRES) {
+        convert->largest < (double)LARGEST_IN_METRES) {
         return jk_fail(error,
                        "%s: its largest value is %g, so these may be metres, not millimetres. "
                        "Say which with --unit m or --unit mm.",

@@ -73,7 +73,7 @@ static bool is_well_formed(const json_t *edit)
 
 static bool replay(json_t *standing, json_t *edit, const char *name, size_t line, jk_error *error)
 {
-    if (json_number_value(json_object_get(edit, "schema")) > SCHEMA) {
+    if (json_integer_value(json_object_get(edit, "schema")) > SCHEMA) {
         return jk_fail(error, "%s:%zu: a newer janken wrote this edit. Upgrade to read it.", name,
                        line);
     }

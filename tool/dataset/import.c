@@ -12,36 +12,78 @@ enum {
     CONFLICTS_SHOWN = 5,
 };
 
-/* From each hash in the project to its class; to JK_NO_LABEL where an edit has had its say. */
-static json_t *index_project(const jk_store *store, jk_error *error)
+typedef struct {
+    const jk_store *store;
+    jk_import_result *result;
+    jk_rows stored;
+    json_t *row_of;   /* from the hash of each stored frame to its row */
+    json_t *label_of; /* from the hash of each new frame to its class */
+    jk_names targets; /* for each session that was found, the one to write to */
+} importer;
+
+static bool index_project(importer *import, jk_error *error)
 {
-    jk_rows rows = {0};
-    json_t *known = jk_rows_read_project(&rows, store->folder, error) ? json_object() : NULL;
-    jk_rows_classify(&rows, store->classes);
-    for (size_t i = 0; known && i < rows.count; i++) {
-        const jk_sample *sample = &rows.items[i].sample;
-        jk_json_set_int(known, sample->sha256.hex,
-                        sample->relabelled || sample->excluded ? JK_NO_LABEL : sample->label);
+    bool ok = jk_rows_read_project(&import->stored, import->store->folder, error);
+    jk_rows_classify(&import->stored, import->store->classes);
+    for (size_t i = 0; i < import->stored.count; i++) {
+        jk_json_set_int(import->row_of, import->stored.items[i].sample.sha256.hex, (int64_t)i);
     }
-    jk_rows_free(&rows);
-    return known;
+    return ok;
 }
 
-static bool is_new(jk_import_result *result, json_t *known, const jk_sample *sample)
+static const jk_row *find_stored(const importer *import, const jk_sample *sample)
 {
-    const json_t *entry = json_object_get(known, sample->sha256.hex);
-    if (!entry) {
-        jk_json_set_int(known, sample->sha256.hex, sample->label);
+    const json_t *place = json_object_get(import->row_of, sample->sha256.hex);
+    return place ? &import->stored.items[json_integer_value(place)] : NULL;
+}
+
+static bool is_new(importer *import, const jk_sample *sample)
+{
+    const jk_row *row = find_stored(import, sample);
+    const json_t *earlier = json_object_get(import->label_of, sample->sha256.hex);
+    if (!row && !earlier) {
+        jk_json_set_int(import->label_of, sample->sha256.hex, sample->label);
         return true;
     }
-    int label = (int)json_integer_value(entry);
+    jk_import_result *result = import->result;
+    int label = row ? row->sample.label : (int)json_integer_value(earlier);
+    bool edited = row && (row->sample.relabelled || row->sample.excluded);
     result->duplicates++;
-    if (label != JK_NO_LABEL && label != sample->label && result->conflicting++ < CONFLICTS_SHOWN) {
+    if (!edited && label != sample->label && result->conflicting++ < CONFLICTS_SHOWN) {
         char *const *classes = result->found.classes.items;
         jk_warn("%s: is labelled \"%s\", but the same frame came earlier as \"%s\", and stays so.",
-                sample->origin, classes[sample->label], classes[label]);
+                sample->origin, classes[sample->label], row ? row->label : classes[label]);
     }
     return false;
+}
+
+/* A session keeps its name, unless the project has a namesake with none of its frames: merging the
+ * two would mix up their people and bursts. */
+static void choose_targets(importer *import)
+{
+    const jk_dataset *found = &import->result->found;
+    char *const *stored_names = import->stored.sessions.items;
+    json_t *taken = json_object();
+    for (size_t i = 0; i < import->stored.count; i++) {
+        json_object_set(taken, stored_names[import->stored.items[i].session], json_true());
+    }
+    for (size_t i = 0; i < found->count; i++) {
+        const jk_row *row = find_stored(import, &found->samples[i]);
+        const char *name = found->sessions.items[found->samples[i].session];
+        if (row && strcmp(stored_names[row->session], name) == 0) {
+            json_object_del(taken, name);
+        }
+    }
+    /* Sessions are numbered in the order of their first frames. */
+    for (size_t i = 0; i < found->count; i++) {
+        const jk_sample *sample = &found->samples[i];
+        const char *name = found->sessions.items[sample->session];
+        if (sample->session == import->targets.count) {
+            jk_phrase tagged = jk_name_tagged(name, sample->sha256.hex);
+            jk_names_add(&import->targets, json_object_get(taken, name) ? tagged.text : name);
+        }
+    }
+    json_decref(taken);
 }
 
 static int compare_by_session(const void *left, const void *right)
@@ -65,9 +107,11 @@ static jk_recording as_recording(const jk_dataset *found, const jk_sample *sampl
 }
 
 /* `fresh` is sorted by session. */
-static bool write_frames(jk_import_result *result, const jk_store *store,
-                         const jk_sample *const *fresh, size_t count, jk_error *error)
+static bool write_frames(const importer *import, const jk_sample *const *fresh, size_t count,
+                         jk_error *error)
 {
+    const jk_store *store = import->store;
+    jk_import_result *result = import->result;
     const jk_dataset *found = &result->found;
     jk_recording *batch = jk_alloc(BATCH_FRAMES, sizeof *batch);
     jk_progress progress = jk_progress_start("Importing", count);
@@ -76,7 +120,7 @@ static bool write_frames(jk_import_result *result, const jk_store *store,
     while (ok && result->added < count) {
         const jk_sample *const *next = fresh + result->added;
         if (result->added == 0 || next[-1]->session != next[0]->session) {
-            ok = jk_session_open(&session, store->folder, found->sessions.items[next[0]->session],
+            ok = jk_session_open(&session, store->folder, import->targets.items[next[0]->session],
                                  store->sensor, error);
         }
         size_t size = 0, most = JK_MIN(count - result->added, BATCH_FRAMES);
@@ -92,6 +136,24 @@ static bool write_frames(jk_import_result *result, const jk_store *store,
     return ok;
 }
 
+static bool add_new_frames(importer *import, jk_error *error)
+{
+    const jk_dataset *found = &import->result->found;
+    const jk_sample **fresh = jk_alloc(found->count, sizeof(jk_sample *));
+    size_t count = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        if (is_new(import, &found->samples[i])) {
+            fresh[count++] = &found->samples[i];
+        }
+    }
+    qsort(fresh, count, sizeof(jk_sample *), compare_by_session);
+    choose_targets(import);
+    bool ok = jk_frame_count_check(import->stored.count + count, import->store->folder, error) &&
+              write_frames(import, fresh, count, error);
+    free(fresh);
+    return ok;
+}
+
 bool jk_import(jk_import_result *result, const jk_store *store, const jk_names *paths,
                const jk_source_options *options, jk_error *error)
 {
@@ -101,23 +163,15 @@ bool jk_import(jk_import_result *result, const jk_store *store, const jk_names *
     as_delivered.no_return_mm = JK_NO_RETURN;
     jk_source_options labelled = *options;
     labelled.labels_optional = false;
-    json_t *known = index_project(store, error);
-    if (!known ||
-        !jk_source_read(&result->found, paths, store->classes, &as_delivered, &labelled, error)) {
-        json_decref(known);
-        return false;
-    }
-    const jk_sample **fresh = jk_alloc(result->found.count, sizeof(jk_sample *));
-    size_t count = 0;
-    for (size_t i = 0; i < result->found.count; i++) {
-        if (is_new(result, known, &result->found.samples[i])) {
-            fresh[count++] = &result->found.samples[i];
-        }
-    }
-    qsort(fresh, count, sizeof(jk_sample *), compare_by_session);
-    bool ok = jk_frame_count_check(json_object_size(known), store->folder, error) &&
-              write_frames(result, store, fresh, count, error);
-    free(fresh);
-    json_decref(known);
+
+    importer import = {store, result, .row_of = json_object(), .label_of = json_object()};
+    bool ok =
+        index_project(&import, error) &&
+        jk_source_read(&result->found, paths, store->classes, &as_delivered, &labelled, error) &&
+        add_new_frames(&import, error);
+    jk_rows_free(&import.stored);
+    json_decref(import.row_of);
+    json_decref(import.label_of);
+    jk_names_free(&import.targets);
     return ok;
 }

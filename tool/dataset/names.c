@@ -1,7 +1,13 @@
 #include "dataset/names.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>
+
+enum {
+    LONGEST_BYTES = 96,
+    TAG_BYTES = 8,
+};
 
 char *jk_name_fold(const char *name)
 {
@@ -44,13 +50,10 @@ size_t jk_name_width(const char *name)
     return width;
 }
 
-jk_phrase jk_name_for_folder(const char *name)
+static jk_phrase make_safe(const char *name, size_t about_bytes)
 {
-    enum {
-        LONGEST_BYTES = 96
-    };
     jk_phrase safe = {"_"};
-    for (size_t length = 0; *name && length < LONGEST_BYTES;) {
+    for (size_t length = 0; *name && length < about_bytes;) {
         int32_t character = next_character(&name);
         bool unfit = character < ' ' || (character >= 0x7F && character < 0xA0) ||
                      (character < 0x7F && strchr("/\\:*?\"<>|", character)) ||
@@ -59,6 +62,19 @@ jk_phrase jk_name_for_folder(const char *name)
             (size_t)utf8proc_encode_char(unfit ? '_' : character, (uint8_t *)safe.text + length);
     }
     return safe;
+}
+
+jk_phrase jk_name_for_folder(const char *name)
+{
+    return make_safe(name, LONGEST_BYTES);
+}
+
+jk_phrase jk_name_tagged(const char *name, const char *tag)
+{
+    jk_phrase tagged = make_safe(name, LONGEST_BYTES - 2 * TAG_BYTES);
+    size_t length = strlen(tagged.text);
+    snprintf(tagged.text + length, sizeof tagged.text - length, "_%.*s", TAG_BYTES, tag);
+    return tagged;
 }
 
 jk_path jk_folder_name(const char *folder)

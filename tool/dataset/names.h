@@ -17,6 +17,9 @@ size_t jk_name_width(const char *name);
 /* `name` made fit to be a folder's on any system: plain, short and without separators. */
 jk_phrase jk_name_for_folder(const char *name);
 
+/* The same, shorter, with `tag` at its end to tell it from another of that name. */
+jk_phrase jk_name_tagged(const char *name, const char *tag);
+
 /* What a folder is called, even if its path ends in a slash, "." or "..". */
 jk_path jk_folder_name(const char *folder);
 

@@ -87,7 +87,7 @@ static void load_if_wanted(void *context, size_t index)
 {
     const load_job *job = context;
     jk_row *row = &job->rows[index];
-    if (job->all || (row->sample.label != JK_NO_LABEL && !row->sample.excluded)) {
+    if (job->all || jk_row_is_in_use(row)) {
         load_row(row, job->sensor);
     }
 }

@@ -249,7 +249,8 @@ bool jk_rows_read_project(jk_rows *rows, const char *project_folder, jk_error *e
               (!jk_path_exists(root.text) || jk_folder_list(&sessions, root.text, error));
     for (size_t i = 0; ok && i < sessions.count; i++) {
         jk_path folder = jk_path_join(root.text, sessions.items[i]);
-        if (jk_path_exists(jk_path_join(folder.text, JK_METADATA_FILE).text)) {
+        if (sessions.items[i][0] != '.' &&
+            jk_path_exists(jk_path_join(folder.text, JK_METADATA_FILE).text)) {
             ok = jk_rows_read_session(rows, folder.text, &edits, error);
         }
     }

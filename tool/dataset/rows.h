@@ -35,6 +35,11 @@ typedef struct {
     jk_names bad_lines, torn_lines; /* a message for each */
 } jk_rows;
 
+static inline bool jk_row_is_in_use(const jk_row *row)
+{
+    return row->sample.label != JK_NO_LABEL && !row->sample.excluded;
+}
+
 /* Appends the accepted rows in `text`, which is the metadata of the session in `folder`. */
 void jk_rows_parse(jk_rows *rows, const void *text, size_t size, const char *folder,
                    const jk_edits *edits);

@@ -1,6 +1,5 @@
 #include "dataset/source.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "base/progress.h"
@@ -113,6 +112,21 @@ static void take_row(source_reader *reader, const jk_rows *rows, jk_row *row)
     }
 }
 
+/* Sessions in different places may have one name. Rows follow the order of their sessions. */
+static void tell_namesakes_apart(jk_rows *rows)
+{
+    for (size_t i = 1; i < rows->count; i++) {
+        const jk_row *row = &rows->items[i];
+        char **name = &rows->sessions.items[row->session];
+        if (row->session != row[-1].session &&
+            (size_t)jk_names_find(&rows->sessions, *name) < row->session) {
+            jk_phrase tagged = jk_name_tagged(*name, row->sample.sha256.hex);
+            free(*name);
+            *name = jk_text_copy(tagged.text);
+        }
+    }
+}
+
 static bool read_sessions(source_reader *reader, jk_error *error)
 {
     jk_rows rows = {0};
@@ -128,6 +142,7 @@ static bool read_sessions(source_reader *reader, jk_error *error)
             jk_names_add(&reader->faults, rows.bad_lines.items[i]);
         }
         jk_rows_load(&rows, &reader->dataset->sensor, true);
+        tell_namesakes_apart(&rows);
         for (size_t i = 0; i < rows.count; i++) {
             take_row(reader, &rows, &rows.items[i]);
         }
@@ -207,10 +222,8 @@ static json_t *find_session(source_reader *reader, const loose_result *first)
     if (!session) {
         const char *title =
             reader->options->person ? reader->options->person : jk_path_name(first->home);
-        session = json_pack("{so si}", "name",
-                            json_sprintf("%s_%.8s", jk_name_for_folder(title).text,
-                                         first->frames.samples[0].sha256.hex),
-                            "frames", 0);
+        jk_phrase name = jk_name_tagged(title, first->frames.samples[0].sha256.hex);
+        session = json_pack("{ss si}", "name", name.text, "frames", 0);
         json_object_set_new_nocheck(reader->sessions, first->home, session);
     }
     return session;
@@ -226,10 +239,9 @@ static void take_sequence(source_reader *reader, loose_result *results, size_t f
     size_t before = (size_t)json_integer_value(json_object_get(session, "frames"));
     jk_json_set_int(session, "frames", (int64_t)(before + count));
 
-    jk_phrase folder_name = jk_name_for_folder(jk_path_name(results->home)), burst_id;
-    jk_sample_names names = {reader->options->person, jk_json_get_text(session, "name", ""),
-                             burst_id.text};
-    names.person = !names.person && results->home_is_person ? folder_name.text : names.person;
+    jk_phrase folder_name = jk_name_for_folder(jk_path_name(results->home)), burst_id = {{0}};
+    const char *person = reader->options->person, *name = jk_json_get_text(session, "name", "");
+    person = !person && results->home_is_person ? folder_name.text : person;
     jk_dataset *dataset = reader->dataset;
     for (size_t file = 0; file < files; file++) {
         jk_frames *frames = &results[file].frames;
@@ -245,7 +257,7 @@ static void take_sequence(source_reader *reader, loose_result *results, size_t f
             sample->label = results->label;
             jk_frame_mark_no_return(sample->depth_mm, jk_sensor_zones(&dataset->sensor),
                                     dataset->sensor.no_return_mm);
-            jk_dataset_adopt(dataset, sample, &names);
+            jk_dataset_adopt(dataset, sample, &(jk_sample_names){person, name, burst_id.text});
             *sample = (jk_sample){0};
         }
         jk_frames_free(frames);

@@ -23,7 +23,7 @@ static bool take_rows(jk_dataset *dataset, jk_rows *rows, unsigned flags, jk_err
     }
     for (size_t i = 0; i < rows->count; i++) {
         jk_row *row = &rows->items[i];
-        bool in_use = row->sample.label != JK_NO_LABEL && !row->sample.excluded;
+        bool in_use = jk_row_is_in_use(row);
         if (row->fault.message && in_use) {
             return fail_with_first_fault(row->fault.message, error);
         }

@@ -14,7 +14,7 @@ typedef struct {
 } jk_store;
 
 enum {
-    JK_LOAD_EXCLUDED = 1,  /* also frames that are excluded, or whose label is no class */
+    JK_LOAD_EXCLUDED = 1,  /* also readable frames that are excluded, or have no class */
     JK_LOAD_ROWS_ONLY = 2, /* open no frame's file, and leave depth_mm NULL */
 };
 

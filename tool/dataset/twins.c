@@ -58,7 +58,7 @@ double jk_frames_difference_mm(const uint16_t *a, const uint16_t *b, size_t zone
 
 bool jk_frames_are_twins(const uint16_t *a, const uint16_t *b, size_t zones, double within_mm)
 {
-    uint16_t changed_mm = (uint16_t)JK_MIN(CHANGED_TIMES_LIMIT * within_mm, UINT16_MAX);
+    uint16_t changed_mm = (uint16_t)JK_MIN((double)CHANGED_TIMES_LIMIT * within_mm, UINT16_MAX);
     comparison total = {0};
     for (size_t start = 0; start < zones; start += STRETCH_ZONES) {
         compare(&total, a + start, b + start, JK_MIN(STRETCH_ZONES, zones - start), changed_mm);
