@@ -38,8 +38,8 @@ static jk_digest digest_of(const jk_network *network, const jk_train_job *job)
     char *text = jk_json_text(settings);
     jk_bytes bytes = {0};
     jk_network_encode(&bytes, network);
-    jk_bytes_printf(&bytes, "%s %u %u %s", text, job->training.count, job->validation.count,
-                    job->fingerprint ? job->fingerprint : "");
+    jk_bytes_printf(&bytes, "%s %d %u %u %s", text, job->settings.seed, job->training.count,
+                    job->validation.count, job->fingerprint ? job->fingerprint : "");
     jk_digest digest = jk_sha256(bytes.data, bytes.size);
     jk_bytes_free(&bytes);
     free(text);

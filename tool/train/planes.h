@@ -18,6 +18,21 @@ typedef struct {
     int pitch; /* from one plane to the next; odd, so that planes do not contend for cache sets */
 } jk_planes;
 
+/* Both give zeros, to be released with free(). */
+jk_lanes *jk_lanes_alloc(size_t count);
+jk_planes jk_planes_make(jk_network_shape shape);
+
+static inline jk_planes jk_planes_over(jk_lanes *data, jk_network_shape shape)
+{
+    return (jk_planes){data, shape, shape.height * shape.width | 1};
+}
+
+/* Of jk_lanes, with the gaps between planes. */
+static inline size_t jk_planes_count(const jk_planes *planes)
+{
+    return (size_t)planes->pitch * (size_t)planes->shape.channels;
+}
+
 static inline jk_lanes *jk_plane(const jk_planes *planes, int channel)
 {
     return planes->data + (ptrdiff_t)channel * planes->pitch;

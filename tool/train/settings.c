@@ -1,7 +1,5 @@
 #include "train/settings.h"
 
-#include <limits.h>
-
 #include "base/section.h"
 
 static const char *const schedule_names[] = {
@@ -15,7 +13,7 @@ bool jk_train_settings_from_json(jk_train_settings *settings, const json_t *sect
                                  jk_error *error)
 {
     jk_section in = jk_section_open(section, "train", error);
-    settings->seed = jk_section_int(&in, "seed", 657, 0, INT_MAX);
+    settings->seed = 0;
     settings->epochs = jk_section_int(&in, "epochs", 35, 1, JK_TRAIN_MAX_EPOCHS);
     settings->batch_size = jk_section_int(&in, "batch_size", 32, 1, 512);
     settings->learning_rate = jk_section_real(&in, "learning_rate", 0.001, 1e-7, 1);
@@ -36,7 +34,6 @@ bool jk_train_settings_from_json(jk_train_settings *settings, const json_t *sect
 json_t *jk_train_settings_to_json(const jk_train_settings *settings)
 {
     json_t *json = json_object();
-    jk_json_set_int(json, "seed", settings->seed);
     jk_json_set_int(json, "epochs", settings->epochs);
     jk_json_set_int(json, "batch_size", settings->batch_size);
     jk_json_set_real(json, "learning_rate", settings->learning_rate);

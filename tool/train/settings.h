@@ -13,7 +13,7 @@ typedef enum {
 } jk_train_schedule;
 
 typedef struct {
-    int seed;
+    int seed; /* the caller sets it: it is the project's, and not in this section */
     int epochs, batch_size;
     double learning_rate;
     double weight_decay; /* 0 is Adam; more is AdamW */

@@ -4,7 +4,7 @@
 #define JK_TRAIN_SHARD_H
 
 #include "base/random.h"
-#include "train/kernels/kernels.h"
+#include "train/winograd.h"
 
 /* A layer, with the max pool that follows it if it is a convolution. Going backwards, `output`,
  * `sums` and `input` are in turn overwritten by their gradients. */
@@ -15,7 +15,8 @@ typedef struct {
     jk_planes sums;   /* before bias, batch norm and ReLU */
     jk_planes chosen; /* what won each pooling window; dropout's factors */
     jk_planes output;
-    jk_tiling forward, backward;
+    jk_winograd *winograd;      /* where it suits the layer */
+    jk_convolution convolution; /* otherwise */
 } jk_shard_step;
 
 typedef struct {
@@ -23,8 +24,9 @@ typedef struct {
     const jk_train_kernels *kernels;
     jk_shard_step steps[JK_NETWORK_MAX_LAYERS];
     size_t step_count;
-    int count;     /* of samples loaded */
-    jk_lanes live; /* 1 for each of them; the other lanes stay 0 in every tensor */
+    jk_lanes *scratch; /* one for every jk_winograd, so that each finds it in the cache */
+    int count;         /* of samples loaded */
+    jk_lanes live;     /* 1 for each of them; the other lanes stay 0 in every tensor */
 } jk_shard;
 
 /* What a shard needs in order to learn. */

@@ -5,7 +5,7 @@
 #define MAX_TAPS (JK_NETWORK_MAX_KERNEL * JK_NETWORK_MAX_KERNEL)
 
 typedef struct {
-    const jk_network_layer *layer;
+    const jk_filter *filter;
     jk_tiling_direction direction;
     jk_network_shape source;
     int tile_pixels;
@@ -18,7 +18,7 @@ typedef struct {
 /* Along one axis, where `target` reads through `tap`; -1 if nowhere. */
 static int source_of(const builder *b, int target, int tap, int pad, int length)
 {
-    int stride = b->layer->stride;
+    int stride = b->filter->stride;
     int source = target * stride + tap - pad;
     if (b->direction == JK_TILING_BACKWARD) {
         int strided = target + pad - tap;
@@ -30,11 +30,11 @@ static int source_of(const builder *b, int target, int tap, int pad, int length)
 /* Lists the taps of one target pixel, and sets `origin` to the pixel that the first reads. */
 static int find_taps(const builder *b, int y, int x, jk_tap taps[MAX_TAPS], int *origin)
 {
-    const jk_network_layer *layer = b->layer;
+    const jk_filter *filter = b->filter;
     int count = 0;
-    for (int tap = 0; tap < layer->kernel * layer->kernel; tap++) {
-        int row = source_of(b, y, tap / layer->kernel, layer->pad_top, b->source.height);
-        int column = source_of(b, x, tap % layer->kernel, layer->pad_left, b->source.width);
+    for (int tap = 0; tap < filter->kernel * filter->kernel; tap++) {
+        int row = source_of(b, y, tap / filter->kernel, filter->pad_top, b->source.height);
+        int column = source_of(b, x, tap % filter->kernel, filter->pad_left, b->source.width);
         if (row < 0 || column < 0) {
             continue;
         }
@@ -43,7 +43,7 @@ static int find_taps(const builder *b, int y, int x, jk_tap taps[MAX_TAPS], int 
             *origin = pixel;
         }
         taps[count++] =
-            (jk_tap){pixel - *origin, tap * layer->input.channels * layer->output.channels};
+            (jk_tap){pixel - *origin, tap * filter->input.channels * filter->output.channels};
     }
     return count;
 }
@@ -80,18 +80,17 @@ static jk_tile *tile_for(builder *b, const jk_tap *taps, int count)
     return &tiling->tiles[tile];
 }
 
-jk_tiling jk_tiling_make(const jk_network_layer *layer, jk_tiling_direction direction,
-                         int tile_pixels)
+jk_tiling jk_tiling_make(const jk_filter *filter, jk_tiling_direction direction, int tile_pixels)
 {
     bool forward = direction == JK_TILING_FORWARD;
-    jk_network_shape target = forward ? layer->output : layer->input;
+    jk_network_shape target = forward ? filter->output : filter->input;
     builder b = {
-        .layer = layer,
+        .filter = filter,
         .direction = direction,
-        .source = forward ? layer->input : layer->output,
+        .source = forward ? filter->input : filter->output,
         .tile_pixels = tile_pixels,
-        .tiling.source_step = forward ? layer->output.channels : 1,
-        .tiling.target_step = forward ? 1 : layer->output.channels,
+        .tiling.source_step = forward ? filter->output.channels : 1,
+        .tiling.target_step = forward ? 1 : filter->output.channels,
     };
     for (int pixel = 0; pixel < target.height * target.width; pixel++) {
         jk_tap taps[MAX_TAPS];

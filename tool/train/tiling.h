@@ -1,12 +1,18 @@
 /* A convolution, forwards or backwards, as lists that one kernel can run without knowing about
  * padding, strides or direction. Pixels that use the same taps are grouped into tiles, so borders
- * need no zeros stored or multiplied: on a 4x4 image that saves 31% of the work. */
+ * need no zeros stored or multiplied. */
 #ifndef JK_TRAIN_TILING_H
 #define JK_TRAIN_TILING_H
 
 #include "train/network.h"
 
-#define JK_TILE_MAX_PIXELS 6
+#define JK_TILE_MAX_PIXELS 4
+
+/* How a window slides. Its weights are [row][column][input channel][output channel]. */
+typedef struct {
+    jk_network_shape input, output;
+    int kernel, stride, pad_top, pad_left;
+} jk_filter;
 
 typedef struct {
     int source; /* the pixel that it reads, from the one that the tile's first tap reads */
@@ -27,12 +33,11 @@ typedef struct {
 } jk_tiling;
 
 typedef enum {
-    JK_TILING_FORWARD,  /* from the layer's input to its output */
+    JK_TILING_FORWARD,  /* from the filter's input to its output */
     JK_TILING_BACKWARD, /* from the output's gradient to the input's */
 } jk_tiling_direction;
 
-jk_tiling jk_tiling_make(const jk_network_layer *layer, jk_tiling_direction direction,
-                         int tile_pixels);
+jk_tiling jk_tiling_make(const jk_filter *filter, jk_tiling_direction direction, int tile_pixels);
 void jk_tiling_free(jk_tiling *tiling);
 
 #endif

@@ -10,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/progress.h"
+#include "train/balance.h"
 #include "train/checkpoint.h"
 #include "train/crew.h"
 #include "train/schedule.h"
@@ -28,7 +29,7 @@ typedef struct {
     jk_checkpoint state;
     jk_crew crew;
     jk_progress progress;
-    float *class_weights;
+    double *class_weights; /* or NULL */
     uint32_t steps_per_epoch;
     uint32_t *order;
     batch now, next;
@@ -45,22 +46,6 @@ static int shards_in(int samples)
 static int shard_start(const batch *b, int shard)
 {
     return shard * b->count / shards_in(b->count);
-}
-
-/* Sets `weights` so that each class that occurs counts equally, and a sample 1 on average. */
-static void balance_classes(float *weights, int classes, const jk_train_samples *samples)
-{
-    uint32_t *counts = jk_alloc((size_t)classes, sizeof *counts);
-    int present = 0;
-    for (uint32_t i = 0; i < samples->count; i++) {
-        int label = samples->get(samples->context, 0, i, NULL);
-        assert(label >= 0 && label < classes);
-        present += counts[label]++ == 0;
-    }
-    for (int k = 0; k < classes; k++) {
-        weights[k] = counts[k] ? (float)((double)samples->count / present / counts[k]) : 1;
-    }
-    free(counts);
 }
 
 /* The work that threads share */
@@ -83,7 +68,7 @@ static void learn_shard(trainer *t, int index)
     lesson->label_smoothing = (float)settings->label_smoothing;
     for (int lane = 0; lane < count; lane++) {
         int label = t->now.labels[first + lane];
-        float weight = settings->class_weights ? t->class_weights[label] : 1;
+        float weight = t->class_weights ? (float)t->class_weights[label] : 1;
         lesson->labels[lane] = label;
         lesson->weights[lane] = weight / (float)t->now.count;
         lesson->dropout[lane] =
@@ -208,44 +193,17 @@ static void run_steps(void *context)
     }
 }
 
-static void swap_floats(float **a, float **b)
-{
-    float *first = *a;
-    *a = *b;
-    *b = first;
-}
-
-/* Scores the averaged weights. */
+/* The crew reads the network, so for a moment that is given the averaged weights. */
 static void validate(trainer *t)
 {
     const jk_train_samples *samples = &t->job->validation;
-    size_t classes = (size_t)t->network->classes;
-    float *probabilities = jk_alloc(samples->count * classes, sizeof *probabilities);
-    float *weights = jk_alloc(classes, sizeof *weights);
-    balance_classes(weights, t->network->classes, samples);
-    swap_floats(&t->network->parameters, &t->state.average);
+    float *probabilities = jk_alloc(samples->count, (size_t)t->network->classes * sizeof(float));
+    t->network->parameters = t->state.average;
     jk_crew_predict(&t->crew, probabilities, samples);
-    swap_floats(&t->network->parameters, &t->state.average);
-
-    /* Whole counts give equal accuracies equal bits, so that a tie is never taken for a gain. */
-    uint32_t *hits = jk_alloc(classes, sizeof *hits);
-    double loss = 0, accuracy = 0;
-    for (uint32_t i = 0; i < samples->count; i++) {
-        const float *row = probabilities + i * classes;
-        size_t label = (size_t)samples->get(samples->context, 0, i, NULL), best = 0;
-        for (size_t k = 1; k < classes; k++) {
-            best = row[k] > row[best] ? k : best;
-        }
-        hits[label] += best == label;
-        loss -= weights[label] * log(fmax(row[label], 1e-30));
-    }
-    for (size_t k = 0; k < classes; k++) {
-        accuracy += (double)weights[k] * hits[k];
-    }
-    t->epoch.validation_loss = loss / samples->count;
-    t->epoch.validation_accuracy = round(accuracy / samples->count * 1e6) / 1e6;
-    free(hits);
-    free(weights);
+    t->network->parameters = t->state.current;
+    jk_balanced_score score = jk_balance_score(probabilities, t->network->classes, samples);
+    t->epoch.validation_loss = score.loss;
+    t->epoch.validation_accuracy = score.accuracy;
     free(probabilities);
 }
 
@@ -332,7 +290,9 @@ static void set_up(trainer *t, jk_network *network, const jk_train_job *job)
         .kernels = jk_train_kernels_choose(),
         .state = jk_checkpoint_make(network, job),
         .crew = jk_crew_make(network, 2 * shards), /* half of them to fetch samples */
-        .class_weights = jk_alloc((size_t)network->classes, sizeof(float)),
+        .class_weights = job->settings.class_weights
+                             ? jk_balance_weights(network->classes, &job->training)
+                             : NULL,
         .steps_per_epoch = (job->training.count - 1) / batch_size + 1,
         .order = jk_alloc(job->training.count, sizeof(uint32_t)),
         .now = new_batch(network, batch_size),
@@ -341,9 +301,6 @@ static void set_up(trainer *t, jk_network *network, const jk_train_job *job)
     };
     for (int i = 0; i < shards; i++) {
         t->lessons[i].gradient = jk_alloc_aligned(network->parameter_count, sizeof(float));
-    }
-    if (job->settings.class_weights) {
-        balance_classes(t->class_weights, network->classes, &job->training);
     }
     t->progress =
         jk_progress_start(job->progress_label, (uint64_t)job->settings.epochs * t->steps_per_epoch);

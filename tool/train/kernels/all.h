@@ -6,8 +6,21 @@
 #include "train/kernels/adam.h"
 #include "train/kernels/convolve.h"
 #include "train/kernels/weight_gradient.h"
+#include "train/kernels/winograd.h"
 
 #define KERNELS(name)                                                                              \
-    {name, TILE_ROWS, convolve, weight_gradient, moments, activate, gate, route, adam}
+    {name,                                                                                         \
+     TILE_ROWS,                                                                                    \
+     convolve,                                                                                     \
+     weight_gradient,                                                                              \
+     to_points,                                                                                    \
+     from_points,                                                                                  \
+     weights_to_points,                                                                            \
+     weights_from_points,                                                                          \
+     moments,                                                                                      \
+     activate,                                                                                     \
+     gate,                                                                                         \
+     route,                                                                                        \
+     adam}
 
 #endif

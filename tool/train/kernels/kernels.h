@@ -6,6 +6,25 @@
 #include "train/planes.h"
 #include "train/tiling.h"
 
+/* train/winograd.h explains these. */
+#define JK_WINOGRAD_SQUARE 4
+#define JK_WINOGRAD_SPAN 6
+#define JK_WINOGRAD_POINTS (JK_WINOGRAD_SPAN * JK_WINOGRAD_SPAN)
+
+/* Where a square's cells are in a plane, row by row; -1 outside the image, which counts as 0. */
+typedef struct {
+    int pixels[JK_WINOGRAD_POINTS];
+} jk_winograd_square;
+
+/* Some squares of a convolution's input or output, transformed. Each point is a tensor with a pixel
+ * for each square. */
+typedef struct {
+    jk_winograd_square *squares;
+    jk_planes points; /* the first point */
+    int point_step;
+    bool is_input; /* its squares are a span wide, so they overlap */
+} jk_winograd_block;
+
 /* What follows a convolution, in one channel:
  *
  *     output = relu(max over each pool x pool window of (scale * sums + shift)) * live
@@ -47,9 +66,17 @@ typedef struct {
     void (*convolve)(const jk_planes *target, const jk_planes *source, const float *weights,
                      const jk_tiling *tiling);
 
-    /* Sets `gradient`, which is laid out like the layer's weights. */
-    void (*weight_gradient)(float *gradient, const jk_network_layer *layer, const jk_planes *input,
+    /* Adds to `gradient`, which is laid out like the weights. */
+    void (*weight_gradient)(float *gradient, const jk_filter *filter, const jk_planes *input,
                             const jk_planes *sums_gradient);
+
+    /* Winograd's transforms, each the other's transpose. An input is added to, not set. */
+    void (*to_points)(const jk_winograd_block *block, const jk_planes *image);
+    void (*from_points)(const jk_planes *image, const jk_winograd_block *block);
+
+    /* Likewise along one axis of the weights: [3][count] to and from [JK_WINOGRAD_SPAN][count]. */
+    void (*weights_to_points)(float *points, const float *weights, size_t count);
+    void (*weights_from_points)(float *weights, const float *points, size_t count);
 
     /* The totals of the sums and their squares. */
     jk_totals (*moments)(const jk_activation *activation);

@@ -16,7 +16,24 @@ typedef int32_t vector_mask __attribute__((vector_size(4 * VECTOR_FLOATS)));
 /* A TEMPLATE is called with constant sizes, so that its UNROLLED loops vanish and the arrays that
  * they index become registers. */
 #define TEMPLATE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 32")
+
+/* Picks lanes from a and b, numbered through both. */
+#ifdef __clang__
+#define SHUFFLE(a, b, lanes) __builtin_shufflevector(a, b, lanes)
+#else
+#define SHUFFLE(a, b, lanes) __builtin_shuffle(a, b, (vector_mask){lanes})
+#endif
+
+#define FOUR_FROM(first) (first), (first) + 2, (first) + 4, (first) + 6
+#if VECTOR_FLOATS == 4
+#define EVERY_OTHER(first) FOUR_FROM(first)
+#elif VECTOR_FLOATS == 8
+#define EVERY_OTHER(first) FOUR_FROM(first), FOUR_FROM((first) + 8)
+#else
+#define EVERY_OTHER(first)                                                                         \
+    FOUR_FROM(first), FOUR_FROM((first) + 8), FOUR_FROM((first) + 16), FOUR_FROM((first) + 24)
+#endif
 
 /* Pixel i's part p is at [i * PARTS + p]. */
 TEMPLATE vector *vectors(const jk_lanes *lanes)

@@ -1,173 +1,171 @@
 /* The gradient of a weight is the sum, over pixels and lanes, of the input that it multiplied times
  * the gradient of the sum that it went into. A tile's rows are input channels and its columns are
- * output channels. Lanes are added together last, once for each weight. */
+ * output channels. */
 #ifndef JK_TRAIN_KERNELS_WEIGHT_GRADIENT_H
 #define JK_TRAIN_KERNELS_WEIGHT_GRADIENT_H
 
-#include <string.h>
-
 #include "train/kernels/vector.h"
+
+/* The image is taken in bands of about so many pixels, which stay in cache from tap to tap. */
+#define BAND_PIXELS 64
 
 #define MAX_TAPS (JK_NETWORK_MAX_KERNEL * JK_NETWORK_MAX_KERNEL)
 
-/* The image is taken in bands of about so many pixels, which stay in L1 while every tap reads them.
- */
-#define BAND_PIXELS 32
+typedef float tile_row __attribute__((vector_size(4 * TILE_COLUMNS), aligned(4)));
 
-/* The outputs along one axis whose window has a given tap inside the input. */
+/* The pixels of a band where one tap is inside the input: `rows` runs of `length`. */
 typedef struct {
-    int begin, end;
-} span;
+    int input, sums; /* the first pixel of each */
+    int rows, length;
+} patch;
 
 typedef struct {
     float *gradient;
-    const jk_network_layer *layer;
+    const jk_filter *filter;
     const jk_planes *input, *sums;
-    span rows[JK_NETWORK_MAX_KERNEL], columns[JK_NETWORK_MAX_KERNEL];
-    vector totals[MAX_TAPS][TILE_ROWS][TILE_COLUMNS];
+    patch patches[MAX_TAPS];
 } correlation;
 
-static span span_of(int offset, int stride, int inputs, int outputs)
+/* The first output whose window, moved by `offset`, starts at or after input `position`. */
+static int first_reaching(int position, int offset, int stride)
 {
-    int begin = offset < 0 ? (stride - 1 - offset) / stride : 0;
-    int end = (inputs - offset + stride - 1) / stride;
-    return (span){begin, JK_MIN(end, outputs)};
+    return (JK_MAX(position - offset, 0) + stride - 1) / stride;
 }
 
-/* Adds to one tap's totals what some of the output's rows give. */
-TEMPLATE void correlate_band(correlation *c, int ky, int kx, span rows, int first_in, int first_out,
-                             int ins, int outs)
+static patch patch_of(const jk_filter *f, int tap, int band_top, int band_bottom)
 {
-    const jk_network_layer *layer = c->layer;
-    const ptrdiff_t input_pitch = (ptrdiff_t)c->input->pitch * PARTS;
-    const ptrdiff_t sums_pitch = (ptrdiff_t)c->sums->pitch * PARTS;
-    const span columns = c->columns[kx];
-    vector(*totals)[TILE_COLUMNS] = c->totals[ky * layer->kernel + kx];
-    vector total[TILE_ROWS][TILE_COLUMNS];
-    UNROLLED for (int i = 0; i < ins; i++)
+    int down = tap / f->kernel - f->pad_top, across = tap % f->kernel - f->pad_left;
+    int top = JK_MAX(first_reaching(0, down, f->stride), band_top);
+    int bottom = JK_MIN(first_reaching(f->input.height, down, f->stride), band_bottom);
+    int left = first_reaching(0, across, f->stride);
+    int right = JK_MIN(first_reaching(f->input.width, across, f->stride), f->output.width);
+    if (top >= bottom || left >= right) {
+        return (patch){0};
+    }
+    patch p = {(top * f->stride + down) * f->input.width + left * f->stride + across,
+               top * f->output.width + left, bottom - top, right - left};
+    if (f->stride == 1 && p.length == f->input.width && p.length == f->output.width) {
+        p.length *= p.rows; /* whole rows follow one another */
+        p.rows = 1;
+    }
+    return p;
+}
+
+/* The sums of neighbouring lanes: first a's, then b's. */
+TEMPLATE vector add_neighbours(vector a, vector b)
+{
+    return SHUFFLE(a, b, EVERY_OTHER(0)) + SHUFFLE(a, b, EVERY_OTHER(1));
+}
+
+/* Leaves the lane sum of each of `count` vectors in the first `count` floats, in far fewer steps
+ * than one vector at a time would take. */
+TEMPLATE void sum_lanes(vector *values, int count)
+{
+    UNROLLED for (int halving = 0; halving < __builtin_ctz(VECTOR_FLOATS); halving++)
     {
-        UNROLLED for (int o = 0; o < outs; o++)
+        int left = (count + (1 << halving) - 1) >> halving;
+        UNROLLED for (int i = 0; i < left; i += 2)
         {
-            total[i][o] = totals[i][o];
+            values[i / 2] = add_neighbours(values[i], values[JK_MIN(i + 1, left - 1)]);
         }
     }
+}
 
-    for (int y = rows.begin; y < rows.end; y++) {
-        const vector *input =
-            vectors(jk_plane(c->input, first_in) +
-                    (y * layer->stride + ky - layer->pad_top) * layer->input.width);
-        const vector *sums = vectors(jk_plane(c->sums, first_out) + y * layer->output.width);
-        for (ptrdiff_t x = columns.begin; x < columns.end; x++) {
-            ptrdiff_t input_x = x * layer->stride + kx - layer->pad_left;
+/* Adds the lane sums of a tile's `totals` to its weights' gradients, whose rows are `pitch` apart.
+ */
+TEMPLATE void add_totals(float *gradient, ptrdiff_t pitch, vector *totals, int ins, int outs)
+{
+    sum_lanes(totals, ins * outs);
+
+    /* A copy, since taking the totals apart would keep them out of the registers. */
+    vector sums[TILE_ROWS * TILE_COLUMNS / 4];
+    UNROLLED for (int i = 0; i * VECTOR_FLOATS < ins * outs; i++)
+    {
+        sums[i] = totals[i];
+    }
+    UNROLLED for (int i = 0; i < ins; i++)
+    {
+        if (outs == TILE_COLUMNS) {
+            *(tile_row *)(gradient + i * pitch) += ((const tile_row *)sums)[i];
+        } else {
+            gradient[i * pitch] += ((const float *)sums)[i];
+        }
+    }
+}
+
+TEMPLATE void correlate_patch(const correlation *c, int tap, int first_in, int first_out, int ins,
+                              int outs)
+{
+    const jk_filter *filter = c->filter;
+    const patch p = c->patches[tap];
+    const ptrdiff_t input_pitch = (ptrdiff_t)c->input->pitch * PARTS;
+    const ptrdiff_t sums_pitch = (ptrdiff_t)c->sums->pitch * PARTS;
+    vector total[TILE_ROWS * TILE_COLUMNS];
+    UNROLLED for (int i = 0; i < ins * outs; i++)
+    {
+        total[i] = (vector){0};
+    }
+
+    for (int y = 0; y < p.rows; y++) {
+        const vector *input = vectors(jk_plane(c->input, first_in) + p.input +
+                                      y * filter->stride * filter->input.width);
+        const vector *sums =
+            vectors(jk_plane(c->sums, first_out) + p.sums + y * filter->output.width);
+        for (int x = 0; x < p.length; x++, input += filter->stride * PARTS, sums += PARTS) {
             for (int part = 0; part < PARTS; part++) {
                 vector value[TILE_ROWS];
                 UNROLLED for (int i = 0; i < ins; i++)
                 {
-                    value[i] = input[i * input_pitch + input_x * PARTS + part];
+                    value[i] = input[i * input_pitch + part];
                 }
                 UNROLLED for (int o = 0; o < outs; o++)
                 {
-                    vector gradient = sums[o * sums_pitch + x * PARTS + part];
+                    vector gradient = sums[o * sums_pitch + part];
                     UNROLLED for (int i = 0; i < ins; i++)
                     {
-                        total[i][o] += value[i] * gradient;
+                        total[i * outs + o] += value[i] * gradient;
                     }
                 }
             }
         }
     }
 
-    UNROLLED for (int i = 0; i < ins; i++)
-    {
-        UNROLLED for (int o = 0; o < outs; o++)
-        {
-            totals[i][o] = total[i][o];
-        }
-    }
+    int row = tap * filter->input.channels + first_in, pitch = filter->output.channels;
+    add_totals(c->gradient + row * pitch + first_out, pitch, total, ins, outs);
 }
 
-typedef float quad __attribute__((vector_size(16)));
-
-TEMPLATE quad fold(const vector *value)
+TEMPLATE void correlate_outputs(const correlation *c, int first_out, int outs)
 {
-    const quad *quads = (const quad *)value;
-    quad sum = quads[0];
-    UNROLLED for (int i = 1; i < VECTOR_FLOATS / 4; i++)
-    {
-        sum += quads[i];
-    }
-    return sum;
-}
-
-TEMPLATE quad add_neighbours(quad a, quad b)
-{
-    return (quad){a[0], a[2], b[0], b[2]} + (quad){a[1], a[3], b[1], b[3]};
-}
-
-/* The lane sums of four vectors, in far fewer steps than one at a time. */
-TEMPLATE quad lane_sums(const vector values[4])
-{
-    return add_neighbours(add_neighbours(fold(&values[0]), fold(&values[1])),
-                          add_neighbours(fold(&values[2]), fold(&values[3])));
-}
-
-TEMPLATE void correlate_tile(correlation *c, int first_in, int first_out, int ins, int outs)
-{
-    const jk_network_layer *layer = c->layer;
-    int band_rows = JK_MAX(BAND_PIXELS / layer->output.width, 1);
-    for (int top = 0; top < layer->output.height; top += band_rows) {
-        for (int ky = 0; ky < layer->kernel; ky++) {
-            span rows = {JK_MAX(top, c->rows[ky].begin), JK_MIN(top + band_rows, c->rows[ky].end)};
-            for (int kx = 0; kx < layer->kernel; kx++) {
-                correlate_band(c, ky, kx, rows, first_in, first_out, ins, outs);
-            }
-        }
-    }
-
-    for (int tap = 0; tap < layer->kernel * layer->kernel; tap++) {
-        UNROLLED for (int i = 0; i < ins; i++)
-        {
-            quad sums = lane_sums(c->totals[tap][i]);
-            int row = tap * layer->input.channels + first_in + i;
-            memcpy(c->gradient + row * layer->output.channels + first_out, &sums,
-                   (size_t)outs * sizeof(float));
-            UNROLLED for (int o = 0; o < outs; o++)
-            {
-                c->totals[tap][i][o] = (vector){0};
-            }
-        }
-    }
-}
-
-TEMPLATE void correlate_outputs(correlation *c, int first_out, int outs)
-{
-    int channels = c->layer->input.channels;
+    int channels = c->filter->input.channels;
     for (int in = 0; in < channels; in += TILE_ROWS) {
-        UNROLLED for (int ins = 1; ins <= TILE_ROWS; ins++)
-        {
-            if (ins == JK_MIN(channels - in, TILE_ROWS)) {
-                correlate_tile(c, in, first_out, ins, outs);
+        for (int tap = 0; tap < c->filter->kernel * c->filter->kernel; tap++) {
+            UNROLLED for (int ins = 1; ins <= TILE_ROWS; ins++)
+            {
+                if (ins == JK_MIN(channels - in, TILE_ROWS)) {
+                    correlate_patch(c, tap, in, first_out, ins, outs);
+                }
             }
         }
     }
 }
 
-static void weight_gradient(float *gradient, const jk_network_layer *layer, const jk_planes *input,
+static void weight_gradient(float *gradient, const jk_filter *filter, const jk_planes *input,
                             const jk_planes *sums_gradient)
 {
-    correlation c = {.gradient = gradient, .layer = layer, .input = input, .sums = sums_gradient};
-    for (int k = 0; k < layer->kernel; k++) {
-        c.rows[k] =
-            span_of(k - layer->pad_top, layer->stride, layer->input.height, layer->output.height);
-        c.columns[k] =
-            span_of(k - layer->pad_left, layer->stride, layer->input.width, layer->output.width);
-    }
-    int out = 0;
-    for (; out + TILE_COLUMNS <= layer->output.channels; out += TILE_COLUMNS) {
-        correlate_outputs(&c, out, TILE_COLUMNS);
-    }
-    for (; out < layer->output.channels; out++) {
-        correlate_outputs(&c, out, 1);
+    correlation c = {.gradient = gradient, .filter = filter, .input = input, .sums = sums_gradient};
+    const jk_network_shape output = filter->output;
+    int taps = filter->kernel * filter->kernel, band_rows = JK_MAX(BAND_PIXELS / output.width, 1);
+    for (int top = 0; top < output.height; top += band_rows) {
+        for (int tap = 0; tap < taps; tap++) {
+            c.patches[tap] = patch_of(filter, tap, top, JK_MIN(top + band_rows, output.height));
+        }
+        int out = 0;
+        for (; out + TILE_COLUMNS <= output.channels; out += TILE_COLUMNS) {
+            correlate_outputs(&c, out, TILE_COLUMNS);
+        }
+        for (; out < output.channels; out++) {
+            correlate_outputs(&c, out, 1);
+        }
     }
 }
 
