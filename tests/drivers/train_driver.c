@@ -65,7 +65,8 @@ static int get_sample(const void *context, uint32_t epoch, uint32_t index, float
     const uint8_t *stored = (const uint8_t *)set->inputs.data + index * size;
     for (size_t i = 0; i < size; i++) {
         int value = set->meaning.is_unsigned ? stored[i] : (int8_t)stored[i];
-        input[i] = set->meaning.gain * set->meaning.scale * (float)(value - set->meaning.zero_point);
+        input[i] =
+            set->meaning.gain * set->meaning.scale * (float)(value - set->meaning.zero_point);
     }
     if (input && set->order) {
         jk_bytes_append(set->order, &index, sizeof index);
@@ -176,9 +177,10 @@ static void quantize(void)
     jk_quantize_settings settings;
     jk_quantize_report report;
     jk_bytes tflite;
-    need(jk_quantize_settings_from_json(&settings, NULL, &error) &&
-         jk_quantize(&tflite, &report, &network, &samples, training.meaning, &settings, &error) &&
-         jk_file_write(jk_path_join(folder, "model.tflite").text, tflite.data, tflite.size, &error));
+    need(
+        jk_quantize_settings_from_json(&settings, NULL, &error) &&
+        jk_quantize(&tflite, &report, &network, &samples, training.meaning, &settings, &error) &&
+        jk_file_write(jk_path_join(folder, "model.tflite").text, tflite.data, tflite.size, &error));
     write_json("report.json", jk_quantize_report_to_json(&report));
     jk_bytes_free(&tflite);
 }

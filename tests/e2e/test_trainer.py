@@ -7,7 +7,6 @@ import keras
 import numpy as np
 import pytest
 import tensorflow as tf
-
 from trainer import (
     AVERAGE,
     CLASSES,
@@ -98,7 +97,7 @@ def test_loss_curve_matches_keras(tmp_path, modern):
     # Batch norm works on shards of 16, so only there is a batch what Keras means by one.
     shape, epochs, batch_size, count = (12, 14, 1), 8, 16 if modern else 32, 90
     layers = [*stack(6, 8, batch_norm=modern), AVERAGE, dense(12), LAST]
-    training, validation = stripes(count, shape), stripes(22, shape, seed=1)
+    training, validation = stripes(count, shape, np.int8), stripes(22, shape, np.int8, seed=1)
     settings = {"schedule": "constant", "learning_rate": 0.01, "batch_size": batch_size}
     optimizer, smoothing = keras.optimizers.Adam(0.01), 0.1 if modern else 0
     if modern:

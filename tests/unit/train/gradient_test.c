@@ -26,7 +26,8 @@ static void add_random_layer(jk_bytes *text, jk_random *random)
     int kind = pick(random, 0, 5);
     if (kind < 3) {
         jk_bytes_printf(text, "{'type':'conv','filters':%d,", pick(random, 1, 9));
-        jk_bytes_printf(text, "'kernel':%d,", pick(random, 1, JK_NETWORK_MAX_KERNEL));
+        jk_bytes_printf(text, "'kernel':%d,",
+                        kind == 2 ? 3 : pick(random, 1, JK_NETWORK_MAX_KERNEL));
         jk_bytes_printf(text, "'stride':%d,", kind ? 1 : pick(random, 2, 4));
         jk_bytes_printf(text, "'padding':'%s',", paddings[pick(random, 0, 3) > 0]);
         jk_bytes_printf(text, "'batch_norm':%s,", booleans[pick(random, 0, 1)]);
@@ -49,9 +50,9 @@ static jk_network random_network(jk_random *random)
         jk_bytes_printf(&text, "{'type':'%s'},{'type':'dense','units':6},{'type':'dense'}",
                         pick(random, 0, 1) ? "flatten" : "global_average");
         jk_network_shape input;
-        input.height = pick(random, 1, 9);
-        input.width = pick(random, 1, 11);
-        input.channels = pick(random, 1, 3);
+        input.height = pick(random, 1, 13);
+        input.width = pick(random, 1, 22);
+        input.channels = pick(random, 1, 6);
         jk_error error;
         fits = try_network(&network, jk_bytes_text(&text), input, CLASSES, &error);
         jk_bytes_free(&text);

@@ -13,7 +13,9 @@
 #define SIDE 6
 #define CLASSES 3
 #define PARAMETERS 103
-#define MODERN "{'epochs':6,'batch_size':40,'learning_rate':0.02,'schedule':'cosine','warmup':0.2,'weight_decay':0.1,'weight_average':0.8,'batch_norm_momentum':0.5}"
+#define MODERN                                                                                     \
+    "{'epochs':6,'batch_size':40,'learning_rate':0.02,'schedule':'cosine','warmup':0.2,'weight_"   \
+    "decay':0.1,'weight_average':0.8,'batch_norm_momentum':0.5}"
 
 static jk_path folder, checkpoint;
 
@@ -39,9 +41,10 @@ static int get_sample(const void *context, uint32_t epoch, uint32_t index, float
 
 static jk_network small_network(void)
 {
-    return make_network("{'type':'conv','filters':4,'batch_norm':true},{'type':'max_pool','size':3},"
-                        "{'type':'dropout','rate':0.1},{'type':'flatten'},{'type':'dense'}",
-                        (jk_network_shape){SIDE, SIDE, 1}, CLASSES);
+    return make_network(
+        "{'type':'conv','filters':4,'batch_norm':true},{'type':'max_pool','size':3},"
+        "{'type':'dropout','rate':0.1},{'type':'flatten'},{'type':'dense'}",
+        (jk_network_shape){SIDE, SIDE, 1}, CLASSES);
 }
 
 static jk_train_settings settings_of(const char *text)
@@ -111,7 +114,8 @@ static void any_thread_count_gives_the_same_bytes(void **state)
 static void a_run_resumes_from_any_epoch(void **state)
 {
     (void)state;
-    const char *const recipes[] = {MODERN, "{'learning_rate':0.2,'patience':4,'plateau_patience':1}"};
+    const char *const recipes[] = {MODERN,
+                                   "{'learning_rate':0.2,'patience':4,'plateau_patience':1}"};
     for (size_t i = 0; i < JK_COUNT(recipes); i++) {
         jk_train_job job = job_of(recipes[i]);
         outcome whole = run(job, 0);
@@ -252,7 +256,8 @@ static void the_committed_checkpoint_still_opens(void **state)
     jk_checkpoint opened = jk_checkpoint_make(&network, &job);
     jk_bytes bytes = {0};
     jk_error error;
-    assert_true(jk_file_read(&bytes, JK_SOURCE_DIR "/tests/samples/checkpoint.jkc", JK_MIB, &error));
+    assert_true(
+        jk_file_read(&bytes, JK_SOURCE_DIR "/tests/samples/checkpoint.jkc", JK_MIB, &error));
     memcpy(opened.job.bytes, bytes.data + 8, sizeof opened.job.bytes);
     assert_true(jk_checkpoint_decode(&opened, bytes.data, bytes.size, &error));
     assert_int_equal(opened.epochs, 6);
