@@ -4,7 +4,7 @@
 
 enum {
     EMPTY = 0xFFFF, /* counts as taken, and as too far to join anything */
-    JOIN_MM = 22,   /* neighbours are one surface within this, plus what a steep slope adds */
+    JOIN_MM = 40,   /* neighbours are one surface within this, plus what a steep slope adds */
 };
 
 static const int8_t neighbours[] = {-1, 1, -JK_GRID_STRIDE, JK_GRID_STRIDE};

@@ -11,15 +11,15 @@ enum {
     /* Each cell votes on where the arm is. An arm recedes or leaves the view; fingers are all rim.
      */
     ARM_DEPTH_MM = 40, /* a vote for each millimetre beyond this */
-    EDGE_VOTES = 72,
-    EDGE_DEPTH_FACTOR = 2,
+    EDGE_VOTES = 56,
+    UP_VOTES = 20, /* and when in doubt, fingers point up */
     RIM_VOTES = -45,
-    RIM_DROP_MM = 180,
+    RIM_DROP_MM = 140,
 
     /* The nearest candidate wins, once each is set back for what is unlike a hand about it. */
     MIN_AREA_MM2 = 1200,
     SMALL_AREA_MM2 = 2200,
-    SMALL_SETBACK_MM = 200,
+    SMALL_SETBACK_MM = 150,
     LARGE_AREA_MM2 = 36000,
     MM2_PER_SETBACK_MM = 150,
     USUAL_EDGE_PERCENT = 20,
@@ -40,7 +40,8 @@ typedef struct {
     jk_blob blob;
     vector cell_mm_q4;
     int32_t front_count, edge_count; /* cells that may be hand; cells at the edge of the view */
-    vector up_q14, rise_q4; /* its direction; how far one cell across or down goes that way, in mm */
+    vector up_q14,
+        rise_q4; /* its direction; how far one cell across or down goes that way, in mm */
     vector centre_q8;
     int32_t distance_mm;
     bool clipped;
@@ -103,7 +104,7 @@ static void find_direction(candidate *hand)
         int32_t depth_mm = jk_cell_mm(hand->grid, index) - hand->blob.near_mm;
         int32_t vote = jk_max_i32(0, depth_mm - ARM_DEPTH_MM);
         if (is_at_edge(hand->grid, x, y)) {
-            vote = EDGE_VOTES + EDGE_DEPTH_FACTOR * vote;
+            vote += EDGE_VOTES;
             hand->edge_count++;
         } else if (is_on_rim(hand->grid, index)) {
             vote = RIM_VOTES;
@@ -116,8 +117,8 @@ static void find_direction(candidate *hand)
         yy += y * y;
     }
     int64_t n = all.weight;
-    vector away =
-        unit_q14((int64_t)all.x * arm.weight - arm.x * n, (int64_t)all.y * arm.weight - arm.y * n);
+    vector away = unit_q14((int64_t)all.x * arm.weight - arm.x * n,
+                           (int64_t)all.y * arm.weight - arm.y * n - UP_VOTES * n * n);
     int64_t cxx = xx * n - all.x * all.x, cxy = xy * n - all.x * all.y,
             cyy = yy * n - all.y * all.y;
     vector axis = unit_q14(cxx * away.x + cxy * away.y, cxy * away.x + cyy * away.y);
@@ -150,7 +151,8 @@ static void find_centre(candidate *hand)
     int32_t depth_sum = 0, back_mm = front_mm + HAND_DEPTH_MM;
     for (int32_t i = 0; i < hand->blob.count; i++) {
         int32_t index = members[i], x = jk_cell_x(index), y = jk_cell_y(index);
-        int32_t mm = jk_cell_mm(hand->grid, index), above_wrist_mm = height_mm(hand, index) - wrist_mm;
+        int32_t mm = jk_cell_mm(hand->grid, index),
+                above_wrist_mm = height_mm(hand, index) - wrist_mm;
         if (mm < back_mm && above_wrist_mm > 0) {
             int32_t weight = jk_min_i32(back_mm - mm, HAND_DEPTH_MM / 2);
             add_mass(&sum, weight, x, y);
@@ -163,11 +165,16 @@ static void find_centre(candidate *hand)
     hand->distance_mm = depth_sum / weight;
 }
 
+static int32_t front_area_mm2(const candidate *hand)
+{
+    int64_t area = (int64_t)hand->front_count * hand->cell_mm_q4.x * hand->cell_mm_q4.y / 256;
+    return area < INT32_MAX ? (int32_t)area : INT32_MAX;
+}
+
 /* INT32_MAX for what cannot be a hand. */
 static int32_t handicapped_distance_mm(const candidate *hand)
 {
-    int64_t area = (int64_t)hand->front_count * hand->cell_mm_q4.x * hand->cell_mm_q4.y / 256;
-    int32_t area_mm2 = area < INT32_MAX ? (int32_t)area : INT32_MAX;
+    int32_t area_mm2 = front_area_mm2(hand);
     if (area_mm2 < MIN_AREA_MM2) {
         return INT32_MAX;
     }
@@ -223,6 +230,9 @@ jk_sighting jk_hand_find(const jk_preprocess *settings, const jk_sensor *sensor,
                 .up_x_q14 = (int16_t)hand.up_q14.x,
                 .up_y_q14 = (int16_t)hand.up_q14.y,
             };
+        }
+        if (front_area_mm2(&hand) > LARGE_AREA_MM2) {
+            break; /* a body or a wall, and hands are shown in front of those */
         }
     }
     return best;

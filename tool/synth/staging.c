@@ -79,9 +79,25 @@ void jk_stage_in_view(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor 
     jk_point extent = jk_view_extent(sensor, pose->distance_mm);
     float slack_x = JK_MAX(extent.x - (marks.high.x - middle.x) + overhang_mm, 10);
     float slack_y = JK_MAX(extent.y - (marks.high.y - middle.y) + overhang_mm, 10);
-    pose->x_mm = either_way(random, JK_MIN(slack_x, 0.7f * extent.x)) - middle.x;
-    pose->y_mm = either_way(random, JK_MIN(slack_y, 0.7f * extent.y)) - middle.y;
+    pose->x_mm = either_way(random, JK_MIN(slack_x, 0.65f * extent.x)) - middle.x;
+    pose->y_mm = either_way(random, JK_MIN(slack_y, 0.65f * extent.y)) - middle.y;
     pose->distance_mm += pose->distance_mm - middle.z;
+}
+
+void jk_stage_overreach(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor *sensor,
+                        float overhang_mm)
+{
+    jk_scene trial = {0};
+    jk_landmarks marks = jk_scene_add_hand(&trial, anatomy, pose);
+    jk_point extent = jk_view_extent(sensor, pose->distance_mm);
+    float right = sinf(jk_radians(pose->roll_deg)), down = -cosf(jk_radians(pose->roll_deg));
+    if (fabsf(right) > fabsf(down)) {
+        pose->x_mm +=
+            copysignf(extent.x + overhang_mm, right) - (right > 0 ? marks.high : marks.low).x;
+    } else {
+        pose->y_mm +=
+            copysignf(extent.y + overhang_mm, down) - (down > 0 ? marks.high : marks.low).y;
+    }
 }
 
 static void add_wall(jk_scene *scene, float nearest_mm, jk_random *random)
@@ -169,6 +185,7 @@ void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_la
     jk_point shoulder = {1.8f * hand->elbow.x, 1.8f * hand->elbow.y, hand->elbow.z + 200};
     if (jk_random_chance(random, 0.45f)) {
         jk_point chest = within_box(random, (jk_point){300, 200, 0});
+        chest = jk_point_along(chest, hand->elbow, 0.6f);
         chest.z = JK_MAX(behind_mm + 20, hand->elbow.z - 80) + jk_random_uniform(random, 0, 250);
         shoulder = add_body(scene, chest, random);
     }

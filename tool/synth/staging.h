@@ -16,6 +16,10 @@ void jk_stage_attitude(jk_pose *pose, bool wide, jk_random *random);
 void jk_stage_in_view(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor *sensor,
                       float overhang_mm, jk_random *random);
 
+/* Moves the hand the way it points, until this much of it has left the view. */
+void jk_stage_overreach(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor *sensor,
+                        float overhang_mm);
+
 /* A wall, and perhaps the player's body, a table and clutter. None of it hides the hand. */
 void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
                            float clutter_share, jk_random *random);

@@ -6,6 +6,10 @@
 #include "synth/staging.h"
 
 #define OTHER_POSTURE_SHARE 0.8f /* of "none"; the rest has no hand */
+/* Close to the sensor, people often reach past the edge of its view. */
+#define OVERREACH_WITHIN_MM 450
+#define OVERREACH_SHARE 0.25f
+
 #define MIN_DISTANCE_MM 80
 #define MAX_DISTANCE_MM 2000
 
@@ -63,8 +67,11 @@ jk_pose jk_synth_frame(const jk_synth *synth, size_t label, jk_view view, jk_ran
         jk_anatomy anatomy = jk_anatomy_draw(random);
         jk_stage_attitude(&pose, wide, random);
         pose.distance_mm = jk_stage_distance_mm(synth->distance_mm, random);
-        float overhang_mm = jk_random_chance(random, 0.4f) ? 30 : -10;
-        jk_stage_in_view(&pose, &anatomy, &upright, overhang_mm, random);
+        jk_stage_in_view(&pose, &anatomy, &upright, 0, random);
+        if (view == JK_VIEW_MIXED && pose.distance_mm < OVERREACH_WITHIN_MM &&
+            jk_random_chance(random, OVERREACH_SHARE)) {
+            jk_stage_overreach(&pose, &anatomy, &upright, jk_random_uniform(random, -10, 45));
+        }
         jk_landmarks hand = jk_scene_add_hand(&scene, &anatomy, &pose);
         jk_stage_surroundings(&scene, &upright, &hand, synth->clutter_share, random);
     } else {

@@ -17,7 +17,7 @@
 #define JK_SYNTH_MAX_FRAMES 100000000
 
 typedef enum {
-    JK_VIEW_MIXED,   /* as `wide_share` says: what training sees */
+    JK_VIEW_MIXED,   /* what training sees: both of the others, and fingers that leave the view */
     JK_VIEW_FRONTAL, /* the palm or the back is towards the sensor, give or take 40 degrees */
     JK_VIEW_WIDE,    /* any other way: edge on, or pointing at the sensor */
 } jk_view;
