@@ -1,0 +1,156 @@
+#include <string.h>
+
+#include "base/progress.h"
+#include "cli/cli.h"
+#include "workspace/simulation.h"
+
+enum {
+    TRAINING_FRAMES = 200000,
+    FOLDER_FRAMES = 400,
+    MAX_FOLDER_FRAMES = 20000,
+    MAX_MINUTES = 6000,
+};
+
+static bool record(jk_cli *cli, jk_project *project, jk_error *error)
+{
+    int64_t frames = TRAINING_FRAMES;
+    if (!jk_cli_int(cli, "frames", 0, JK_SYNTH_MAX_FRAMES, &frames, error) ||
+        !jk_project_set(project, "synth", "frames", json_integer(frames), error)) {
+        return false;
+    }
+    jk_json_set_int(cli->result, "added", frames);
+    if (frames == 0) {
+        jk_say(cli, "Training will use recordings alone.\n");
+        return true;
+    }
+    jk_names simulated = {0};
+    for (size_t label = 0; label < project->classes.count; label++) {
+        if (jk_recipe_simulates(&project->recipe, label)) {
+            jk_names_add(&simulated, project->classes.items[label]);
+        } else {
+            jk_note("\"%s\" has no posture, so it needs recordings.",
+                    project->classes.items[label]);
+        }
+    }
+    char *list = jk_names_join(&simulated, ", ");
+    jk_say(cli,
+           "`janken build` will draw on %s simulated frames of %s.\n"
+           "They are made from the seed as it trains, and never count in a real score.\n",
+           jk_commas((uint64_t)frames).text, list);
+    json_object_set_new(cli->result, "classes", jk_json_names(&simulated));
+    free(list);
+    jk_names_free(&simulated);
+    return true;
+}
+
+static bool parse_view(jk_view *view, const char *text, jk_error *error)
+{
+    static const char *const names[] = {
+        [JK_VIEW_MIXED] = "mixed", [JK_VIEW_FRONTAL] = "frontal", [JK_VIEW_WIDE] = "wide"};
+    for (size_t i = 0; i < JK_COUNT(names); i++) {
+        if (strcmp(text, names[i]) == 0) {
+            *view = (jk_view)i;
+            return true;
+        }
+    }
+    return jk_fail_usage(error, "--view takes mixed, frontal or wide, not \"%s\".", text);
+}
+
+static bool write_folder(jk_cli *cli, const jk_project *project, jk_error *error)
+{
+    const char *folder = jk_cli_text(cli, "output", NULL);
+    int64_t frames = FOLDER_FRAMES;
+    jk_view view;
+    if (!jk_cli_int(cli, "frames", 1, MAX_FOLDER_FRAMES, &frames, error) ||
+        !parse_view(&view, jk_cli_text(cli, "view", "mixed"), error) ||
+        !jk_simulation_write(project, folder, (size_t)frames, view, error)) {
+        return false;
+    }
+    jk_json_set_int(cli->result, "added", 0);
+    jk_json_set_int(cli->result, "written", frames);
+    jk_say(cli,
+           "Wrote %s simulated frames, which training never sees, under %s.\n"
+           "Look at the previews there, or score them with `janken eval %s`.\n",
+           jk_commas((uint64_t)frames).text, folder, folder);
+    return true;
+}
+
+static bool play(jk_cli *cli, const jk_project *project, jk_error *error)
+{
+    int64_t minutes = 0;
+    jk_rehearsal score;
+    if (!jk_cli_int(cli, "play", 1, MAX_MINUTES, &minutes, error) ||
+        !jk_simulation_play(&score, project, (uint32_t)minutes, error)) {
+        return false;
+    }
+    double on_time = (double)score.on_time / JK_MAX(score.holds, 1);
+    double false_rate = 10.0 * score.false_events / (double)minutes;
+    json_object_update_new(cli->result,
+                           json_pack("{si sI si sf si si si si sf}", "added", 0, "minutes",
+                                     (json_int_t)minutes, "holds", score.holds, "on_time", on_time,
+                                     "late", score.late, "missed", score.missed, "repeated",
+                                     score.repeated, "false_events", score.false_events,
+                                     "false_events_per_10_minutes", false_rate));
+    jk_say(cli,
+           "%u holds in simulated play: %.1f%% fired exactly once within %d ms.\n"
+           "%u fired later, %u never and %u more than once.\n"
+           "False events: %u, or %.2f in 10 minutes.\n",
+           score.holds, 100 * on_time, JK_REHEARSAL_DEADLINE_MS, score.late, score.missed,
+           score.repeated, score.false_events, false_rate);
+    return true;
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    bool writes = jk_cli_text(cli, "output", NULL), plays = jk_cli_text(cli, "play", NULL);
+    if (plays && (writes || jk_cli_text(cli, "frames", NULL))) {
+        return jk_fail_usage(error, "--play takes neither --output nor --frames.");
+    }
+    if (!writes && jk_cli_text(cli, "view", NULL)) {
+        return jk_fail_usage(error, "--view needs --output. For training, set synth.wide_share.");
+    }
+    jk_project project;
+    if (!jk_project_open(&project, cli->project_folder,
+                         writes || plays ? JK_PROJECT_READ : JK_PROJECT_WRITE, error)) {
+        return false;
+    }
+    bool ok =
+        jk_simulation_is_possible(&project, error) && (plays    ? play(cli, &project, error)
+                                                       : writes ? write_folder(cli, &project, error)
+                                                                : record(cli, &project, error));
+    jk_project_close(&project);
+    return ok;
+}
+
+static const jk_option options[] = {
+    {.name = "frames",
+     .value = "N",
+     .help = "how many (200,000, or 400 with --output); 0 for none"},
+    {.name = "output",
+     .letter = 'o',
+     .value = "DIR",
+     .help = "write fresh frames to a new folder instead"},
+    {.name = "view", .value = "NAME", .help = "of those frames: mixed (default), frontal or wide"},
+    {.name = "play",
+     .value = "MINUTES",
+     .help = "count the model's events in simulated play instead"},
+    {0},
+};
+
+const jk_command jk_command_synth = {
+    .name = "synth",
+    .group = JK_GROUP_DATA,
+    .rank = 30,
+    .summary = "Add simulated hands",
+    .usage = "[--frames N] [-o DIR [--view NAME]] [--play MINUTES]",
+    .description =
+        "Sets how many simulated frames training draws on. They are not stored, and the hand\n"
+        "recipe uses them unasked. Rock, paper and scissors are built in; describe other\n"
+        "classes in janken.json, where fingers that you leave out are folded:\n\n"
+        "  \"postures\": {\"point\": {\"index\": \"straight\"}}\n\n"
+        "  janken synth\n"
+        "  janken synth -o sideways --view wide && janken eval sideways\n"
+        "  janken synth --play 60\n",
+    .options = options,
+    .run = run,
+};
