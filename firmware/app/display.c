@@ -19,6 +19,7 @@ static struct {
 
 void jk_display_start(void)
 {
+    jk_picture_start();
     jk_pool_init(&pool, snapshots, JK_SNAPSHOT_BUFFERS, sizeof snapshots[0]);
 }
 

@@ -2,14 +2,14 @@
 #ifndef JK_APP_FONT_H
 #define JK_APP_FONT_H
 
-#include <stddef.h>
 #include <stdint.h>
 
 #define JK_FONT_WIDTH 5
 #define JK_FONT_HEIGHT 7
+#define JK_FONT_LEFTMOST 0x10
 
-/* One row of a letter's dots, the leftmost in bit 4. Small letters come as capitals, and whatever
- * the font lacks as a question mark. */
-uint8_t jk_font_row(char letter, size_t row);
+/* A letter's dots: JK_FONT_HEIGHT rows from the top. Small letters come as capitals, other
+ * punctuation as a space, and what is not ASCII as a question mark. */
+const uint8_t *jk_font_glyph(char letter);
 
 #endif

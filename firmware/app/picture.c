@@ -20,10 +20,15 @@ enum {
     PERCENT_TOP = 210,
     LETTER_PITCH = JK_FONT_WIDTH + 1,
 
+    PALETTE_STEP_MM = 8,
+    PALETTE_COLOURS = 512, /* the colour changes no further beyond these */
+
     PLAIN = RGB565(235, 235, 235),
     DIM = RGB565(64, 64, 72),
     HELD = RGB565(96, 220, 128),
 };
+
+static uint16_t palette[PALETTE_COLOURS];
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -37,16 +42,24 @@ static void fill(uint16_t *pixels, size_t count, uint16_t colour)
     }
 }
 
-static void draw_zones(uint16_t *pixels, size_t width, const uint16_t *depth_mm, size_t zones)
+void jk_picture_start(void)
 {
-    size_t x = 0;
-    for (size_t zone = 0; zone < zones; zone++) {
+    for (size_t i = 0; i < PALETTE_COLOURS; i++) {
         uint8_t rgb[3];
-        jk_depth_colour(rgb, depth_mm[zone]);
-        uint16_t colour = RGB565(rgb[0], rgb[1], rgb[2]);
-        for (; x * zones < (zone + 1) * width; x++) {
-            pixels[x] = colour;
-        }
+        jk_depth_colour(rgb, (uint16_t)(i * PALETTE_STEP_MM + PALETTE_STEP_MM / 2));
+        palette[i] = RGB565(rgb[0], rgb[1], rgb[2]);
+    }
+}
+
+/* The step is rounded up, so that a whole number of pixels a zone comes out exactly. */
+static void draw_zones(uint16_t *restrict pixels, size_t width, const uint16_t *restrict depth_mm,
+                       size_t zones)
+{
+    uint32_t step_q16 = (uint32_t)(((zones << 16) + width - 1) / width);
+    for (uint32_t x = 0; x < width; x++) {
+        uint16_t mm = depth_mm[x * step_q16 >> 16];
+        uint16_t colour = palette[smaller(mm / PALETTE_STEP_MM, PALETTE_COLOURS - 1)];
+        pixels[x] = mm == JK_NO_RETURN ? 0 : colour;
     }
 }
 
@@ -61,12 +74,13 @@ static void draw_depth(jk_strip *strip, const jk_snapshot *snapshot, size_t firs
         if (y < top || y >= top + height) {
             continue;
         }
-        uint16_t *pixels = strip->pixels + i * JK_SCREEN_SIDE + (JK_SCREEN_SIDE - width) / 2;
+        uint16_t *line = strip->pixels + i * JK_SCREEN_SIDE;
         size_t row = (y - top) * rows / height;
         if (row == previous) {
-            memcpy(pixels, pixels - JK_SCREEN_SIDE, width * sizeof *pixels);
+            memcpy(line, line - JK_SCREEN_SIDE, JK_SCREEN_SIDE * sizeof *line);
         } else {
-            draw_zones(pixels, width, snapshot->depth_mm + row * columns, columns);
+            draw_zones(line + (JK_SCREEN_SIDE - width) / 2, width,
+                       snapshot->depth_mm + row * columns, columns);
         }
         previous = row;
     }
@@ -85,11 +99,10 @@ static void draw_text(uint16_t *line, size_t y, const char *text, size_t length,
     }
     uint16_t *pixels = line + (JK_SCREEN_SIDE + scale - length * LETTER_PITCH * scale) / 2;
     for (size_t i = 0; i < length; i++) {
-        uint8_t dots = jk_font_row(text[i], y / scale);
-        for (size_t x = 0; x < JK_FONT_WIDTH; x++) {
-            if (dots >> (JK_FONT_WIDTH - 1 - x) & 1) {
-                fill(pixels + (i * LETTER_PITCH + x) * scale, scale, colour);
-            }
+        uint8_t dots = jk_font_glyph(text[i])[y / scale];
+        for (size_t x = 0; x < JK_FONT_WIDTH * scale; x++) {
+            pixels[i * LETTER_PITCH * scale + x] =
+                dots << x / scale & JK_FONT_LEFTMOST ? colour : 0;
         }
     }
 }

@@ -7,8 +7,11 @@
 #include "app/snapshot.h"
 
 typedef struct {
-    uint16_t pixels[JK_DISPLAY_STRIP_ROWS * JK_SCREEN_SIDE];
+    _Alignas(uint32_t) uint16_t pixels[JK_DISPLAY_STRIP_ROWS * JK_SCREEN_SIDE];
 } jk_strip;
+
+/* Call once, before drawing. */
+void jk_picture_start(void);
 
 void jk_picture_draw(jk_strip *strip, const jk_snapshot *snapshot, uint32_t first_row);
 

@@ -11,7 +11,7 @@
 
 #define PUT_PATIENCE_MS 1000
 
-static jk_region exchange;
+static jk_region exchange, model_memory;
 
 static struct {
     uint8_t *start;
@@ -21,6 +21,7 @@ static struct {
 void jk_probe_start(const jk_board *board)
 {
     exchange = board->exchange;
+    model_memory = board->model;
 }
 
 static bool holds(jk_region region, uint32_t offset, uint32_t size)
@@ -92,11 +93,10 @@ jk_command_state jk_probe_copy_command(const jk_call *call)
     if (!jk_call_number(call, 0, &offset) || !jk_call_number(call, 1, &size)) {
         return JK_COMMAND_USAGE;
     }
-    jk_region model = jk_engine_unload();
-    if (!holds(exchange, 0, size) || !holds(model, offset, size)) {
+    if (!holds(exchange, 0, size) || !holds(model_memory, offset, size)) {
         return jk_console_refuse(JK_ERR_TOO_LARGE);
     }
-    memcpy(model.start + offset, exchange.start, size);
+    memcpy(jk_engine_unload().start + offset, exchange.start, size);
     return JK_COMMAND_DONE;
 }
 

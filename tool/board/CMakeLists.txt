@@ -1,1 +1,1 @@
-janken_module(board USES base dataset link synth workspace)
+janken_module(board USES base dataset link ship synth workspace)

@@ -5,9 +5,9 @@
 #include "base/section.h"
 #include "janken/model.h"
 #include "link/probe.h"
+#include "ship/key.h"
 
 #define EMULATOR_HOME "build/emu"
-#define PUBLIC_KEY_FILE "keys/signing.pub.pem"
 #define MODEL_LIMIT_BYTES (64 * JK_MIB)
 
 void jk_board_setup_init(jk_board_setup *setup, const jk_project *project)
@@ -17,7 +17,7 @@ void jk_board_setup_init(jk_board_setup *setup, const jk_project *project)
         return;
     }
     setup->home = jk_project_path(project, EMULATOR_HOME);
-    setup->public_key = jk_project_path(project, PUBLIC_KEY_FILE);
+    setup->public_key = jk_project_path(project, JK_PUBLIC_KEY_FILE);
     setup->options = (jk_emulator_options){
         .home = setup->home.text,
         .public_key_path = jk_path_exists(setup->public_key.text) ? setup->public_key.text : NULL,

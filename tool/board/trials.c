@@ -179,7 +179,7 @@ static uint32_t line_number(const jk_bytes *status, const char *label, const cha
 
 static bool read_ledger(ledger *books, jk_link *link, jk_error *error)
 {
-    static const char *const pools[] = {"ToF status:", "Dataset stream:", "Display:"};
+    static const char *const pools[] = {"\nToF status:", "\nDataset stream:", "\nDisplay:"};
     jk_bytes status = {0};
     bool ok = jk_link_command(link, &status, "status", error);
     *books = (ledger){
@@ -187,7 +187,7 @@ static bool read_ledger(ledger *books, jk_link *link, jk_error *error)
         .processed = jk_reply_number(&status, "processed"),
         .dropped = jk_reply_number(&status, "dropped"),
         .failed = jk_reply_number(&status, "failed"),
-        .skipped = line_number(&status, "Dataset stream:", "skipped"),
+        .skipped = line_number(&status, pools[1], "skipped"),
         .stack_peak_bytes = jk_reply_number(&status, "stack_peak"),
     };
     for (size_t i = 0; i < JK_COUNT(pools); i++) {

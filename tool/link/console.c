@@ -108,7 +108,7 @@ static uint32_t reply_patience_ms(const jk_link *link)
     if (link->board.original) {
         return REPLY_ORIGINAL_MS;
     }
-    return link->emulator ? REPLY_EMULATOR_MS : REPLY_DEVICE_MS;
+    return jk_link_patience_ms(link, link->emulator ? REPLY_EMULATOR_MS : REPLY_DEVICE_MS);
 }
 
 bool jk_link_receive_reply(jk_link *link, jk_bytes *reply, const char *until, jk_error *error)
@@ -221,24 +221,33 @@ static bool take_as_ours(jk_link *link, jk_error *error)
     return ok;
 }
 
+/* A process closes its port a moment before it can be seen to have ended. */
+static bool explain_end(const jk_link *link, jk_error *error)
+{
+    for (int i = 0; link->emulator && i < 20 && jk_emulator_check(link->emulator, error); i++) {
+        jk_clock_sleep_ms(10);
+    }
+    return false;
+}
+
 bool jk_link_greet(jk_link *link, uint32_t timeout_ms, jk_error *error)
 {
     uint64_t started_ms = jk_clock_ms(), next_greeting_ms = 0;
     bool ever_heard = false;
     drop_text(&link->text, link->text.size);
     for (uint64_t now_ms = started_ms; !find_version(&link->text); now_ms = jk_clock_ms()) {
-        if (now_ms - started_ms > timeout_ms) {
+        if (now_ms - started_ms > jk_link_patience_ms(link, timeout_ms)) {
             break;
         }
         if (now_ms >= next_greeting_ms) {
             next_greeting_ms = now_ms + GREETING_INTERVAL_MS;
             if (!jk_link_write(link, GREETING, strlen(GREETING), error)) {
-                return false;
+                return explain_end(link, error);
             }
         }
         bool heard;
         if (!listen(link, &heard, error)) {
-            return link->emulator && jk_emulator_check(link->emulator, error) && jk_false();
+            return explain_end(link, error);
         }
         ever_heard |= heard;
     }

@@ -29,7 +29,7 @@ struct jk_emulator {
     jk_process process;
     jk_pty link, interrupt;
     int memory, log;
-    jk_path note_path;
+    jk_path flash_path, note_path;
     int note; /* locked for as long as the board runs */
 };
 
@@ -74,7 +74,8 @@ static bool open_flash(jk_emulator *emulator, const char *path, jk_error *error)
     }
     struct stat facts;
     emulator->memory = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (emulator->memory < 0 || fstat(emulator->memory, &facts) != 0) {
+    if (emulator->memory < 0 || fstat(emulator->memory, &facts) != 0 ||
+        !realpath(path, emulator->flash_path.text)) {
         return jk_fail_errno(error, "open", path);
     }
     if (!S_ISREG(facts.st_mode) || (facts.st_size != 0 && facts.st_size != JK_BOARD_FILE_BYTES)) {
@@ -118,27 +119,26 @@ static void set_up_window(jk_shared_memory *window, jk_emulator_kind kind,
     window->sensor_is_vl53l9 =
         jk_vl53l9_init(&sensor, window->sensor_width, window->sensor_height, NULL) == JK_OK;
     window->counts_instructions = options->count_instructions && kind == JK_EMULATOR_AN547;
-    window->produced = window->consumed = window->pictures = 0;
+    window->has_debugger = options->gdb_address != NULL;
+    window->starts = window->produced = window->consumed = window->pictures = 0;
 }
 
-/* Says where the board is. The lock, which ends with this process, says that it still runs. */
-static bool leave_note(jk_emulator *emulator, const jk_path *path, const char *flash_path,
-                       jk_error *error)
+/* The note says where the board is. Its lock, which ends with this process, says that it runs. */
+bool jk_emulator_announce(jk_emulator *emulator, jk_error *error)
 {
-    jk_path flash;
-    if (!realpath(flash_path, flash.text)) {
-        return jk_fail_errno(error, "find", flash_path);
+    const char *path = emulator->note_path.text;
+    if (*path == '\0') {
+        return true;
     }
     json_t *note = json_object();
     jk_json_set_text(note, "port", emulator->port.text);
     jk_json_set_text(note, "interrupt_line", emulator->interrupt_line.text);
-    jk_json_set_text(note, "flash", flash.text);
-    bool ok = jk_json_write(path->text, note, error);
+    jk_json_set_text(note, "flash", emulator->flash_path.text);
+    bool ok = jk_json_write(path, note, error);
     json_decref(note);
     if (ok) {
-        emulator->note_path = *path;
-        emulator->note = open(path->text, O_RDONLY | O_CLOEXEC);
-        ok = flock(emulator->note, LOCK_EX) == 0 || jk_fail_errno(error, "lock", path->text);
+        emulator->note = open(path, O_RDONLY | O_CLOEXEC);
+        ok = flock(emulator->note, LOCK_EX) == 0 || jk_fail_errno(error, "lock", path);
     }
     return ok;
 }
@@ -158,12 +158,12 @@ static bool start(jk_emulator *emulator, jk_emulator_kind kind, const jk_emulato
                   jk_error *error)
 {
     jk_path usual_flash = home_file(options->home ? options->home : ".", kind, "flash");
-    jk_path note = home_file(options->home ? options->home : ".", kind, "json");
     const char *flash_path = options->flash_path;
-    if (options->home && !flash_path) {
-        flash_path = usual_flash.text;
+    if (options->home) {
+        flash_path = flash_path ? flash_path : usual_flash.text;
+        emulator->note_path = home_file(options->home, kind, "json");
     }
-    if (options->home && is_locked(note.text)) {
+    if (options->home && is_locked(emulator->note_path.text)) {
         return jk_fail(error, "This project's emulated board is already running. Use it with "
                               "--port, or stop it first.");
     }
@@ -191,7 +191,7 @@ static bool start(jk_emulator *emulator, jk_emulator_kind kind, const jk_emulato
     close(emulator->link.board_end);
     close(emulator->interrupt.board_end);
     emulator->link.board_end = emulator->interrupt.board_end = -1;
-    return !options->home || leave_note(emulator, &note, flash_path, error);
+    return true;
 }
 
 jk_emulator *jk_emulator_start(jk_emulator_kind kind, const jk_emulator_options *options,

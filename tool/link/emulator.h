@@ -3,7 +3,7 @@
  * that holds its flash and the memory it shares with the tool (janken/probe.h).
  *
  * The firmware comes from beside the executable. JANKEN_FIRMWARE=gcc picks the gcc build, and any
- * other value names a folder. */
+ * other value names a folder that holds the an547's images or the host's `board`. */
 #ifndef JK_LINK_EMULATOR_H
 #define JK_LINK_EMULATOR_H
 
@@ -37,7 +37,10 @@ bool jk_emulator_find_firmware(jk_path *folder, jk_error *error);
 jk_emulator *jk_emulator_start(jk_emulator_kind kind, const jk_emulator_options *options,
                                jk_error *error);
 
-/* The board that another process is running in `home`, or NULL if there is none. */
+/* Lets other commands attach to a board that has a home, until it is closed. */
+bool jk_emulator_announce(jk_emulator *emulator, jk_error *error);
+
+/* The board that another process has announced in `home`, or NULL if there is none. */
 jk_emulator *jk_emulator_attach(jk_emulator_kind kind, const char *home);
 
 /* Stops the board if it was started here. Fails if it had crashed. Accepts NULL. */

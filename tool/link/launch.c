@@ -83,8 +83,10 @@ static bool qemu_command(jk_names *words, const jk_launch *launch, jk_error *err
 
 static bool host_command(jk_names *words, const jk_launch *launch, jk_error *error)
 {
-    jk_path program;
-    if (!jk_resource_find(&program, "firmware/host/board", error)) {
+    const char *choice = getenv("JANKEN_FIRMWARE");
+    jk_path program = jk_path_join(choice ? choice : "", "board");
+    bool is_chosen = choice && strchr(choice, '/') && jk_path_exists(program.text);
+    if (!is_chosen && !jk_resource_find(&program, "firmware/host/board", error)) {
         return false;
     }
     jk_names_add(words, program.text);

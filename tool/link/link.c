@@ -23,7 +23,11 @@ static bool start_or_attach(jk_link *link, jk_emulator_kind kind,
     link->emulator = options->home ? jk_emulator_attach(kind, options->home) : NULL;
     if (!link->emulator) {
         link->emulator = jk_emulator_start(kind, options, error);
-        link->board.started_here = true;
+        link->board.started_here = link->emulator != NULL;
+    }
+    if (!link->emulator && options->home) {
+        /* A `janken emu` that was just starting had the flash, and may be ready by now. */
+        link->emulator = jk_emulator_attach(kind, options->home);
     }
     return link->emulator != NULL;
 }
@@ -127,6 +131,12 @@ const char *jk_link_name(const jk_link *link)
     return link->name.text;
 }
 
+uint32_t jk_link_patience_ms(const jk_link *link, uint32_t usual_ms)
+{
+    return link->emulator && jk_emulator_window(link->emulator)->has_debugger ? UINT32_MAX
+                                                                              : usual_ms;
+}
+
 static bool fail_as_gone(const jk_link *link, jk_error *error)
 {
     if (link->emulator) {
@@ -177,7 +187,7 @@ bool jk_link_write(jk_link *link, const void *data, size_t size, jk_error *error
             moved_ms = jk_clock_ms();
         } else if (errno != EAGAIN && errno != EINTR) {
             return fail_as_gone(link, error);
-        } else if (jk_clock_ms() - moved_ms > WRITE_PATIENCE_MS) {
+        } else if (jk_clock_ms() - moved_ms > jk_link_patience_ms(link, WRITE_PATIENCE_MS)) {
             return jk_fail(error, "%s: the board takes no input. Reset it, and try again.",
                            link->name.text);
         } else {

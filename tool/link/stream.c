@@ -9,6 +9,7 @@
 
 #define STALL_DEVICE_MS 2000
 #define STALL_EMULATOR_MS 20000
+#define LONGEST_LOOK_MS 250
 #define MAX_ID_STEP 1000
 #define FILE_CHUNK_BYTES 65536
 
@@ -21,7 +22,7 @@ struct jk_stream {
     bool at_end, failed;
 
     uint32_t stall_ms;
-    uint64_t waited_ms; /* on the board, since its last frame: not the time that our caller took */
+    uint64_t waited_ms, looked_ms; /* since the last frame; when that was last added to */
     bool has_last;
     uint32_t last_frame_id, last_uptime_ms;
     uint64_t newer_count;
@@ -67,7 +68,8 @@ jk_stream *jk_stream_start(jk_link *link, const jk_stream_options *options, jk_e
     stream->name = link->name;
     stream->inbox = &link->inbox;
     stream->file = -1;
-    stream->stall_ms = link->emulator ? STALL_EMULATOR_MS : STALL_DEVICE_MS;
+    stream->stall_ms =
+        jk_link_patience_ms(link, link->emulator ? STALL_EMULATOR_MS : STALL_DEVICE_MS);
     stream->stall_ms = options->stall_ms ? options->stall_ms : stream->stall_ms;
     stream->failed = !check_sensor_fits(link, error) ||
                      (options->save_path && !create_copy(stream, options->save_path, error)) ||
@@ -124,6 +126,7 @@ static bool accept(jk_stream *stream, jk_frame *frame, const jk_wire_record *rec
     stream->last_frame_id = record->frame_id;
     stream->last_uptime_ms = record->uptime_ms;
     stream->waited_ms = 0;
+    stream->looked_ms = jk_clock_ms();
     stream->counts.frames++;
     stream->counts_at_last_frame = stream->counts;
     jk_wire_read_depth(stream->depth_mm, record);
@@ -193,30 +196,34 @@ static jk_stream_state next_saved(jk_stream *stream, jk_frame *frame, jk_error *
     return state;
 }
 
+/* A long gap between two looks means that we were busy or suspended, which is not the board's
+ * fault, so it counts for little. */
+static bool check_stall(jk_stream *stream, jk_error *error)
+{
+    uint64_t now_ms = jk_clock_ms();
+    stream->waited_ms += JK_MIN(now_ms - stream->looked_ms, (uint64_t)LONGEST_LOOK_MS);
+    stream->looked_ms = now_ms;
+    return stream->waited_ms <= stream->stall_ms ||
+           jk_fail(error, "%s: the stream stalled, with no frame for %.1f s. %s.",
+                   stream->name.text, stream->stall_ms / 1000.0, why_no_frames(stream));
+}
+
 static jk_stream_state next_live(jk_stream *stream, jk_frame *frame, uint32_t timeout_ms,
                                  jk_error *error)
 {
+    uint64_t now_ms = jk_clock_ms(), deadline_ms = now_ms + timeout_ms;
     jk_stream_state state = sift(stream, frame, error);
-    for (uint64_t left_ms = timeout_ms; state == JK_STREAM_WAITING;) {
-        if (stream->waited_ms > stream->stall_ms) {
-            jk_error_set(error, false, "%s: the stream stalled, with no frame for %.1f s. %s.",
-                         stream->name.text, stream->stall_ms / 1000.0, why_no_frames(stream));
-            return JK_STREAM_FAILED;
-        }
-        uint64_t before_ms = jk_clock_ms(),
-                 wait_ms = JK_MIN(left_ms, (uint64_t)stream->stall_ms / 4);
+    for (bool may_wait = true; may_wait && state == JK_STREAM_WAITING;) {
+        uint64_t wait_ms = JK_MIN(deadline_ms - now_ms, (uint64_t)LONGEST_LOOK_MS);
         errno = 0;
         if (!jk_link_fill(stream->link, (uint32_t)wait_ms, error)) {
             return JK_STREAM_FAILED;
         }
-        bool interrupted = errno == EINTR;
-        /* Time for which this process was suspended is not the board's fault either. */
-        uint64_t spent_ms = JK_MIN(jk_clock_ms() - before_ms, wait_ms + 1);
-        stream->waited_ms += spent_ms;
-        left_ms -= JK_MIN(spent_ms, left_ms);
+        now_ms = jk_clock_ms();
+        may_wait = errno != EINTR && now_ms < deadline_ms;
         state = sift(stream, frame, error);
-        if (left_ms == 0 || interrupted) {
-            break;
+        if (state == JK_STREAM_WAITING && !check_stall(stream, error)) {
+            return JK_STREAM_FAILED;
         }
     }
     return state;

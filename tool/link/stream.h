@@ -1,9 +1,10 @@
 /* Frames and results from a board, or from a saved stream.
  *
  *     jk_stream *stream = jk_stream_start(link, &(jk_stream_options){0}, error);
- *     jk_frame frame;
- *     for (jk_stream_state state; (state = jk_stream_next(stream, &frame, 50, error)) <
- * JK_STREAM_END;) { if (state == JK_STREAM_FRAME) { ... }
+ *     for (jk_stream_state state = JK_STREAM_WAITING; state < JK_STREAM_END;) {
+ *         jk_frame frame;
+ *         state = jk_stream_next(stream, &frame, 50, error);
+ *         if (state == JK_STREAM_FRAME) ...
  *     }
  *     jk_stream_close(stream);
  *

@@ -37,6 +37,9 @@ typedef struct {
     uint16_t sensor_width, sensor_height;
     uint32_t sensor_is_vl53l9; /* otherwise raw frames are plain millimetres */
     uint32_t counts_instructions;
+    uint32_t has_debugger; /* which may hold the board up for as long as it likes */
+
+    _Atomic uint32_t starts; /* of the application */
 
     /* The sensor's own buffers: the tool fills frame `produced`, the board reads frame `consumed`,
      * both modulo JK_SHARED_FRAMES. A frame's id is its number plus one. */

@@ -11,6 +11,7 @@ static atomic_bool is_ranging;
 void jk_window_start(jk_board *board, jk_shared_memory *this_window)
 {
     window = this_window;
+    window->starts++;
     window->consumed = window->produced;
     board->exchange = (jk_region){window->exchange, sizeof window->exchange};
 

@@ -66,14 +66,15 @@ static bool await_boot(jk_emulator *emulator, const jk_project *project, jk_erro
     return ok;
 }
 
-static void announce_port(jk_cli *cli, const jk_emulator *emulator)
+static void print_port(jk_cli *cli, const jk_emulator *emulator)
 {
     jk_json_set_text(cli->result, "port", jk_emulator_port(emulator));
     jk_say(cli, "%s\n", jk_emulator_port(emulator));
     fflush(stdout);
 }
 
-static bool announce_debugger(const char *address, jk_error *error)
+/* Returns once the debugger has let the application start. */
+static bool await_debugger(jk_emulator *emulator, const char *address, jk_error *error)
 {
     jk_path firmware;
     if (!jk_emulator_find_firmware(&firmware, error)) {
@@ -81,6 +82,12 @@ static bool announce_debugger(const char *address, jk_error *error)
     }
     jk_note("Waiting for a debugger:\n  gdb-multiarch %s -ex 'target remote %s'",
             jk_path_join(firmware.text, "app.elf").text, address);
+    while (jk_emulator_window(emulator)->starts == 0) {
+        if (!jk_emulator_check(emulator, error)) {
+            return false;
+        }
+        jk_clock_sleep_ms(WATCH_MS);
+    }
     return true;
 }
 
@@ -89,27 +96,25 @@ static bool keep_running(jk_cli *cli, jk_emulator *emulator, const jk_project *p
 {
     const char *gdb_address = wanted->setup.options.gdb_address;
     if (gdb_address) {
-        announce_port(cli, emulator);
+        print_port(cli, emulator);
     }
-    if ((gdb_address && !announce_debugger(gdb_address, error)) ||
-        !await_boot(emulator, project, error)) {
-        return false;
+    bool booted = (!gdb_address || await_debugger(emulator, gdb_address, error)) &&
+                  await_boot(emulator, project, error);
+    jk_show *show = booted ? jk_show_start_standby(emulator, project, wanted->scene, error) : NULL;
+    bool ok = show && jk_emulator_announce(emulator, error);
+    if (ok) {
+        jk_stop_signals_catch();
+        if (!gdb_address) {
+            print_port(cli, emulator);
+        }
+        jk_note("The board is running on %s. Ctrl-C stops it.", jk_emulator_port(emulator));
     }
-    jk_show *show = jk_show_start_standby(emulator, project, wanted->scene, error);
-    if (!show) {
-        return false;
-    }
-    jk_stop_signals_catch();
-    if (!gdb_address) {
-        announce_port(cli, emulator);
-    }
-    jk_note("The board is running on %s. Ctrl-C stops it.", jk_emulator_port(emulator));
-    jk_error ended;
-    while (!jk_stop_is_requested() && jk_emulator_check(emulator, &ended)) {
+    jk_error ended; /* closing the emulator tells whether that was a crash */
+    while (ok && !jk_stop_is_requested() && jk_emulator_check(emulator, &ended)) {
         jk_clock_sleep_ms(WATCH_MS);
     }
     jk_show_stop(show);
-    return true;
+    return ok;
 }
 
 static bool emulate(jk_cli *cli, const jk_project *project, jk_error *error)
@@ -148,8 +153,8 @@ const jk_command jk_command_emu = {
         "`--port emu` in this project means this board. It trusts the project's key, and\n"
         "gets the project's model unless its flash holds one. A simulated person plays in\n"
         "front of its sensor.\n\n"
-        "  janken emu &\n"
-        "  janken live --port emu\n",
+        "  janken emu\n"
+        "  janken live --port emu    # in another terminal\n",
     .options = options,
     .run = run,
 };

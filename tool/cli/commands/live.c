@@ -48,12 +48,8 @@ static bool wants_more(const session *live)
            (live->most_frames == 0 || jk_stream_count(live->stream).frames < live->most_frames);
 }
 
-/* Takes over `stream`, which may be NULL after a failure. */
 static bool watch_stream(session *live, jk_stream *stream, jk_error *error)
 {
-    if (!stream) {
-        return false;
-    }
     live->stream = stream;
     jk_stop_signals_catch();
     if (live->on_screen) {
@@ -72,7 +68,6 @@ static bool watch_stream(session *live, jk_stream *stream, jk_error *error)
     jk_watch_json(live->cli->result, &live->watch, counts);
     jk_say(live->cli, "%s frames, %s missed, %s damaged.\n", jk_commas(counts.frames).text,
            jk_commas(counts.missed).text, jk_commas(counts.damaged).text);
-    jk_stream_close(stream);
     return state != JK_STREAM_FAILED;
 }
 
@@ -101,10 +96,12 @@ static bool watch_board(session *live, jk_link *link, const jk_project *project,
     live->watch.classes = model.classes;
     const jk_stream_options options = {.save_path = jk_cli_text(live->cli, "save", NULL),
                                        .decisions = !jk_cli_flag(live->cli, "n6df")};
-    jk_show *show = ok ? jk_show_start(link, project, scene, error) : NULL;
-    ok = show && watch_stream(live, jk_stream_start(link, &options, error), error) &&
-         (!screen_path || save_screen(link, screen_path, error));
+    jk_stream *stream = ok ? jk_stream_start(link, &options, error) : NULL;
+    jk_show *show = stream ? jk_show_start(link, project, scene, error) : NULL;
+    ok = show && watch_stream(live, stream, error);
     jk_show_stop(show);
+    jk_stream_close(stream);
+    ok = ok && (!screen_path || save_screen(link, screen_path, error));
     return ok;
 }
 
@@ -120,7 +117,10 @@ static bool watch_file(session *live, const char *path, const jk_project *projec
         jk_names_add(&live->watch.classes, project->classes.items[i]);
     }
     live->is_replay = true;
-    return watch_stream(live, jk_stream_replay(path, error), error);
+    jk_stream *stream = jk_stream_replay(path, error);
+    bool ok = stream && watch_stream(live, stream, error);
+    jk_stream_close(stream);
+    return ok;
 }
 
 static bool watch(jk_cli *cli, const jk_project *project, jk_error *error)
