@@ -7,7 +7,7 @@
  *    no undefined behaviour, and ends in a time that their sizes bound.
  * 3. That holds whatever the arena contains and however the output overlaps an input. So the arena
  *    never holds an index or a size, and copies between operands use memmove.
- * 4. The first epoch that writes a tensor writes all of it, so that checksums are reproducible. */
+ * 4. `run` writes all of its output, so that checksums are reproducible. */
 #ifndef JK_NN_KERNEL_H
 #define JK_NN_KERNEL_H
 

@@ -71,19 +71,31 @@ static int32_t bias_of(const jk_filter *filter, uint32_t output)
     return (int32_t)(biases[output] - zero_point * weight_sum);
 }
 
-jk_weighted jk_filter_weighted(const jk_filter *filter)
+jk_output_range jk_filter_range(const jk_filter *filter)
 {
-    jk_output_range range = jk_output_range_of(jk_op_output(filter->graph, filter->op, 0),
-                                               filter->op->options.activation);
-    bool rectified = range.min >= range.zero_point;
+    return jk_output_range_of(jk_op_output(filter->graph, filter->op, 0),
+                              filter->op->options.activation);
+}
+
+static bool shortcut_holds(const jk_filter *filter, jk_shortcut shortcut,
+                           const jk_output_range *range)
+{
     for (uint32_t output = 0; output < filter->outputs; output++) {
-        rectified = rectified && scale_of(filter, output).shift <= 0;
+        if (!jk_shortcut_holds(shortcut, scale_of(filter, output), range)) {
+            return false;
+        }
     }
-    return (jk_weighted){
-        .input_zero_point = jk_op_input(filter->graph, filter->op, 0)->quant.zero_point,
-        .range = range,
-        .rectified = rectified,
-    };
+    return true;
+}
+
+jk_weighted jk_filter_weighted(const jk_filter *filter, jk_output_range range)
+{
+    jk_shortcut shortcut = JK_SHORTCUT_RECTIFIED;
+    while (!shortcut_holds(filter, shortcut, &range)) {
+        shortcut--;
+    }
+    return (jk_weighted){jk_op_input(filter->graph, filter->op, 0)->quant.zero_point, range,
+                         shortcut};
 }
 
 void jk_filter_append_scales(jk_bytes *params, const jk_filter *filter)
@@ -100,15 +112,14 @@ void jk_filter_append_scales(jk_bytes *params, const jk_filter *filter)
     }
 }
 
-void jk_filter_append_columns(jk_bytes *params, const jk_filter *filter, uint32_t together)
+void jk_filter_append_columns(jk_bytes *params, const jk_filter *filter, uint32_t first,
+                              uint32_t count)
 {
-    for (uint32_t first = 0; first < filter->outputs; first += together) {
-        for (uint32_t start = 0; start < weights_per_output(filter); start += JK_VECTOR_BYTES) {
-            int8_t *packed = (int8_t *)jk_bytes_extend(params, together * JK_VECTOR_BYTES);
-            for (uint32_t i = 0; i < together * JK_VECTOR_BYTES; i++) {
-                packed[i] = weight_by_column(filter, first + i / JK_VECTOR_BYTES,
-                                             start + i % JK_VECTOR_BYTES);
-            }
+    for (uint32_t start = 0; start < weights_per_output(filter); start += JK_VECTOR_BYTES) {
+        int8_t *packed = (int8_t *)jk_bytes_extend(params, count * JK_VECTOR_BYTES);
+        for (uint32_t i = 0; i < count * JK_VECTOR_BYTES; i++) {
+            packed[i] =
+                weight_by_column(filter, first + i / JK_VECTOR_BYTES, start + i % JK_VECTOR_BYTES);
         }
     }
 }

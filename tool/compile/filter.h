@@ -21,13 +21,17 @@ jk_filter jk_filter_of(const jk_graph *graph, const jk_graph_op *op);
 int8_t jk_filter_weight(const jk_filter *filter, uint32_t output, uint32_t row, uint32_t column,
                         uint32_t input);
 
-jk_weighted jk_filter_weighted(const jk_filter *filter);
+/* That of the operator's output, with its activation. */
+jk_output_range jk_filter_range(const jk_filter *filter);
+
+jk_weighted jk_filter_weighted(const jk_filter *filter, jk_output_range range);
 
 /* Appends the jk_channel_groups, which follow the struct in every such layer's parameters. */
 void jk_filter_append_scales(jk_bytes *params, const jk_filter *filter);
 
-/* Appends weights as [output / together][vector][together][16], where each output's vectors hold
- * its weights as [column][row][input]. */
-void jk_filter_append_columns(jk_bytes *params, const jk_filter *filter, uint32_t together);
+/* Appends the weights of `count` outputs from `first` on, as [vector][output][16], where each
+ * output's vectors hold its weights as [column][row][input]. */
+void jk_filter_append_columns(jk_bytes *params, const jk_filter *filter, uint32_t first,
+                              uint32_t count);
 
 #endif

@@ -60,9 +60,10 @@ static bool halves(const jk_axis *pool)
 
 /* Requantising never reverses an order, so the pool can choose among the sums instead: a quarter
  * of the requantising, and no large tensor in between. Returns the pool, or NULL. */
-static const jk_graph_op *fuse_pool(jk_conv_params *params, const jk_graph *graph,
-                                    const jk_graph_op *op)
+static const jk_graph_op *fuse_pool(jk_conv_params *params, const jk_filter *filter)
 {
+    const jk_graph *graph = filter->graph;
+    const jk_graph_op *op = filter->op;
     const jk_graph_op *pool = jk_graph_sole_reader(graph, op->outputs[0]);
     if (op->code == JK_OP_FULLY_CONNECTED || pool == NULL || pool->code != JK_OP_MAX_POOL_2D) {
         return NULL;
@@ -76,12 +77,12 @@ static const jk_graph_op *fuse_pool(jk_conv_params *params, const jk_graph *grap
         return NULL;
     }
 
-    jk_output_range *range = &fused.weighted.range;
+    jk_output_range range = params->weighted.range;
     jk_output_range outer =
         jk_output_range_of(jk_op_output(graph, pool, 0), pool->options.activation);
-    range->min = jk_clamp(range->min, outer.min, outer.max);
-    range->max = jk_clamp(range->max, outer.min, outer.max);
-    fused.weighted.rectified &= range->min >= range->zero_point;
+    range.min = jk_clamp(range.min, outer.min, outer.max);
+    range.max = jk_clamp(range.max, outer.min, outer.max);
+    fused.weighted = jk_filter_weighted(filter, range);
     *params = fused;
     return pool;
 }
@@ -111,19 +112,29 @@ static void choose_row_length(jk_conv_params *params)
     }
 }
 
-static void append_planes(jk_bytes *params, const jk_filter *filter)
+/* For the output channel `first` and the next. */
+static void append_planes(jk_bytes *params, const jk_filter *filter, uint32_t first)
 {
-    const uint32_t pair_bytes = 2 * JK_VECTOR_BYTES;
-    uint32_t row_planes = filter->inputs / JK_VECTOR_BYTES;
-    for (uint32_t pair = 0; pair < jk_round_up(filter->outputs, JK_GROUP); pair += 2) {
-        for (uint32_t plane = 0; plane < filter->rows * row_planes; plane++) {
-            int8_t *packed = (int8_t *)jk_bytes_extend(params, JK_PLANES_TAPS * pair_bytes);
-            for (uint32_t i = 0; i < JK_PLANES_TAPS * pair_bytes; i++) {
-                uint32_t output = pair + i / JK_VECTOR_BYTES % 2;
-                uint32_t input = plane % row_planes * JK_VECTOR_BYTES + i % JK_VECTOR_BYTES;
-                packed[i] =
-                    jk_filter_weight(filter, output, plane / row_planes, i / pair_bytes, input);
+    const uint32_t tap_bytes = 2 * JK_VECTOR_BYTES;
+    for (uint32_t row = 0; row < filter->rows; row++) {
+        for (uint32_t input = 0; input < filter->inputs; input += JK_VECTOR_BYTES) {
+            int8_t *packed = (int8_t *)jk_bytes_extend(params, JK_PLANES_TAPS * tap_bytes);
+            for (uint32_t i = 0; i < JK_PLANES_TAPS * tap_bytes; i++) {
+                packed[i] = jk_filter_weight(filter, first + i / JK_VECTOR_BYTES % 2, row,
+                                             i / tap_bytes, input + i % JK_VECTOR_BYTES);
             }
+        }
+    }
+}
+
+static void append_weights(jk_bytes *params, const jk_filter *filter, uint32_t order)
+{
+    for (uint32_t first = 0; first < filter->outputs; first += JK_GROUP) {
+        if (order == JK_BAND_PLANES) {
+            append_planes(params, filter, first);
+            append_planes(params, filter, first + 2);
+        } else {
+            jk_filter_append_columns(params, filter, first, JK_GROUP);
         }
     }
 }
@@ -135,12 +146,12 @@ bool jk_lower_conv(jk_program *program, const jk_graph_op *op)
         .window = window_of(program->graph, op, &filter),
         .pool = 1,
         .order = JK_BAND_COLUMNS,
-        .weighted = jk_filter_weighted(&filter),
+        .weighted = jk_filter_weighted(&filter, jk_filter_range(&filter)),
     };
     if (filter.inputs != params.window.input_channels) {
         return false;
     }
-    const jk_graph_op *pool = fuse_pool(&params, program->graph, op);
+    const jk_graph_op *pool = fuse_pool(&params, &filter);
     choose_row_length(&params);
     jk_conv_params planes = params;
     planes.order = JK_BAND_PLANES;
@@ -155,11 +166,7 @@ bool jk_lower_conv(jk_program *program, const jk_graph_op *op)
                  jk_opcode_name(pool->code));
     }
     jk_filter_append_scales(&call->params, &filter);
-    if (params.order == JK_BAND_PLANES) {
-        append_planes(&call->params, &filter);
-    } else {
-        jk_filter_append_columns(&call->params, &filter, JK_GROUP);
-    }
+    append_weights(&call->params, &filter, params.order);
 
     jk_band band;
     jk_conv_band(&band, &params);

@@ -17,7 +17,8 @@ static void append_pass(jk_bytes *params, const jk_filter *filter, uint32_t top,
 bool jk_lower_depthwise(jk_program *program, const jk_graph_op *op)
 {
     jk_filter filter = jk_filter_of(program->graph, op);
-    jk_depthwise_params params = {jk_window_of(program->graph, op), jk_filter_weighted(&filter)};
+    jk_depthwise_params params = {jk_window_of(program->graph, op),
+                                  jk_filter_weighted(&filter, jk_filter_range(&filter))};
     jk_call *call = jk_program_add(program, op, JK_KERNEL_DEPTHWISE, op->inputs, 1, op->outputs[0],
                                    &params, sizeof params);
     jk_filter_append_scales(&call->params, &filter);

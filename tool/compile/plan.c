@@ -81,7 +81,7 @@ static void find_sharings(const planner *p)
     for (size_t i = 0; i < p->program->call_count; i++) {
         const jk_call *call = &p->program->calls[i];
         jk_block *output = block_of(p, call->output);
-        for (size_t k = 0; k < call->input_count && output->first == i + 1; k++) {
+        for (size_t k = 0; k < call->input_count; k++) {
             const jk_block *input = block_of(p, call->inputs[k]);
             if (input != NULL && input->last == i + 1) {
                 output->sharings[output->sharing_count++] = sharing_with(p, call, input);

@@ -31,16 +31,15 @@ typedef struct {
 } jk_alias;
 
 typedef struct {
-    jk_graph *graph; /* borrowed; lowering may add tensors to it, for steps in between */
+    jk_graph *graph; /* borrowed */
     jk_call *calls;
     size_t call_count, call_capacity;
     jk_alias *aliases;
     size_t alias_count, alias_capacity;
 } jk_program;
 
-/* Appends a call that does all or part of `op`, with a copy of its parameters. The caller may
- * append to those and set the other fields, until the next addition. Several calls may write one
- * output, of which the first must write all.
+/* Appends a call that does `op`, with a copy of its parameters. The caller may
+ * append to those and set the other fields, until the next addition.
  *
  *     jk_program_add(program, op, JK_KERNEL_ADD, JK_TENSORS(a, b), sum, &params, sizeof params);
  */

@@ -63,37 +63,17 @@ static uint32_t bytes_covered(tenants *list)
     return covered;
 }
 
-static bool same_bytes(const jk_buffer *a, const jk_buffer *b)
-{
-    return !a->constant && a->offset == b->offset && jk_buffer_bytes(a) == jk_buffer_bytes(b);
-}
-
-/* Whether the layer writes into what the one before it began, as the parts of a concatenation do.
- */
-static bool continues_output(const jk_layer_report *layers, uint32_t index)
-{
-    const jk_epoch *epoch = &layers[index].epoch;
-    bool continues = index > 0 && same_bytes(&layers[index - 1].epoch.output, &epoch->output);
-    for (uint32_t i = 0; i < epoch->input_count; i++) {
-        continues = continues && !same_bytes(&epoch->inputs[i], &epoch->output);
-    }
-    return continues;
-}
-
 /* Steps back over one layer. `needed` holds what is read after it, and then what is read from it
  * on. */
-static void trace_layer(jk_layer_report *layers, uint32_t index, tenants *needed)
+static void trace_layer(jk_layer_report *layer, uint32_t index, tenants *needed)
 {
-    jk_layer_report *layer = &layers[index];
     const jk_epoch *epoch = &layer->epoch;
     need(needed, &epoch->output, index);
     tenant *slot = find_tenant(needed, tenant_of(&epoch->output, index)), output = *slot;
     layer->arena_start = output.start;
     layer->arena_end = output.end;
     layer->last_epoch = output.last_epoch;
-    if (!continues_output(layers, index)) {
-        *slot = needed->items[--needed->count];
-    }
+    *slot = needed->items[--needed->count];
     for (uint32_t i = 0; i < epoch->input_count; i++) {
         need(needed, &epoch->inputs[i], index);
     }
@@ -117,7 +97,7 @@ static void trace_lifetimes(jk_layer_report *layers, const jk_model *model)
         need(&needed, &output, model->epoch_count);
     }
     for (uint32_t i = model->epoch_count; i-- > 0;) {
-        trace_layer(layers, i, &needed);
+        trace_layer(&layers[i], i, &needed);
     }
     free(needed.items);
 }

@@ -13,6 +13,8 @@ static bool check_add(const void *raw, const jk_operand_bytes *bytes)
     return bytes->output == jk_times(params->repeats, params->period) &&
            bytes->inputs[0] == bytes->output && bytes->inputs[1] == params->period &&
            addend_is_valid(&addition->addends[0]) && addend_is_valid(&addition->addends[1]) &&
+           (jk_addend_is_coarse(&addition->addends[0]) ||
+            jk_addend_is_coarse(&addition->addends[1])) &&
            jk_scale_is_valid(addition->scale) && jk_output_range_is_valid(&addition->range);
 }
 

@@ -115,7 +115,7 @@ static void convolve_run(convolution *conv, int8_t *output, const int8_t *first_
     job->sums = sums;
     job->scales = jk_weighted_scales(&params->weighted);
     job->pixels = pixels;
-    job->group_stride = products->pixels * (uint32_t)sizeof(int32_t[JK_GROUP]);
+    job->group_stride = products->pixels * JK_SLOT_BYTES;
 
     uint32_t batch = JK_SUM_SLOTS / (products->pixels * params->pool) * JK_GROUP;
     for (uint32_t c = 0; c < channels; c += batch) {
@@ -162,11 +162,9 @@ static void run_conv(const void *raw, const jk_operands *operands)
     conv.products.stride = params->order == JK_BAND_PLANES
                                ? band->vector_stride
                                : band->window_step * band->column_stride;
-    conv.requantization.output_stride = band->phases * window->output_channels;
-    conv.requantization.pool_stride =
-        (params->pool - 1) * JK_SUM_SLOTS / 2 * (uint32_t)sizeof(int32_t[JK_GROUP]);
-    conv.requantization.range = params->weighted.range;
-    conv.requantization.rectified = params->weighted.rectified;
+    conv.requantization =
+        jk_weighted_job(&params->weighted, band->phases * window->output_channels);
+    conv.requantization.pool_stride = params->pool > 1 ? JK_SUM_SLOTS / 2 * JK_SLOT_BYTES : 0;
 
     jk_fill(conv.strips, (int8_t)params->weighted.input_zero_point, band->band_bytes);
     for (uint32_t turn = 0; turn < window->batches * window->y.output; turn++) {

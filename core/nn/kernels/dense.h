@@ -1,5 +1,6 @@
 /* A fully connected layer on one row. It needs no scratch: the input is read where it lies, in
- * whole vectors, and whatever follows it meets weights of 0. */
+ * whole vectors, and whatever follows it meets weights of 0. Weights are packed for
+ * jk_multiply_row, and those of the last few outputs for jk_multiply_vectors. */
 #ifndef JK_NN_KERNELS_DENSE_H
 #define JK_NN_KERNELS_DENSE_H
 

@@ -43,6 +43,10 @@ typedef struct {
     int8_t *band;
     uint32_t column_bytes, plane_bytes, pass_weight_bytes;
     jk_inside inside; /* the band's columns that are not border */
+
+    /* Bytes from a patch's first column to each of its four: in the last patch across the window,
+     * and in those before it. */
+    uint32_t last_columns[JK_PATCH_SIDE], columns[JK_PATCH_SIDE];
     jk_products products;
     jk_requantization requantization;
 } depthwise;
@@ -83,21 +87,29 @@ static void fill_band(const depthwise *layer, const jk_output_row *row)
     }
 }
 
+/* Columns past the window have weights of 0, so any that is in the band will do for them. */
+static void find_columns(depthwise *layer)
+{
+    const jk_axis *x = &layer->window->x;
+    for (uint32_t i = 0; i < JK_PATCH_SIDE; i++) {
+        layer->columns[i] = i * x->dilation * layer->column_bytes;
+        layer->last_columns[i] = layer->columns[jk_lesser(i, (x->size - 1) % JK_PATCH_SIDE)];
+    }
+}
+
 /* Sums the windows from `first_window` on, patch by patch. */
 static void multiply_windows(depthwise *layer, const int8_t *first_window, const int8_t *weights)
 {
-    const jk_axis *x = &layer->window->x;
+    const jk_window *window = layer->window;
     uint32_t pass = 0;
-    for (uint32_t top = 0; top < layer->window->y.size; top += JK_PATCH_SIDE) {
-        layer->products.band = first_window + top / JK_PATCH_SIDE * layer->plane_bytes;
-        for (uint32_t left = 0; left < x->size; left += JK_PATCH_SIDE, pass++) {
-            /* Columns past the window have weights of 0, so any that is in the band will do. */
-            uint32_t columns[JK_PATCH_SIDE];
-            for (uint32_t i = 0; i < JK_PATCH_SIDE; i++) {
-                columns[i] = jk_lesser(left + i, x->size - 1) * x->dilation * layer->column_bytes;
-            }
+    for (uint32_t top = 0; top < window->y.size; top += JK_PATCH_SIDE) {
+        const int8_t *plane = first_window + top / JK_PATCH_SIDE * layer->plane_bytes;
+        for (uint32_t left = 0; left < window->x.size; left += JK_PATCH_SIDE, pass++) {
+            bool last = left + JK_PATCH_SIDE >= window->x.size;
+            layer->products.band = plane + left * layer->columns[1];
             layer->products.weights = weights + pass * layer->pass_weight_bytes;
-            jk_multiply_patches(&layer->products, columns, pass > 0);
+            jk_multiply_patches(&layer->products, last ? layer->last_columns : layer->columns,
+                                pass > 0);
         }
     }
 }
@@ -113,7 +125,7 @@ static void convolve_run(depthwise *layer, int8_t *output, const int8_t *first_w
 
     job->sums = layer->products.sums = sums;
     job->pixels = layer->products.pixels = pixels;
-    job->group_stride = pixels * (uint32_t)sizeof(int32_t[JK_GROUP]);
+    job->group_stride = pixels * JK_SLOT_BYTES;
 
     uint32_t batch = JK_SUM_SLOTS / pixels * JK_GROUP;
     for (uint32_t c = 0; c < channels; c += batch) {
@@ -141,10 +153,9 @@ static void run_depthwise(const void *raw, const jk_operands *operands)
         .pass_weight_bytes = pass_weight_bytes(window),
         .inside = jk_axis_inside(x, jk_axis_position(x, 0, 0), 1, jk_axis_extent(x, x->output)),
         .products = {.vectors = 1, .stride = x->stride * column_bytes},
-        .requantization = {.output_stride = window->output_channels,
-                           .range = params->weighted.range,
-                           .rectified = params->weighted.rectified},
+        .requantization = jk_weighted_job(&params->weighted, window->output_channels),
     };
+    find_columns(&layer);
 
     jk_fill(layer.band, (int8_t)params->weighted.input_zero_point, jk_depthwise_band_bytes(window));
     for (uint32_t turn = 0; turn < window->batches * window->y.output; turn++) {

@@ -15,6 +15,7 @@
 
 /* The buffer of sums lives on the stack, and holds this many groups of one pixel. */
 #define JK_SUM_SLOTS 64u
+#define JK_SLOT_BYTES (JK_GROUP * (uint32_t)sizeof(int32_t))
 
 /* Filling a band ---------------------------------------------------------------------------- */
 
@@ -59,6 +60,9 @@ void jk_multiply_planes(const jk_products *products);
 #define JK_ROW_CHANNELS 8u
 void jk_multiply_row(const jk_products *products);
 
+/* The same for a single channel. */
+int32_t jk_multiply_vectors(const int8_t *pixel, const int8_t *weights, uint32_t vectors);
+
 /* Channel c of pixel p is four words, at band + p * stride + 4 * c + columns[i]. `vectors` is 1.
  * Weights are [group][4][16]. With `add`, the products are added to the sums already there. */
 void jk_multiply_patches(const jk_products *products, const uint32_t columns[4], bool add);
@@ -70,6 +74,13 @@ typedef struct {
     int32_t multiplier[JK_GROUP];
     int8_t shift[JK_GROUP];
 } jk_channel_group;
+
+/* What holds for all of a layer's channels, and saves work. The results are the same. */
+typedef enum {
+    JK_SHORTCUT_NONE = 0,
+    JK_SHORTCUT_RIGHT = 1,     /* every shift is below 0, or its multiplier is 0 */
+    JK_SHORTCUT_RECTIFIED = 2, /* no shift is above 0, and negative values are clamped anyway */
+} jk_shortcut;
 
 /* The assembly loads these fields in this order. */
 typedef struct {
@@ -84,10 +95,7 @@ typedef struct {
      * and this many bytes further on. */
     uint32_t pool_stride;
     jk_output_range range;
-
-    /* No shift is to the left, and range.min is not below the zero point. Negative values are then
-     * clamped however they round, which saves work. */
-    uint32_t rectified;
+    uint32_t shortcut; /* jk_shortcut */
 } jk_requantization;
 
 void jk_requantize_sums(const jk_requantization *job);
@@ -119,6 +127,13 @@ typedef struct {
     jk_output_range range;
 } jk_addition;
 
+/* Addends are brought to twice the coarser one's scale, so that one's is exactly a half. */
+static inline bool jk_addend_is_coarse(const jk_addend *addend)
+{
+    return addend->scale.multiplier == 1 << 30 && addend->scale.shift == 0;
+}
+
+/* At least one addend is coarse. */
 void jk_add_elements(int8_t *output, const int8_t *a, const int8_t *b, uint32_t count,
                      const jk_addition *addition);
 

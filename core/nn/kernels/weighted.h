@@ -8,7 +8,7 @@
 typedef struct {
     int32_t input_zero_point;
     jk_output_range range;
-    uint32_t rectified; /* as in jk_requantization */
+    uint32_t shortcut; /* jk_shortcut */
 } jk_weighted;
 
 static inline const jk_channel_group *jk_weighted_scales(const jk_weighted *weighted)
@@ -19,6 +19,15 @@ static inline const jk_channel_group *jk_weighted_scales(const jk_weighted *weig
 static inline const int8_t *jk_weighted_weights(const jk_weighted *weighted, uint32_t channels)
 {
     return (const void *)(jk_weighted_scales(weighted) + jk_groups(channels, JK_GROUP));
+}
+
+bool jk_shortcut_holds(uint32_t shortcut, jk_scale scale, const jk_output_range *range);
+
+/* A job with what never changes during a layer. */
+static inline jk_requantization jk_weighted_job(const jk_weighted *weighted, uint32_t output_stride)
+{
+    return (jk_requantization){
+        .output_stride = output_stride, .range = weighted->range, .shortcut = weighted->shortcut};
 }
 
 /* `tail_bytes` is what the parameters have after their struct. */

@@ -75,8 +75,8 @@ function jk_spread_pixels
     bne .Lby_vector
     cmp to_stride, pixel_bytes
     beq .Lcontiguous
-    cmp pixel_bytes, #1
-    beq .Lsingle_bytes
+    cmp pixel_bytes, #4
+    bls .Lnarrow
 .Lby_vector:
     tst pixel_bytes, #15
     bne .Lby_part
@@ -96,19 +96,38 @@ function jk_spread_pixels
     letp lr, 1b
     pop {r4-r7, pc}
 
-/* One channel: a scatter places eight pixels, if its 16-bit offsets reach. */
-.Lsingle_bytes:
-    cmp to_stride, #0x2000
+/* Few channels: a scatter places all the pixels that one vector holds, if its 8-bit offsets reach.
+ * Byte i is of pixel i / pixel_bytes, which here equals (i + 1) * (255 / pixel_bytes) / 256. */
+#define step_bytes r7
+#define left_bytes r3
+.Lnarrow:
+    movs r2, #16
+    udiv r12, r2, pixel_bytes
+    mul lr, r12, to_stride
+    cmp lr, #256
     bhs .Lby_part
+    mul step_bytes, r12, pixel_bytes
+    muls left_bytes, pixel_bytes, pixels
+
     movs r2, #0
-    vidup.u16 q1, r2, #1
-    vmul.i16 q1, q1, to_stride
-    dlstp.16 lr, pixels
-1:  vldrb.u16 q0, [from], #8
-    add r2, to, to_stride, lsl #3
-    vstrb.16 q0, [to, q1]
-    mov to, r2
-    letp lr, 1b
+    vidup.u8 q1, r2, #1
+    movs r2, #1
+    vadd.i8 q0, q1, r2
+    movs r2, #255
+    udiv r2, r2, pixel_bytes
+    vdup.8 q2, r2
+    vmulh.u8 q2, q0, q2
+    subs to_stride, pixel_bytes
+    vmla.u8 q1, q2, to_stride
+
+1:  vctp.8 left_bytes
+    vpstt
+    vldrbt.8 q0, [from]
+    vstrbt.8 q0, [to, q1]
+    add from, step_bytes
+    add to, lr
+    subs left_bytes, step_bytes
+    bgt 1b
     pop {r4-r7, pc}
 end_function jk_spread_pixels
 

@@ -295,6 +295,18 @@ function jk_multiply_row
     row_loop one
 end_function jk_multiply_row
 
+function jk_multiply_vectors
+    push {lr}
+    mov r12, #0
+    dls lr, r2
+1:  vldrb.8 q0, [r0], #16
+    vldrb.8 q1, [r1], #16
+    vmladava.s8 r12, q0, q1
+    le lr, 1b
+    mov r0, r12
+    pop {pc}
+end_function jk_multiply_vectors
+
 /* Patches: one pixel of four depthwise channels ---------------------------------------------- */
 
 #define groups r1

@@ -19,7 +19,8 @@
 #define zero_point r9
 #define arg_min r10
 #define arg_max r11
-#define rectified r12
+#define shortcut r12
+#define SHORTCUT_RIGHT 1
 
 #define output_rewind r10 /* from past a group's last pixel to the next group's first */
 #define lower_sums r0
@@ -61,19 +62,18 @@
     subs channels, #4
     .endm
 
-    .macro requantize pooled
-    sub group_stride, group_stride, pixels, lsl #4 + \pooled
-    cmp rectified, #0
-    beq 4f
-
-    /* Whole groups after a ReLU. The zero point is added by the multiplier, to keep the adder free
-     * for its neighbours. */
-    vmov.i32 ones, #1
+/* Whole groups, with a shortcut. The multiplier does the additions that it can, by way of `ones`,
+ * so that they overlap the adder's work. Leaves `channels` 4 too low. */
+    .macro whole_groups pooled, signed
     subs channels, #4
     blt 3f
 1:  load_scales \pooled
 2:  load_value \pooled
     vqrdmulh.s32 value, value, multiplier
+    .if \signed
+    vshr.s32 spare, value, #31
+    vmla.s32 value, spare, shortcut /* which is 1 here */
+    .endif
     vrshl.s32 value, value, right_shift
     vmla.s32 value, ones, zero_point
     vmax.s32 value, value, min
@@ -83,6 +83,16 @@
     le lr, 2b
     next_group
     bge 1b
+    .endm
+
+    .macro requantize pooled
+    sub group_stride, group_stride, pixels, lsl #4 + \pooled
+    cmp shortcut, #SHORTCUT_RIGHT
+    blo 4f
+    bhi 7f
+    whole_groups \pooled, signed=1
+    b 3f
+7:  whole_groups \pooled, signed=0
 3:  adds channels, #4
     beq 6f
 
@@ -121,11 +131,12 @@ function jk_requantize_sums
     mul output_rewind, pixels, output_stride
     vdup.32 max, arg_max
     sub output_rewind, #4
+    vmov.i32 ones, #1
     cmp pool_stride, #0
     bne .Lpooled
-    requantize 0
+    requantize pooled=0
 .Lpooled:
-    requantize 1
+    requantize pooled=1
 end_function jk_requantize_sums
 
 #endif

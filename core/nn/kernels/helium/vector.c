@@ -1,4 +1,5 @@
-/* The loops of vector.h that have no weights. Compilers do well enough with these. */
+/* The loops of vector.h that have no weights. Pools take little of any model's time, so intrinsics
+ * will do for them. */
 #include "nn/kernels/vector.h"
 
 #if JK_HELIUM
@@ -44,45 +45,41 @@ void jk_patch_sum(int32_t *sums, const jk_patch *patch)
     }
 }
 
-/* A jk_scale, taken apart for the vector instructions. */
+/* A jk_addition as add.S loads it. An element is widened as element * unit + offset. */
 typedef struct {
-    int32_t left_shift, multiplier, right_shift; /* the last is negative */
-    int32_t rounds;                              /* 1 if it shifts right at all */
-} vector_scale;
+    int32_t coarse_unit, fine_unit, zero_point, min, max;
+    int32_t coarse_offset, fine_offset, fine_sign;
+    int32_t fine_multiplier, fine_rounds, fine_right_shift;
+    int32_t sum_left_shift, sum_multiplier, sum_rounds, sum_right_shift;
+} prepared_addition;
 
-static vector_scale split_scale(jk_scale scale, int32_t more_left_shift)
-{
-    int32_t left = scale.shift > 0 ? scale.shift : 0;
-    return (vector_scale){left + more_left_shift, scale.multiplier, scale.shift - left,
-                          scale.shift < 0};
-}
-
-/* jk_rescale. VRSHL rounds ties upward, so negative values lose 1 first. */
-static inline int32x4_t rescale(int32x4_t value, vector_scale scale)
-{
-    value = vqrdmulhq_n_s32(vshlq_r_s32(value, scale.left_shift), scale.multiplier);
-    value = vmlaq_n_s32(value, vshrq_n_s32(value, 31), scale.rounds);
-    return vrshlq_n_s32(value, scale.right_shift);
-}
+void jk_add_prepared(int8_t *output, const int8_t *coarse, const int8_t *fine, uint32_t count,
+                     const prepared_addition *addition);
 
 void jk_add_elements(int8_t *output, const int8_t *a, const int8_t *b, uint32_t count,
                      const jk_addition *addition)
 {
-    const jk_addend first = addition->addends[0], second = addition->addends[1];
-    const vector_scale first_scale = split_scale(first.scale, 0),
-                       second_scale = split_scale(second.scale, 0);
-    const vector_scale sum_scale = split_scale(addition->scale, 0);
-    const int32x4_t min = vdupq_n_s32(addition->range.min), max = vdupq_n_s32(addition->range.max);
-    const int32_t zero_point = addition->range.zero_point;
-    vector_scale sa = first_scale, sb = second_scale;
-    sa.left_shift = sb.left_shift = JK_ADD_HEADROOM_BITS;
-    for (int32_t left = (int32_t)count; left > 0; left -= 4, a += 4, b += 4, output += 4) {
-        mve_pred16_t lanes = vctp32q((uint32_t)left);
-        int32x4_t x = rescale(vsubq_n_s32(vldrbq_z_s32(a, lanes), first.zero_point), sa);
-        int32x4_t y = rescale(vsubq_n_s32(vldrbq_z_s32(b, lanes), second.zero_point), sb);
-        int32x4_t sum = rescale(vmlaq_n_s32(vmulq_n_s32(x, first.sign), y, second.sign), sum_scale);
-        vstrbq_p_s32(output, vminq_s32(vmaxq_s32(vaddq_n_s32(sum, zero_point), min), max), lanes);
-    }
+    bool swapped = !jk_addend_is_coarse(&addition->addends[0]);
+    const jk_addend *coarse = &addition->addends[swapped], *fine = &addition->addends[!swapped];
+    const int32_t unit = 1 << JK_ADD_HEADROOM_BITS, shift = addition->scale.shift;
+    const prepared_addition prepared = {
+        .coarse_unit = coarse->sign * (unit / 2),
+        .fine_unit = unit,
+        .zero_point = addition->range.zero_point,
+        .min = addition->range.min,
+        .max = addition->range.max,
+        .coarse_offset = -coarse->zero_point * coarse->sign * (unit / 2),
+        .fine_offset = -fine->zero_point * unit,
+        .fine_sign = fine->sign,
+        .fine_multiplier = fine->scale.multiplier,
+        .fine_rounds = fine->scale.shift < 0,
+        .fine_right_shift = fine->scale.shift,
+        .sum_left_shift = shift > 0 ? shift : 0,
+        .sum_multiplier = addition->scale.multiplier,
+        .sum_rounds = shift < 0,
+        .sum_right_shift = shift < 0 ? shift : 0,
+    };
+    jk_add_prepared(output, swapped ? b : a, swapped ? a : b, count, &prepared);
 }
 
 #endif

@@ -61,8 +61,7 @@ static inline const int8_t *add_vectors(int32_t *sums, uint32_t channels, const 
 
 static int32_t *clear_sums(const jk_products *products)
 {
-    return memset(products->sums, 0,
-                  products->groups * products->pixels * sizeof(int32_t[JK_GROUP]));
+    return memset(products->sums, 0, products->groups * products->pixels * (size_t)JK_SLOT_BYTES);
 }
 
 void jk_multiply_columns(const jk_products *products)
@@ -104,6 +103,13 @@ void jk_multiply_row(const jk_products *products)
         weights =
             add_vectors(sums + c, JK_ROW_CHANNELS, products->band, weights, products->vectors);
     }
+}
+
+int32_t jk_multiply_vectors(const int8_t *pixel, const int8_t *weights, uint32_t vectors)
+{
+    int32_t sum = 0;
+    add_vectors(&sum, 1, pixel, weights, vectors);
+    return sum;
 }
 
 void jk_multiply_patches(const jk_products *products, const uint32_t columns[4], bool add)
