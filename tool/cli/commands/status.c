@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "stm32n6/generate.h"
 #include "workspace/gates.h"
 #include "workspace/learn.h"
 #include "workspace/pipeline.h"
@@ -20,6 +21,20 @@ static size_t report_stages(jk_cli *cli, const jk_phrase reasons[JK_STAGE_COUNT]
     return json_array_size(stale);
 }
 
+static void report_npu(jk_cli *cli, const jk_project *project)
+{
+    static const char *const names[] = {
+        [JK_NPU_ABSENT] = "absent",
+        [JK_NPU_STALE] = "stale",
+        [JK_NPU_CURRENT] = "current",
+    };
+    jk_npu_state state = jk_npu_project_state(project);
+    jk_json_set_text(cli->result, "npu", names[state]);
+    if (state != JK_NPU_ABSENT) {
+        jk_say(cli, "%s\n", jk_npu_state_text(state));
+    }
+}
+
 static bool run(jk_cli *cli, jk_error *error)
 {
     jk_project project;
@@ -36,6 +51,9 @@ static bool run(jk_cli *cli, jk_error *error)
         bool passed = jk_gates_pass(&project, &missed);
         jk_json_set_bool(cli->result, "gates_passed", passed);
         jk_say(cli, "\n%s\n", passed ? "The model is built." : missed.message);
+    }
+    if (ok) {
+        report_npu(cli, &project);
     }
     jk_project_close(&project);
     return ok;

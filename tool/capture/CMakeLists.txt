@@ -1,0 +1,1 @@
+janken_module(capture USES base board dataset link synth workspace)
