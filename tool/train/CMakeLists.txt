@@ -1,4 +1,4 @@
-janken_module(train USES base LIBRARIES OpenMP::OpenMP_C)
+janken_module(train USES base LIBRARIES OpenMP::OpenMP_C Threads::Threads)
 
 # The kernels rely on unrolling and on fused multiply-adds, in every kind of build.
 set_source_files_properties(kernels/portable.c kernels/avx2.c kernels/avx512.c

@@ -1,12 +1,36 @@
 #include "train/crew.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
-jk_crew jk_crew_make(const jk_network *network, int useful_threads)
+/* Roughly 100 microseconds: longer than the gap between two steps, and about what sleeping costs.
+ */
+#define POLLS_BEFORE_SLEEP 300000
+
+struct jk_crew {
+    const jk_network *network;
+    int threads;
+    jk_shard **shards; /* each made when first needed */
+
+    pthread_mutex_t lock; /* guards what follows */
+    pthread_cond_t news;
+    atomic_uint news_count; /* may be polled without the lock */
+    void (*work)(void *context, int item);
+    void *context;
+    int count, started, finished;
+    bool dismissed;
+};
+
+jk_crew *jk_crew_new(const jk_network *network, int useful_threads)
 {
-    int allowed = JK_MIN(omp_get_max_threads(), JK_CREW_MAX_THREADS);
-    return (jk_crew){.network = network, .threads = JK_MIN(allowed, useful_threads)};
+    jk_crew *crew = jk_alloc(1, sizeof *crew);
+    crew->network = network;
+    crew->threads = JK_MIN(omp_get_max_threads(), useful_threads);
+    crew->shards = jk_alloc((size_t)crew->threads, sizeof(jk_shard *));
+    pthread_mutex_init(&crew->lock, NULL);
+    pthread_cond_init(&crew->news, NULL);
+    return crew;
 }
 
 void jk_crew_free(jk_crew *crew)
@@ -14,27 +38,80 @@ void jk_crew_free(jk_crew *crew)
     for (int i = 0; i < crew->threads; i++) {
         jk_shard_free(crew->shards[i]);
     }
-    *crew = (jk_crew){0};
+    pthread_cond_destroy(&crew->news);
+    pthread_mutex_destroy(&crew->lock);
+    free(crew->shards);
+    free(crew);
+}
+
+/* These three are called with the lock held, and return with it. */
+
+static void announce(jk_crew *crew)
+{
+    crew->news_count++;
+    pthread_cond_broadcast(&crew->news);
+}
+
+static void await_news(jk_crew *crew)
+{
+    unsigned heard = crew->news_count;
+    pthread_mutex_unlock(&crew->lock);
+    for (int polls = 0; polls < POLLS_BEFORE_SLEEP && crew->news_count == heard; polls++) {
+    }
+    pthread_mutex_lock(&crew->lock);
+    while (crew->news_count == heard) {
+        pthread_cond_wait(&crew->news, &crew->lock);
+    }
+}
+
+static void work_or_wait(jk_crew *crew)
+{
+    if (crew->started == crew->count) {
+        await_news(crew);
+        return;
+    }
+    int item = crew->started++;
+    pthread_mutex_unlock(&crew->lock);
+    crew->work(crew->context, item);
+    pthread_mutex_lock(&crew->lock);
+    if (++crew->finished == crew->count) {
+        announce(crew);
+    }
 }
 
 void jk_crew_run(jk_crew *crew, void (*lead)(void *context), void *context)
 {
+    crew->dismissed = false;
 #pragma omp parallel num_threads(crew->threads)
-    if (omp_get_thread_num() == 0) {
-        lead(context);
+    {
+        bool leads = omp_get_thread_num() == 0;
+        if (leads) {
+            lead(context);
+        }
+        pthread_mutex_lock(&crew->lock);
+        if (leads) {
+            crew->dismissed = true;
+            announce(crew);
+        }
+        while (!crew->dismissed) {
+            work_or_wait(crew);
+        }
+        pthread_mutex_unlock(&crew->lock);
     }
 }
 
-void jk_crew_share(int count, void (*work)(void *context, int item), void *context)
+void jk_crew_share(jk_crew *crew, int count, void (*work)(void *context, int item), void *context)
 {
-    atomic_int next = 0;
-    for (int i = 0; i < omp_get_num_threads(); i++) {
-#pragma omp task shared(next)
-        for (int item = next++; item < count; item = next++) {
-            work(context, item);
-        }
+    pthread_mutex_lock(&crew->lock);
+    crew->work = work;
+    crew->context = context;
+    crew->count = count;
+    crew->started = crew->finished = 0;
+    announce(crew);
+    while (crew->finished < count) {
+        work_or_wait(crew);
     }
-#pragma omp taskwait
+    pthread_mutex_unlock(&crew->lock);
 }
 
 jk_shard *jk_crew_shard(jk_crew *crew)
@@ -46,22 +123,35 @@ jk_shard *jk_crew_shard(jk_crew *crew)
     return *shard;
 }
 
+typedef struct {
+    jk_crew *crew;
+    const jk_train_samples *samples;
+    float *probabilities;
+} prediction;
+
+static void predict_shard(void *context, int index)
+{
+    const prediction *p = context;
+    size_t size = jk_network_shape_size(p->crew->network->input);
+    size_t first = (size_t)index * JK_LANES, count = JK_MIN(p->samples->count - first, JK_LANES);
+    float *inputs = jk_alloc(count * size, sizeof *inputs);
+    for (size_t i = 0; i < count; i++) {
+        p->samples->get(p->samples->context, 0, (uint32_t)(first + i), inputs + i * size);
+    }
+    jk_shard *shard = jk_crew_shard(p->crew);
+    jk_shard_load(shard, inputs, (int)count);
+    jk_shard_predict(shard, p->probabilities + first * (size_t)p->crew->network->classes);
+    free(inputs);
+}
+
+static void predict_all(void *context)
+{
+    const prediction *p = context;
+    size_t shards = ((size_t)p->samples->count + JK_LANES - 1) / JK_LANES;
+    jk_crew_share(p->crew, (int)shards, predict_shard, context);
+}
+
 void jk_crew_predict(jk_crew *crew, float *probabilities, const jk_train_samples *samples)
 {
-    size_t size = jk_network_shape_size(crew->network->input);
-#pragma omp parallel num_threads(crew->threads)
-    {
-        float *inputs = jk_alloc(JK_LANES * size, sizeof *inputs);
-#pragma omp for schedule(dynamic) nowait
-        for (size_t first = 0; first < samples->count; first += JK_LANES) {
-            size_t count = JK_MIN(samples->count - first, JK_LANES);
-            for (size_t i = 0; i < count; i++) {
-                samples->get(samples->context, 0, (uint32_t)(first + i), inputs + i * size);
-            }
-            jk_shard *shard = jk_crew_shard(crew);
-            jk_shard_load(shard, inputs, (int)count);
-            jk_shard_predict(shard, probabilities + first * (size_t)crew->network->classes);
-        }
-        free(inputs);
-    }
+    jk_crew_run(crew, predict_all, &(prediction){crew, samples, probabilities});
 }

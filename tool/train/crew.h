@@ -1,20 +1,17 @@
-/* The threads that run a network, each with a shard of its own. */
+/* The threads that run a network, each with a shard of its own.
+ *
+ * OpenMP supplies the threads, but not the waiting: its barriers need every thread to turn up, and
+ * spin for milliseconds, which is ruinous on a machine with other work to do. */
 #ifndef JK_TRAIN_CREW_H
 #define JK_TRAIN_CREW_H
 
 #include "train/samples.h"
 #include "train/shard.h"
 
-#define JK_CREW_MAX_THREADS 32
-
-typedef struct {
-    const jk_network *network;
-    int threads;
-    jk_shard *shards[JK_CREW_MAX_THREADS]; /* made when first needed */
-} jk_crew;
+typedef struct jk_crew jk_crew;
 
 /* With as many threads as OpenMP allows, up to `useful_threads`. */
-jk_crew jk_crew_make(const jk_network *network, int useful_threads);
+jk_crew *jk_crew_new(const jk_network *network, int useful_threads);
 void jk_crew_free(jk_crew *crew);
 
 /* Calls `lead` on this thread, with the others standing by for jk_crew_share. */
@@ -22,7 +19,7 @@ void jk_crew_run(jk_crew *crew, void (*lead)(void *context), void *context);
 
 /* From within `lead`: has `work` done for items 0 to count - 1, started in that order. It waits
  * only for threads that took an item, so one that the system is not running holds up nobody. */
-void jk_crew_share(int count, void (*work)(void *context, int item), void *context);
+void jk_crew_share(jk_crew *crew, int count, void (*work)(void *context, int item), void *context);
 
 /* From within `work`: this thread's shard. */
 jk_shard *jk_crew_shard(jk_crew *crew);

@@ -8,7 +8,7 @@
 void jk_network_predict(float *probabilities, const jk_network *network,
                         const jk_train_samples *samples)
 {
-    jk_crew crew = jk_crew_make(network, USEFUL_THREADS);
-    jk_crew_predict(&crew, probabilities, samples);
-    jk_crew_free(&crew);
+    jk_crew *crew = jk_crew_new(network, USEFUL_THREADS);
+    jk_crew_predict(crew, probabilities, samples);
+    jk_crew_free(crew);
 }

@@ -27,7 +27,7 @@ typedef struct {
     jk_network *network;
     const jk_train_kernels *kernels;
     jk_checkpoint state;
-    jk_crew crew;
+    jk_crew *crew;
     jk_progress progress;
     double *class_weights; /* or NULL */
     uint32_t steps_per_epoch;
@@ -75,7 +75,7 @@ static void learn_shard(trainer *t, int index)
             jk_random_keyed((uint64_t)settings->seed, "dropout", (uint64_t)t->state.epochs,
                             t->now.indices[first + lane]);
     }
-    jk_shard *shard = jk_crew_shard(&t->crew);
+    jk_shard *shard = jk_crew_shard(t->crew);
     size_t size = jk_network_shape_size(t->network->input);
     jk_shard_load(shard, t->now.inputs + (size_t)first * size, count);
     jk_shard_learn(shard, lesson);
@@ -181,10 +181,10 @@ static void run_steps(void *context)
     uint64_t step = (uint64_t)t->state.epochs * t->steps_per_epoch;
 
     advance(t, 0);
-    jk_crew_share(t->next.count, do_item, t);
+    jk_crew_share(t->crew, t->next.count, do_item, t);
     for (uint32_t number = 1; number <= t->steps_per_epoch; number++) {
         advance(t, number);
-        jk_crew_share(shards_in(t->now.count) + t->next.count, do_item, t);
+        jk_crew_share(t->crew, shards_in(t->now.count) + t->next.count, do_item, t);
         t->epoch.learning_rate = rate * jk_schedule_step_factor(settings, step++, steps);
         update(t, gather(t), (double)step);
         if (t->job->progress_label) {
@@ -199,7 +199,7 @@ static void validate(trainer *t)
     const jk_train_samples *samples = &t->job->validation;
     float *probabilities = jk_alloc(samples->count, (size_t)t->network->classes * sizeof(float));
     t->network->parameters = t->state.average;
-    jk_crew_predict(&t->crew, probabilities, samples);
+    jk_crew_predict(t->crew, probabilities, samples);
     t->network->parameters = t->state.current;
     jk_balanced_score score = jk_balance_score(probabilities, t->network->classes, samples);
     t->epoch.validation_loss = score.loss;
@@ -219,7 +219,7 @@ static bool run_epoch(trainer *t, jk_error *error)
     jk_random random =
         jk_random_keyed((uint64_t)settings->seed, "shuffle", (uint64_t)state->epochs, 0);
     jk_random_permutation(&random, t->order, t->job->training.count);
-    jk_crew_run(&t->crew, run_steps, t);
+    jk_crew_run(t->crew, run_steps, t);
     if (!isfinite(t->epoch.loss) || !jk_network_is_sound(t->network)) {
         return jk_fail(error, "Training diverged in epoch %d. Lower train.learning_rate.",
                        t->epoch.number);
@@ -289,7 +289,7 @@ static void set_up(trainer *t, jk_network *network, const jk_train_job *job)
         .network = network,
         .kernels = jk_train_kernels_choose(),
         .state = jk_checkpoint_make(network, job),
-        .crew = jk_crew_make(network, 2 * shards), /* half of them to fetch samples */
+        .crew = jk_crew_new(network, 2 * shards), /* half of them to fetch samples */
         .class_weights = job->settings.class_weights
                              ? jk_balance_weights(network->classes, &job->training)
                              : NULL,
@@ -321,7 +321,7 @@ static void tear_down(trainer *t)
     free(t->next.labels);
     free(t->order);
     free(t->class_weights);
-    jk_crew_free(&t->crew);
+    jk_crew_free(t->crew);
     jk_checkpoint_free(&t->state);
 }
 
