@@ -14,7 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CONDITION = "(eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?"
-JUMP = re.compile(rf"(b|bl|blx|bx){CONDITION}(\.w)?\s|(cbn?z|tb[bh]|le|letp|wls\S*)\s|\S+\spc,|.*pc}}")
+JUMP = re.compile(
+    rf"(b|bl|blx|bx){CONDITION}(\.w)?\s|(cbn?z|tb[bh]|le|letp|wls\S*)\s|\S+\spc,|.*pc}}"
+)
 LOOP_CONTROL = re.compile(r"(le|letp|lctp|[dw]ls\S*)(\s|$)")
 TARGET = ["--triple=thumbv8.1m.main-none-eabihf", "--mcpu=cortex-m55"]
 

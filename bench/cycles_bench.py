@@ -14,15 +14,16 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests" / "e2e"))
 
 from cycle_estimate import Cost, estimate
 from report import Report
+
 from tool import RELEASE, ROOT, SHARED, Janken
 
-# CMSIS-NN's cycles by the same estimate; docs/operators.md has the commit and the method.
+# CMSIS-NN's cycles by the same estimate; docs/cycles.md has the commit and the method.
 BASELINES = {
-    "rps_classic": 1,
-    "kws_ref_model": 1,
-    "vww_96_int8": 1,
-    "pretrainedResnet_quant": 1,
-    "ad01_int8": 1,
+    "rps_classic": 3_678_558,
+    "kws_ref_model": 1_752_368,
+    "vww_96_int8": 6_080_307,
+    "pretrainedResnet_quant": 4_411_283,
+    "ad01_int8": 63_910,
 }
 WITHOUT_CONVOLUTIONS = {"ad01_int8"}
 BUILDS = {"clang": "an547", "gcc": "an547-gcc"}
@@ -47,7 +48,9 @@ def link(folder: Path, compiler: str) -> Path:
     sources = [examples / "network.c", examples / "qemu" / "startup.c", folder / "model.c"]
     places = ["-I", folder, "-I", ROOT / "core" / "include", "-T", examples / "qemu" / "memory.ld"]
     outputs = ["-o", elf, f"-Wl,-Map={elf.with_suffix('.map')},--gc-sections,-z,noexecstack"]
-    subprocess.run(["arm-none-eabi-gcc", *flags.split(), *places, *sources, core, *outputs], check=True)
+    subprocess.run(
+        ["arm-none-eabi-gcc", *flags.split(), *places, *sources, core, *outputs], check=True
+    )
     return elf
 
 

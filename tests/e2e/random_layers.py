@@ -195,18 +195,15 @@ def softmax(g, x):
 
 
 @layer()
-def reduction(g, x, name=None):
+def reduction(g, x):
     rank, keeps = len(x.shape), pick(g, False, True)
     axes = g.random.integers(-rank, rank, between(g, 1, rank))
     axes = [1, 2] if rank == 4 and between(g, 0, 1) else axes
     shape = np.zeros(x.shape).sum(tuple({a % rank for a in axes}), keepdims=keeps).shape
     if not shape:
         keeps, shape = True, (1,) * rank
-    name = name or pick(g, "MEAN", "MEAN", "MEAN", "REDUCE_MAX", "REDUCE_MIN")
-    quant = x.quant
-    if name == "SUM" or (name == "MEAN" and between(g, 0, 2)):
-        count = math.prod(x.shape) / math.prod(shape)
-        quant = quant_near(g, x.scale * (count if name == "SUM" else 1))
+    name = pick(g, "MEAN", "MEAN", "MEAN", "REDUCE_MAX", "REDUCE_MIN")
+    quant = quant_near(g, x.scale) if name == "MEAN" and between(g, 0, 2) else x.quant
     return g.op(name, [x, g.constant(axes)], g.tensor(shape, quant), "Reducer", keepDims=keeps)
 
 

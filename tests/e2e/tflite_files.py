@@ -84,9 +84,13 @@ class Graph:
 
     def to_bytes(self):
         self.main.inputs = [tensor.index for tensor in self.inputs]
-        builder = flatbuffers.Builder()
-        builder.Finish(self.model.Pack(builder), b"TFL3")
-        return bytes(builder.Output())
+        return to_bytes(self.model)
+
+
+def to_bytes(tree):
+    builder = flatbuffers.Builder()
+    builder.Finish(tree.Pack(builder), b"TFL3")
+    return bytes(builder.Output())
 
 
 def random_cases(random, shape, dtype, count):
