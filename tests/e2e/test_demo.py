@@ -1,0 +1,31 @@
+"""`demo`: the whole chain, on simulated hands and on recordings."""
+
+from projects import configure, shapes_project
+
+
+def test_without_data_it_ends_in_a_confirmed_update_and_says_simulated(janken_fast, tmp_path):
+    # A demo folder that is there already is used as it is, which lets this test train briefly.
+    project = tmp_path / "a demo"
+    janken_fast("init", project)
+    (project / ".demo").touch()
+    configure(project, train={"epochs": 1}, gates={"accuracy": 0.5, "quantization_loss": 0.1})
+
+    text = janken_fast("demo", project).stdout
+    assert "frames of simulated hands" in text
+    assert "board equals host on 200 frames" in text
+
+    again = janken_fast.json("demo", project)
+    assert again["steps"]["build"]["ran"] == []
+    assert again["steps"]["update"]["slots"]["model"]["version"] == 2
+    assert (again["simulated"], again["mismatches"]) == (True, 0)
+    assert again["flash_bytes"] == (project / "build/model.jkm").stat().st_size
+    assert again["instructions"] > again["steps"]["build"]["macs"] / 16
+
+
+def test_with_recordings_it_scores_those(janken, tmp_path):
+    project = shapes_project(janken, tmp_path)
+    assert "did not make" in janken.fails("demo", project)
+    (project / ".demo").touch()
+    result = janken.json("demo", project, "--data", tmp_path / "recordings")
+    assert (result["simulated"], result["frames"], result["mismatches"]) == (False, 36, 0)
+    assert result["steps"]["import"]["added"] == 0

@@ -1,0 +1,180 @@
+/* The whole chain, as the very commands that a user would type. */
+#include "cli/dispatch.h"
+#include "ship/key.h"
+#include "workspace/project.h"
+
+/* Only a folder with this file is ever used again, so that nobody's real project gets an update. */
+#define MARK_FILE ".demo"
+
+enum {
+    MOST_BOARD_FRAMES = 200
+};
+
+typedef struct {
+    const jk_cli *cli;
+    jk_path folder;
+    json_t *results; /* each command's, by its name */
+    jk_error *error;
+} demo;
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static bool step(const demo *show, const char *const *words)
+{
+    jk_names line = {0};
+    for (const char *const *word = words; *word; word++) {
+        jk_names_add(&line, *word);
+    }
+    char *typed = jk_names_join(&line, " ");
+    jk_say(show->cli, "\n$ janken %s\n", typed);
+    free(typed);
+
+    jk_cli cli = {
+        .project_folder = show->folder.text, .json = show->cli->json, .result = json_object()};
+    bool ok = jk_cli_dispatch(&cli, line.items, show->error);
+    json_object_set(show->results, words[0], cli.result);
+    jk_cli_free(&cli);
+    jk_names_free(&line);
+    return ok;
+}
+
+static const json_t *finding(const demo *show, const char *command, const char *key)
+{
+    return json_object_get(json_object_get(show->results, command), key);
+}
+
+static uint64_t count_of(const json_t *value)
+{
+    return (uint64_t)json_integer_value(value);
+}
+
+static bool make_project(const demo *show)
+{
+    jk_path mark = jk_path_join(show->folder.text, MARK_FILE);
+    if (jk_project_exists(show->folder.text)) {
+        return jk_path_exists(mark.text) ||
+               jk_fail(show->error,
+                       "%s: is a project that the demo did not make. Name a new folder.",
+                       show->folder.text);
+    }
+    const char *recipe = jk_cli_text(show->cli, "recipe", NULL);
+    return jk_file_write(mark.text, "", 0, show->error) &&
+           step(show, recipe ? WORDS("init", "--recipe", recipe) : WORDS("init"));
+}
+
+static bool make_model(const demo *show)
+{
+    const char *data = jk_cli_text(show->cli, "data", NULL);
+    return (!data ||
+            step(show, data[0] == '-' ? WORDS("import", "--", data) : WORDS("import", data))) &&
+           step(show, WORDS("build")) && step(show, WORDS("eval"));
+}
+
+static bool check_on_board(const demo *show)
+{
+    char *frames = jk_text_format(
+        "%d", (int)JK_MIN(count_of(finding(show, "eval", "frames")), MOST_BOARD_FRAMES));
+    bool ok = step(show, WORDS("hil", "--port", "emu", "--frames", frames, "--profile"));
+    free(frames);
+    return ok;
+}
+
+static bool ship(const demo *show)
+{
+    /* A demo that runs again finds its last update on the board, and versions must rise. */
+    if (!step(show, WORDS("update", "--port", "emu"))) {
+        return false;
+    }
+    const json_t *installed = json_object_get(finding(show, "update", "slots"), "model");
+    char *version =
+        jk_text_format("%d", (int)count_of(json_object_get(installed, "highest_version")) + 1);
+    jk_path package = jk_path_join(show->folder.text, "build/model.n6fw");
+    bool ok = step(show, WORDS("package", "model", "--version", version, "-o", package.text)) &&
+              step(show, WORDS("update", package.text, "--port", "emu"));
+    free(version);
+    return ok;
+}
+
+static void summarise(const demo *show)
+{
+    const jk_cli *cli = show->cli;
+    const json_t *stages = finding(show, "hil", "stages");
+    uint64_t preprocess =
+        count_of(json_object_get(json_object_get(stages, "preprocess"), "instructions"));
+    uint64_t network =
+        count_of(json_object_get(json_object_get(stages, "network"), "instructions"));
+    jk_json_set_int(cli->result, "instructions", (int64_t)(preprocess + network));
+    static const char *const headlines[][2] = {
+        {"eval", "balanced_accuracy"}, {"eval", "simulated"},    {"build", "arena_bytes"},
+        {"build", "ram_bytes"},        {"build", "flash_bytes"}, {"hil", "frames"},
+        {"hil", "mismatches"},
+    };
+    for (size_t i = 0; i < JK_COUNT(headlines); i++) {
+        json_object_set(cli->result, headlines[i][1],
+                        (json_t *)finding(show, headlines[i][0], headlines[i][1]));
+    }
+
+    jk_say(cli,
+           "\nSummary\n  accuracy      %.1f%% balanced, on %s frames of %s hands\n                "
+           "%s\n",
+           100 * json_number_value(finding(show, "eval", "balanced_accuracy")),
+           jk_commas(count_of(finding(show, "eval", "frames"))).text,
+           json_is_true(finding(show, "eval", "simulated")) ? "simulated" : "recorded",
+           json_string_value(finding(show, "eval", "meaning")));
+    jk_say(cli,
+           "  instructions  %s a frame on the emulated Cortex-M55 (preprocessing %s, network %s)\n",
+           jk_commas(preprocess + network).text, jk_commas(preprocess).text,
+           jk_commas(network).text);
+    jk_say(cli, "  RAM           %s bytes, of which the network's arena is %s\n",
+           jk_commas(count_of(finding(show, "build", "ram_bytes"))).text,
+           jk_commas(count_of(finding(show, "build", "arena_bytes"))).text);
+    jk_say(cli, "  flash         %s bytes of model\n",
+           jk_commas(count_of(finding(show, "build", "flash_bytes"))).text);
+    jk_say(cli, "  check         board equals host on %s frames, byte for byte\n",
+           jk_commas(count_of(finding(show, "hil", "frames"))).text);
+    jk_say(cli, "  update        signed model, version %s, installed and confirmed\n",
+           jk_commas(count_of(finding(show, "package", "version"))).text);
+    jk_say(cli, "\nThe project is in %s. Look at it with `janken -C DIR studio`.\n",
+           show->folder.text);
+}
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    const char *name = cli->operands.count > 0 ? cli->operands.items[0] : "janken-demo";
+    demo show = {cli, jk_path_join(cli->project_folder, name), json_object(), error};
+    jk_json_set_text(cli->result, "project", show.folder.text);
+    json_object_set_new(cli->result, "steps", show.results);
+    jk_path key = jk_path_join(show.folder.text, JK_PRIVATE_KEY_FILE);
+
+    bool ok = make_project(&show) && make_model(&show) &&
+              (jk_path_exists(key.text) || step(&show, WORDS("keygen"))) && check_on_board(&show) &&
+              ship(&show);
+    if (ok) {
+        summarise(&show);
+    }
+    return ok;
+}
+
+static const jk_option options[] = {
+    {.name = "data",
+     .value = "PATH",
+     .help = "recordings to import (default: simulated hands alone)"},
+    {.name = "recipe", .value = "NAME", .help = "hand (default), or classic, which needs --data"},
+    {0},
+};
+
+const jk_command jk_command_demo = {
+    .name = "demo",
+    .group = JK_GROUP_START,
+    .rank = 10,
+    .summary = "Run the whole chain, from hands to a signed update on an emulated board",
+    .usage = "[DIR] [--data PATH]",
+    .description =
+        "Makes a project in DIR (janken-demo), trains and compiles a model, checks it on the "
+        "emulated\n"
+        "Cortex-M55, and ships it there as a signed update. It shows each command as it goes, and\n"
+        "needs no board and no recordings.\n",
+    .options = options,
+    .max_operands = 1,
+    .run = run,
+};
