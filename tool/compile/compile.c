@@ -32,11 +32,11 @@ static void explain_ram(jk_bytes *message, const jk_model *model, const jk_model
     const jk_layer_report *peak = &report->layers[report->peak_layer];
     jk_bytes_printf(
         message,
-        "needs %s bytes of RAM, over the budget of %s. The peak is at layer %zu (%s), "
+        "needs %s bytes of RAM, over the budget of %s. The peak is at layer %s, "
         "which makes %s from %s with %s bytes in use. Give it fewer channels or a smaller input, "
         "or raise the budget.",
-        jk_commas(model->arena_bytes).text, jk_commas(budget_bytes).text, report->peak_layer,
-        peak->epoch.name, jk_buffer_shape_text(&peak->epoch.output).text,
+        jk_commas(model->arena_bytes).text, jk_commas(budget_bytes).text, peak->epoch.name,
+        jk_buffer_shape_text(&peak->epoch.output).text,
         jk_buffer_shape_text(&peak->epoch.inputs[0]).text, jk_commas(peak->live_bytes).text);
 }
 
@@ -44,12 +44,11 @@ static void explain_flash(jk_bytes *message, const jk_model *model, const jk_mod
                           size_t budget_bytes)
 {
     const jk_epoch *largest = &report->layers[report->largest_layer].epoch;
-    jk_bytes_printf(
-        message,
-        "needs %s bytes of flash, over the budget of %s. The largest is layer %zu (%s), "
-        "with %s bytes. Give it fewer channels, or raise the budget.",
-        jk_commas(model->size_bytes).text, jk_commas(budget_bytes).text, report->largest_layer,
-        largest->name, jk_commas(largest->parameter_bytes).text);
+    jk_bytes_printf(message,
+                    "needs %s bytes of flash, over the budget of %s. The largest is layer %s, "
+                    "with %s bytes. Give it fewer channels, or raise the budget.",
+                    jk_commas(model->size_bytes).text, jk_commas(budget_bytes).text, largest->name,
+                    jk_commas(largest->parameter_bytes).text);
 }
 
 static bool check_budgets(const jk_model *model, const char *name,
