@@ -1,1 +1,1 @@
-janken_module(stm32n6 USES base npu workspace)
+janken_module(stm32n6 USES base npu ship workspace)

@@ -7,12 +7,13 @@ extern const jk_inspector jk_inspector_tflite;
 extern const jk_inspector jk_inspector_jkm;
 extern const jk_inspector jk_inspector_package;
 extern const jk_inspector jk_inspector_pack;
+extern const jk_inspector jk_inspector_npu;
 extern const jk_inspector jk_inspector_recording;
 
 /* Kinds with a mark of their own come before those that are told by their name or size. */
 static const jk_inspector *const inspectors[] = {
-    &jk_inspector_tflite, &jk_inspector_jkm,       &jk_inspector_package,
-    &jk_inspector_pack,   &jk_inspector_recording, /* takes any folder, so it stays last */
+    &jk_inspector_tflite, &jk_inspector_jkm,       &jk_inspector_package, &jk_inspector_pack,
+    &jk_inspector_npu,    &jk_inspector_recording, /* takes any folder, so it stays last */
 };
 
 static bool refuse(const jk_inspected *file, jk_error *error)

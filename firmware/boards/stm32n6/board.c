@@ -1,0 +1,121 @@
+/* The STM32N6 as the application sees it: its memory, and a thread for each task. */
+#include "app/board.h"
+
+#include <stdalign.h>
+
+#include "boards/stm32n6/accelerator.h"
+#include "boards/stm32n6/link.h"
+#include "boards/stm32n6/panel.h"
+#include "boards/stm32n6/port.h"
+#include "boards/stm32n6/ranging.h"
+#include "janken/stm32n6_map.h"
+
+#define KIB 1024
+
+static alignas(JK_ARENA_ALIGNMENT) uint8_t model[288 * KIB], exchange[16 * KIB];
+static alignas(JK_ARENA_ALIGNMENT) uint8_t arena[JK_N6_CPU_WINDOW_BYTES]
+    __attribute__((section(".bss.cpu_window")));
+
+static jk_os_event event_of(jk_app_task task)
+{
+    return (jk_os_event)(JK_EVENT_TASK + (int)task);
+}
+
+void jk_board_wake(jk_app_task task)
+{
+    jk_os_signal(event_of(task));
+}
+
+uint32_t jk_board_uptime_ms(void)
+{
+    return jk_os_uptime_ms();
+}
+
+uint32_t jk_board_stack_peak_bytes(void)
+{
+    return jk_os_stack_peak_bytes();
+}
+
+static void run_task(jk_app_task task)
+{
+    for (;;) {
+        while (jk_app_step(task)) {
+        }
+        jk_os_wait(event_of(task), JK_APP_TICK_MS);
+    }
+}
+
+static void run_link(void)
+{
+    run_task(JK_TASK_LINK);
+}
+
+static void run_inference(void)
+{
+    run_task(JK_TASK_INFERENCE);
+}
+
+static void run_display(void)
+{
+    jk_n6_panel_start();
+    run_task(JK_TASK_DISPLAY);
+}
+
+static void run_usb_receiver(void)
+{
+    for (;;) {
+        jk_n6_link_receive();
+    }
+}
+
+static void run_usb_sender(void)
+{
+    for (;;) {
+        jk_n6_link_send();
+    }
+}
+
+/* Outside a function, a compound literal is static. */
+#define THREAD(name, run, priority, stack_bytes)                                                   \
+    {name, run, priority, (uint64_t[(stack_bytes) / sizeof(uint64_t)]){0}, stack_bytes}
+
+static const jk_os_thread threads[] = {
+    THREAD("usb in", run_usb_receiver, JK_PRIORITY_USB, 2 * KIB),
+    THREAD("usb out", run_usb_sender, JK_PRIORITY_USB, 2 * KIB),
+    THREAD("link", run_link, JK_PRIORITY_LINK, 8 * KIB),
+    THREAD("inference", run_inference, JK_PRIORITY_INFERENCE, 16 * KIB),
+    THREAD("display", run_display, JK_PRIORITY_DISPLAY, 4 * KIB),
+};
+
+_Static_assert(1 + sizeof threads / sizeof threads[0] <= JK_OS_MAX_THREADS, "too many threads");
+
+/* The application needs the sensor's calibration first, so this thread starts all the others. */
+static void run_sensor(void)
+{
+    static jk_board board = {
+        .name = "stm32n6",
+        .raw_format = JK_RAW_VL53L9,
+        .sensor_width = JK_VL53L9_WIDTH,
+        .sensor_height = JK_VL53L9_HEIGHT,
+        .model = {model, sizeof model},
+        .arena = {arena, sizeof arena},
+        .exchange = {exchange, sizeof exchange},
+    };
+    board.calibration = jk_n6_ranging_start();
+    board.accelerator = &jk_n6_ll_aton ? jk_n6_accelerator_start(&jk_n6_ll_aton) : NULL;
+    jk_app_start(&board);
+    jk_n6_usb_start();
+    for (size_t i = 0; i < sizeof threads / sizeof threads[0]; i++) {
+        jk_os_spawn(&threads[i]);
+    }
+    for (;;) {
+        jk_n6_ranging_step();
+    }
+}
+
+static const jk_os_thread first_thread = THREAD("sensor", run_sensor, JK_PRIORITY_SENSOR, 8 * KIB);
+
+void jk_n6_run(void)
+{
+    jk_os_start(&first_thread);
+}

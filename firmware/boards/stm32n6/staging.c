@@ -1,0 +1,18 @@
+#include "boards/stm32n6/staging.h"
+
+#include <string.h>
+
+#include "janken/stm32n6_map.h"
+
+bool jk_n6_adopt_staged_app(jk_handover *handover, uint8_t *app, uint8_t *staged)
+{
+    jk_stm32_image image;
+    if (jk_stm32_image_open(&image, staged, JK_N6_APP_IMAGE_BYTES) != JK_OK ||
+        jk_stm32_image_check_address(&image, JK_N6_APP_IMAGE) != JK_OK) {
+        return false;
+    }
+    memcpy(app, staged, image.size_bytes);
+    memset(staged, 0, JK_N6_HEADER_BYTES);
+    handover->app = image;
+    return true;
+}
