@@ -281,7 +281,7 @@ def test_status_says_when_helium_takes_over(janken_fast, project, generate):
     assert tool.json("status")["npu"] == "absent"
     generate()
     assert tool.json("status")["npu"] == "current"
-    configure(project, train={"epochs": 13})
+    configure(project, seed=12345)
     tool("build")
     assert tool.json("status")["npu"] == "stale" and "Helium" in tool("status").stdout
 

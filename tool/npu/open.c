@@ -144,7 +144,7 @@ bool jk_npu_open(jk_npu_network *network, const char *path, jk_error *error)
             try_weights(network, &network->pools[i], "data", "bin");
         }
     }
-    if (jk_npu_uses_controller(network)) {
+    if (network->format == JK_NPU_SOURCE && jk_npu_uses_controller(network)) {
         find_controller_blobs(network);
     }
     return true;
