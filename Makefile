@@ -1,9 +1,10 @@
 # A thin front for CMake. See README.md.
 VENV ?= .venv
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 PYTHON := $(VENV)/bin/python
 
-.PHONY: all sanitize demo test lint format bench bench-full clean test-tools
+.PHONY: all sanitize demo install deb docs test lint format bench bench-full clean test-tools
 
 all:
 	@scripts/install-packages build
@@ -13,6 +14,15 @@ all:
 demo: all
 	@rm -rf build/demo
 	@build/janken demo build/demo $(if $(DATA),--data "$$DATA")
+
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+deb: all
+	cd build && cpack
+
+docs: all
+	build/janken --manual=markdown > docs/commands.md
 
 test-tools:
 	@scripts/install-packages build test

@@ -1,5 +1,6 @@
 #include "cli/dispatch.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "cli/help.h"
@@ -39,8 +40,16 @@ static const jk_command *find_command(const char *name, jk_error *error)
     return NULL;
 }
 
+static void print_help(FILE *file, jk_bytes *text)
+{
+    fputs(jk_bytes_text(text), file);
+    jk_bytes_free(text);
+}
+
 bool jk_cli_dispatch(jk_cli *cli, char *const *words, jk_error *error)
 {
+    const jk_command_list all = {commands, JK_COUNT(commands)};
+    jk_bytes help = {0};
     bool wants_help = false;
     for (; *words; words++) {
         if (is(*words, "-C")) {
@@ -52,6 +61,10 @@ bool jk_cli_dispatch(jk_cli *cli, char *const *words, jk_error *error)
             cli->json = true;
         } else if (is(*words, "--help") || is(*words, "-h") || is(*words, "help")) {
             wants_help = true;
+        } else if (is(*words, "--manual=man") || is(*words, "--manual=markdown")) {
+            (is(*words, "--manual=man") ? jk_help_man_page : jk_help_markdown)(&help, all);
+            print_help(stdout, &help);
+            return true;
         } else if (is(*words, "--version")) {
             jk_json_set_text(cli->result, "version", JK_VERSION);
             jk_say(cli, "janken %s\n", JK_VERSION);
@@ -61,7 +74,8 @@ bool jk_cli_dispatch(jk_cli *cli, char *const *words, jk_error *error)
         }
     }
     if (!*words) {
-        jk_help_overview(wants_help && !cli->json ? stdout : stderr, commands, JK_COUNT(commands));
+        jk_help_overview(&help, all);
+        print_help(wants_help && !cli->json ? stdout : stderr, &help);
         return wants_help || jk_fail_usage(error, "name a command.");
     }
     cli->command = find_command(*words, error);
@@ -73,7 +87,8 @@ bool jk_cli_dispatch(jk_cli *cli, char *const *words, jk_error *error)
         return false;
     }
     if (wants_help) {
-        jk_help_command(cli->json ? stderr : stdout, cli->command);
+        jk_help_command(&help, cli->command);
+        print_help(cli->json ? stderr : stdout, &help);
         return true;
     }
     return cli->command->run(cli, error);

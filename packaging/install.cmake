@@ -1,0 +1,57 @@
+# What `cmake --install` and the Debian package carry.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(here ${CMAKE_CURRENT_LIST_DIR})
+
+install(TARGETS janken)
+
+# The tool looks for its firmware in ../lib/janken, whatever the system calls its library folder.
+install(TARGETS host_board DESTINATION lib/janken/firmware/host)
+if(JANKEN_FIRMWARE)
+    foreach(build an547 an547-gcc)
+        foreach(image boot.elf secure.elf secure.bin app.elf app.bin)
+            install(FILES ${PROJECT_BINARY_DIR}/firmware/${build}/${image}
+                    DESTINATION lib/janken/firmware/${build})
+        endforeach()
+    endforeach()
+endif()
+
+# The core: built for this machine, and as source for a user's cross compiler.
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/janken)
+install(TARGETS janken_core)
+install(DIRECTORY core/include/janken TYPE INCLUDE)
+install(DIRECTORY core DESTINATION ${CMAKE_INSTALL_DATADIR}/janken)
+configure_package_config_file(${here}/janken-config.cmake.in janken-config.cmake
+    INSTALL_DESTINATION ${package_folder}
+    PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_DATADIR)
+write_basic_package_version_file(janken-config-version.cmake
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES ${PROJECT_BINARY_DIR}/janken-config.cmake
+              ${PROJECT_BINARY_DIR}/janken-config-version.cmake DESTINATION ${package_folder})
+file(RELATIVE_PATH up_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+configure_file(${here}/janken.pc.in janken.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/janken.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The tool writes its own man page, so a build for another processor goes without.
+if(NOT CMAKE_CROSSCOMPILING AND NOT JANKEN_SANITIZE)
+    add_custom_command(OUTPUT janken.1 COMMAND janken --manual=man > janken.1 DEPENDS janken)
+    add_custom_target(man_page ALL DEPENDS janken.1)
+    install(FILES ${PROJECT_BINARY_DIR}/janken.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+install(FILES ${here}/completion.bash RENAME janken
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(FILES ${PROJECT_BINARY_DIR}/firmware/bearssl/LICENSE.txt TYPE DOC
+        RENAME BearSSL-LICENSE.txt OPTIONAL)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The janken maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Depth recordings of hands to a verified Cortex-M55 model")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Trains, quantises, compiles, checks and ships int8 gesture models, with an emulated board.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION embedded)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS qemu-system-arm)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
