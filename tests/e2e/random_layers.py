@@ -239,21 +239,27 @@ def other_binary(g, x):
 
 
 RESCALING = "RELU RELU6 RELU_N1_TO_1 RELU_0_TO_1 LEAKY_RELU HARD_SWISH GELU ABS QUANTIZE"
-UNARY = [*RESCALING.split(), "LOGISTIC", "TANH", "EXP", "RSQRT"]
-IN_FLOAT = ["NEG", "SQUARE", "SIN", "COS", "FLOOR", "SQRT", "LOG"]
+UNARY = [*RESCALING.split(), "LOGISTIC", "TANH", "EXP", "LOG", "RSQRT"]
+IN_FLOAT = ["NEG", "SQUARE", "SIN", "COS", "FLOOR", "SQRT", "LOG", "EXP"]
 
 
-def positive(g, x):
-    """The same bytes, read as values of zero and up."""
-    return g.op("RESHAPE", [x, g.constant(x.shape)], g.tensor(x.shape, (x.scale, -128)))
+def within_domain(g, x, name):
+    """TensorFlow is undefined where a result is not a number, or far outside int8."""
+    if name == "LOG":
+        x = g.op("MAXIMUM", [x, g.constant([-127], x.quant, "int8")], g.tensor(x.shape, x.quant))
+    if name not in ("SQRT", "RSQRT", "LOG", "EXP"):
+        return x
+    quant = (min(x.scale, 0.02), 0) if name == "EXP" else (x.scale, -128)
+    return g.op("RESHAPE", [x, g.constant(x.shape)], g.tensor(x.shape, quant))
 
 
 @layer()
 def unary(g, x, name=None):
     name = name or pick(g, *UNARY)
     quant = {"LOGISTIC": (1 / 256, -128), "TANH": (1 / 128, 0)}.get(name, quant_near(g, x.scale))
+    x = within_domain(g, x, name)
     if name == "RSQRT":
-        x, quant = positive(g, x), quant_near(g, 0.003 / math.sqrt(x.scale))
+        quant = quant_near(g, 0.003 / math.sqrt(x.scale))
     y = g.tensor(x.shape, quant)
     if name == "LEAKY_RELU":
         return g.op(name, [x], y, "LeakyRelu", alpha=pick(g, 0.01, 0.1, 0.2, 0.3, 1.5))
@@ -265,10 +271,7 @@ def unary(g, x, name=None):
 @layer()
 def float_island(g, x, name=None):
     name = name or pick(g, *IN_FLOAT)
-    if name == "LOG":  # TensorFlow's QUANTIZE is undefined at minus infinity
-        x = g.op("MAXIMUM", [x, g.constant([-127], x.quant, "int8")], g.tensor(x.shape, x.quant))
-    x = positive(g, x) if name in ("SQRT", "LOG") else x
-    quant = quant_near(g, min(x.scale, 1e4))
+    x, quant = within_domain(g, x, name), quant_near(g, x.scale)
     for step in "DEQUANTIZE", name:
         x = g.op(step, [x], g.tensor(x.shape, dtype="float32"))
     return g.op("QUANTIZE", [x], g.tensor(x.shape, quant))

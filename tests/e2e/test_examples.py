@@ -1,4 +1,4 @@
-"""`compile --emit-c` and the core library in a user's own CMake project, as docs/porting.md says."""
+"""`compile --emit-c` and the core library in a user's own CMake project."""
 
 import re
 import subprocess

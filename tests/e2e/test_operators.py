@@ -46,6 +46,29 @@ def test_functions_of_one_element_at_every_value(janken, tmp_path):
     assert_equals_reference(janken, tmp_path, g.to_bytes(), 2)
 
 
+def test_floats_at_and_beside_every_tie(janken, tmp_path):
+    """Each among plain values, so that Helium's short cut has to notice it."""
+    g, inputs = Graph(5), []
+    for dtype, offset in [("int8", 0), ("uint8", 128)] * 4:
+        scale, zero_point = layers.any_quant(g)
+        ties = np.float32((np.arange(-260, 260) + 0.5) * scale)
+        values = np.float32(g.random.uniform(-200, 200, (3, len(ties), 21)) * scale)
+        values[..., 20] = np.nextafter(ties, -np.inf), ties, np.nextafter(ties, np.inf)
+        inputs.append(values)
+        x = g.input(values.shape[1:], dtype="float32")
+        g.output(g.op("QUANTIZE", [x], g.tensor(x.shape, (scale, zero_point + offset), dtype)))
+    assert_equals_reference(janken, tmp_path, g.to_bytes(), 5, BOTH, inputs)
+
+
+def test_arithmetic_on_every_pair_of_values(janken, tmp_path):
+    g = Graph(6)
+    for name in ["ADD", "SUB", "MUL"] * 12:
+        a, b = (g.input(shape, layers.any_quant(g)) for shape in [(256, 1), (1, 256)])
+        g.output(layers.combine(g, name, a, b))
+    inputs = [np.arange(-128, 128, dtype=np.int8).reshape(1, *x.shape) for x in g.inputs]
+    assert_equals_reference(janken, tmp_path, g.to_bytes(), 6, inputs=inputs)
+
+
 def test_elu_equals_the_standard_kernel_since_there_is_no_reference(janken, tmp_path):
     g = Graph(3)
     for _ in range(15):

@@ -71,7 +71,8 @@ def test_arrays_that_do_not_fit(janken, model, cases, words):
 
 def test_floats_beyond_the_range_saturate(janken, model):
     model.write_bytes(small_model("float32"))
-    wild = np.resize([np.inf, -np.inf, 1e30, np.nan], CASES.shape)
+    wild = np.resize(np.float32([np.inf, -np.inf, 1e30, np.nan]), CASES.shape)
+    wild.view(np.uint32)[-1, -1, -1] = 0x7F800001  # a signalling NaN
     janken(*files(model, wild), "--port", "emu")
     tame = np.resize(np.float32([100, -100, 100, -100]), (5, 1, 6, 4, 1))
     wanted = Reference(model.read_bytes()).run([tame])[0][:, 0]

@@ -126,10 +126,10 @@ class Reference:
         return [np.stack(output) for output in zip(*results, strict=True)]
 
 
-def assert_equals_reference(janken, folder, model, seed, ports=(None,), cases=3, **options):
+def assert_equals_reference(janken, folder, model, seed, ports=(None,), inputs=None, **options):
     """`ports` lists where to run it, with None for the host."""
     reference = Reference(model, **options)
-    inputs = reference.random_inputs(np.random.default_rng(seed), cases)
+    inputs = inputs or reference.random_inputs(np.random.default_rng(seed), 3)
     expected = reference.run(inputs)
     (folder / "model.tflite").write_bytes(model)
     arguments = ["run", folder / "model.tflite"]

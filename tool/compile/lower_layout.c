@@ -21,7 +21,8 @@ static int32_t even_step(jk_index_axis axis)
     return JK_MAX(step, -1);
 }
 
-/* Axes come innermost first. Those that only lengthen the run, or go nowhere, cost nothing. */
+/* Axes come innermost first. Those that only carry on from the last, or go nowhere, cost nothing.
+ */
 static void add_axis(jk_rearrange_params *params, jk_bytes *offsets, jk_index_axis axis)
 {
     int32_t step = even_step(axis);
@@ -32,8 +33,12 @@ static void add_axis(jk_rearrange_params *params, jk_bytes *offsets, jk_index_ax
         return;
     }
     params->start += (uint32_t)axis.offsets[0];
-    if (params->depth == 0 && (uint32_t)step == params->run_bytes) {
+    jk_rearrange_axis *inner = params->depth ? &params->axes[params->depth - 1] : NULL;
+    if (!inner && (uint32_t)step == params->run_bytes) {
         params->run_bytes *= count;
+    } else if (inner && inner->list == JK_REARRANGE_EVEN &&
+               (uint32_t)step == inner->count * inner->step) {
+        inner->count *= count;
     } else if (count > 1) {
         params->axes[params->depth++] =
             (jk_rearrange_axis){count, JK_REARRANGE_EVEN, (uint32_t)step};

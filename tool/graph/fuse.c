@@ -16,12 +16,19 @@ static bool is_one_to_one(const jk_graph_op *op)
     return op && op->input_count == 1 && op->output_count == 1 && op->inputs[0] != JK_NO_TENSOR;
 }
 
+/* Whether some release of the converter leaves the function in float. */
+static bool may_be_float(jk_opcode code)
+{
+    return jk_opcode_family(code) == JK_FAMILY_FLOAT_ONLY || code == JK_OP_ELU ||
+           code == JK_OP_EXP || code == JK_OP_LOG;
+}
+
 /* DEQUANTIZE, a function of one float, QUANTIZE: 256 values in, so a table can hold it. */
 void jk_fuse_float_islands(jk_graph *graph)
 {
     for (size_t i = 0; i < graph->op_count; i++) {
         jk_graph_op *op = &graph->ops[i];
-        if (jk_opcode_family(op->code) != JK_FAMILY_FLOAT_ONLY || !is_one_to_one(op)) {
+        if (!may_be_float(op->code) || !is_one_to_one(op)) {
             continue;
         }
         jk_graph_op *before = only_if(jk_graph_producer(graph, op->inputs[0]), JK_OP_DEQUANTIZE);

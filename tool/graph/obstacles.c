@@ -22,6 +22,7 @@ void jk_obstacles_add(jk_obstacles *obstacles, const jk_graph_op *op, const char
     jk_bytes_vprintf(&problem, format, arguments);
     va_end(arguments);
     size_t index = jk_names_intern(&obstacles->problems, jk_bytes_text(&problem));
+    bool names_it = op && strstr(jk_bytes_text(&problem), jk_opcode_name(op->code));
     jk_bytes_free(&problem);
 
     if (index == obstacles->remedies.count) {
@@ -34,8 +35,8 @@ void jk_obstacles_add(jk_obstacles *obstacles, const jk_graph_op *op, const char
     if (op && op->number != known->latest) {
         known->latest = op->number;
         if (known->count++ < MAX_NAMED) {
-            jk_bytes_printf(&known->names, "%s%d %s", known->count > 1 ? ", " : "", op->number,
-                            jk_opcode_name(op->code));
+            jk_bytes_printf(&known->names, "%s%d%s%s", known->count > 1 ? ", " : "", op->number,
+                            names_it ? "" : " ", names_it ? "" : jk_opcode_name(op->code));
         }
     }
 }

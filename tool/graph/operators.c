@@ -30,6 +30,7 @@ static const rule rules[] = {
     [JK_OP_GELU] = {JK_FAMILY_UNARY, "d"},
     [JK_OP_HARD_SWISH] = {JK_FAMILY_UNARY, "d"},
     [JK_OP_LEAKY_RELU] = {JK_FAMILY_UNARY, "d"},
+    [JK_OP_LOG] = {JK_FAMILY_UNARY, "d"},
     [JK_OP_LOGISTIC] = {JK_FAMILY_UNARY, "d"},
     [JK_OP_RELU] = {JK_FAMILY_UNARY, "d"},
     [JK_OP_RELU6] = {JK_FAMILY_UNARY, "d"},
@@ -40,7 +41,6 @@ static const rule rules[] = {
 
     [JK_OP_COS] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_FLOOR] = {JK_FAMILY_FLOAT_ONLY, "d"},
-    [JK_OP_LOG] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_NEG] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_SIN] = {JK_FAMILY_FLOAT_ONLY, "d"},
     [JK_OP_SQRT] = {JK_FAMILY_FLOAT_ONLY, "d"},

@@ -1,19 +1,12 @@
 #include "nn/kernels/convert.h"
 
-#include "nn/fixed_point.h"
+#include "nn/kernels/elements.h"
 
 static bool sizes_fit(const jk_convert_params *params, uint32_t float_bytes, uint32_t int_bytes)
 {
     return float_bytes == jk_times(params->count, sizeof(float)) && int_bytes == params->count &&
-           params->scale > 0 && jk_is_int8(params->zero_point) && (params->flip & ~0x80u) == 0;
-}
-
-/* Ties go away from zero. Beyond any int8 it saturates, and NaN counts as lowest. */
-static int32_t round_to_steps(float value)
-{
-    float bounded = value > -256.0f ? (value < 256.0f ? value : 256.0f) : -256.0f;
-    int32_t halves = (int32_t)(bounded * 2);
-    return (halves + (halves < 0 ? -1 : 1)) / 2;
+           params->count > 0 && params->scale > 0 && jk_is_int8(params->zero_point) &&
+           (params->flip & ~0x80u) == 0;
 }
 
 static bool check_quantize(const void *params, const jk_operand_bytes *bytes)
@@ -23,13 +16,7 @@ static bool check_quantize(const void *params, const jk_operand_bytes *bytes)
 
 static void run_quantize(const void *raw, const jk_operands *operands)
 {
-    const jk_convert_params params = *(const jk_convert_params *)raw;
-    const float *input = (const void *)operands->inputs[0];
-    uint8_t *output = (uint8_t *)operands->output;
-    for (uint32_t i = 0; i < params.count; i++) {
-        int32_t steps = round_to_steps(input[i] / params.scale) + params.zero_point;
-        output[i] = (uint8_t)((uint32_t)jk_clamp(steps, INT8_MIN, INT8_MAX) ^ params.flip);
-    }
+    jk_quantize_elements((uint8_t *)operands->output, (const void *)operands->inputs[0], raw);
 }
 
 static bool check_dequantize(const void *params, const jk_operand_bytes *bytes)

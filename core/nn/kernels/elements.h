@@ -3,7 +3,7 @@
 #ifndef JK_NN_KERNELS_ELEMENTS_H
 #define JK_NN_KERNELS_ELEMENTS_H
 
-#include "nn/fixed_point.h"
+#include "nn/kernels/convert.h"
 #include "nn/kernels/helium/select.h"
 
 void jk_copy_elements(int8_t *output, const int8_t *input, uint32_t count);
@@ -11,6 +11,8 @@ void jk_copy_elements(int8_t *output, const int8_t *input, uint32_t count);
 /* The table is indexed by each input's bits, as an unsigned byte. */
 void jk_look_up_elements(int8_t *output, const int8_t *input, uint32_t count,
                          const int8_t table[256]);
+
+void jk_quantize_elements(uint8_t *output, const float *input, const jk_convert_params *how);
 
 typedef struct {
     int32_t zero_points[2];

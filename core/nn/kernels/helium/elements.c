@@ -23,6 +23,46 @@ void jk_look_up_elements(int8_t *output, const int8_t *input, uint32_t count,
     }
 }
 
+/* Helium cannot divide. So multiply by a little less and a little more than the scale's inverse:
+ * the quotient lies between the two, and where they round alike, it does too. Returns how many
+ * elements it settled that way, before the first four that it could not. */
+static uint32_t quantize_clear_cases(uint8_t *output, const float *input, uint32_t count,
+                                     const jk_convert_params *how)
+{
+    uint32_t done = 0;
+#if __ARM_FEATURE_MVE & 2 /* the vector unit has floats */
+    const float less = (1 - 0x1p-21f) / how->scale, more = (1 + 0x1p-21f) / how->scale;
+    const float32x4_t lowest = vdupq_n_f32(-256 * how->scale);
+    const int32_t zero_point = how->zero_point + (int32_t)how->flip;
+    const int32x4_t min = vdupq_n_s32(INT8_MIN + (int32_t)how->flip), max = vaddq_n_s32(min, 255);
+    const bool is_ordinary = how->scale > 0x1p-100f && how->scale < 0x1p100f; /* no subnormals */
+    for (; is_ordinary && done + 4 <= count; done += 4) {
+        float32x4_t x = vldrwq_f32(input + done);
+        x = vpselq_f32(x, lowest, vcmpgtq_f32(x, lowest)); /* any NaN too */
+        int32x4_t steps = vcvtaq_s32_f32(vmulq_n_f32(x, less));
+        if (vcmpneq_s32(steps, vcvtaq_s32_f32(vmulq_n_f32(x, more)))) {
+            break;
+        }
+        steps = vminq_s32(vmaxq_s32(vqaddq_n_s32(steps, zero_point), min), max);
+        vstrbq_s32((int8_t *)output + done, steps);
+    }
+#else
+    (void)output, (void)input, (void)count, (void)how;
+#endif
+    return done;
+}
+
+void jk_quantize_elements(uint8_t *output, const float *input, const jk_convert_params *how)
+{
+    const jk_convert_params params = *how;
+    for (uint32_t i = 0; i < params.count;) {
+        i += quantize_clear_cases(output + i, input + i, params.count - i, &params);
+        for (uint32_t end = jk_lesser(i + 16, params.count); i < end; i++) {
+            output[i] = jk_quantize_element(input[i], &params);
+        }
+    }
+}
+
 void jk_multiply_elements(int8_t *output, const int8_t *a, const int8_t *b, uint32_t count,
                           const jk_multiplication *multiplication)
 {

@@ -17,6 +17,14 @@ void jk_look_up_elements(int8_t *output, const int8_t *input, uint32_t count,
     }
 }
 
+void jk_quantize_elements(uint8_t *output, const float *input, const jk_convert_params *how)
+{
+    const jk_convert_params params = *how;
+    for (uint32_t i = 0; i < params.count; i++) {
+        output[i] = jk_quantize_element(input[i], &params);
+    }
+}
+
 void jk_multiply_elements(int8_t *output, const int8_t *a, const int8_t *b, uint32_t count,
                           const jk_multiplication *multiplication)
 {
