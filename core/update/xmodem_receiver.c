@@ -3,10 +3,11 @@
 #include "xmodem_frame.h"
 
 enum {
-    SETTLE_MS = 100,    /* of silence: the sender has said all that it had to */
-    RETRY_MS = 1000,    /* of silence: something was lost, so ask again */
-    ABSENT_MS = 10000,  /* of silence: the sender is gone */
-    INVITE_MS = 120000, /* for a person to find the file */
+    SETTLE_MS = 100,   /* of silence: the sender has said all that it had to */
+    RETRY_MS = 2000,   /* of silence: something was lost, so ask again */
+    ABSENT_MS = 10000, /* of silence: the sender is gone */
+    INVITE_EVERY_MS = 1000,
+    INVITE_FOR_MS = 120000, /* time for a person to find the file */
     ENDLESS_BYTES = MAX_RETRIES * JK_XMODEM_MAX_FRAME_BYTES,
 };
 
@@ -143,11 +144,20 @@ static void act_on_silence(jk_xmodem_receiver *receiver, uint32_t silence_ms)
         receiver->has_heard = true; /* time to settle is counted from the reply */
     } else if (receiver->phase != JK_XMODEM_BETWEEN_FRAMES) {
         report_damage(receiver);
-    } else if (silence_ms >= (receiver->blocks ? ABSENT_MS : INVITE_MS)) {
+    } else if (silence_ms >= (receiver->blocks ? ABSENT_MS : INVITE_FOR_MS)) {
         close_with(receiver, JK_ERR_TIMEOUT);
     } else {
         ask_again(receiver);
     }
+}
+
+static uint32_t patience_ms(const jk_xmodem_receiver *receiver)
+{
+    if (receiver->phase == JK_XMODEM_DISCARDING || receiver->phase == JK_XMODEM_AFTER_EOT) {
+        return SETTLE_MS;
+    }
+    bool is_inviting = receiver->phase == JK_XMODEM_BETWEEN_FRAMES && receiver->blocks == 0;
+    return is_inviting ? INVITE_EVERY_MS : RETRY_MS;
 }
 
 jk_status jk_xmodem_receive_poll(jk_xmodem_receiver *receiver, uint32_t now_ms)
@@ -162,9 +172,7 @@ jk_status jk_xmodem_receive_poll(jk_xmodem_receiver *receiver, uint32_t now_ms)
         bool is_free = waited_ms >= SETTLE_MS || receiver->discarded_bytes > ENDLESS_BYTES;
         return is_free ? receiver->outcome : JK_ERR_BUSY;
     }
-    bool settles =
-        receiver->phase == JK_XMODEM_DISCARDING || receiver->phase == JK_XMODEM_AFTER_EOT;
-    if (waited_ms >= (settles ? SETTLE_MS : RETRY_MS)) {
+    if (waited_ms >= patience_ms(receiver)) {
         receiver->acted_ms = now_ms;
         act_on_silence(receiver, now_ms - receiver->heard_ms);
     }

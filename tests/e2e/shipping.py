@@ -5,14 +5,19 @@ import contextlib
 import os
 import re
 import select
+import signal
 import subprocess
 import time
 import tty
+from pathlib import Path
+
+from n6fw import Package
 
 from tool import SAMPLES
 
 PATIENCE_S = 90
 PROMPT = b"janken> "
+EOT, ACK, NAK, CAN = b"\x04", b"\x06", b"\x15", b"\x18"
 
 
 def keyed_project(janken, folder):
@@ -22,11 +27,20 @@ def keyed_project(janken, folder):
     return project
 
 
-def sample_model(folder):
-    """The .jkm within the sample package."""
-    path = folder / "sample.jkm"
-    path.write_bytes((SAMPLES / "update" / "model.n6fw").read_bytes()[256 + 32 :])
+def small_model(janken, folder):
+    """Becomes the project's model."""
+    path = folder / "build/model.jkm"
+    janken("compile", SAMPLES / "update/model.tflite", "-o", path)
     return path
+
+
+def small_package(project, folder, kind, target):
+    """Version 1, of the small model or the sample pack."""
+    small_model(project, folder)
+    options = ["--image", SAMPLES / "update/data.pack"] if kind == "data" else ["--unchecked"]
+    path = folder / f"{kind}.n6fw"
+    project("package", kind, "--version", 1, "--target", target, "-o", path, *options)
+    return Package.read(path)
 
 
 class Terminal:
@@ -72,13 +86,16 @@ class Terminal:
         self.start_update()
         self.read_until(b"C")
         for frame in frames:
-            self.write(frame)
-            if self.read_until((b"\x06", b"\x18")).endswith("\x18"):
+            reply = NAK
+            while reply == NAK:
+                self.write(frame)
+                reply = self.read_until((ACK, NAK, CAN))[-1].encode()
+            if reply == CAN:
                 break
 
     def send(self, package):
         """Returns what the board says after the transfer, resets included."""
-        self.send_frames([*xmodem_frames(bytes(package)), b"\x04"])
+        self.send_frames([*xmodem_frames(bytes(package)), EOT])
         return self.wake()
 
     def sx(self, path, *options):
@@ -89,10 +106,10 @@ class Terminal:
 
 
 @contextlib.contextmanager
-def running_board(janken, *options):
+def running_board(janken, *options, stderr=None):
     """Yields the `janken emu` process, and its port."""
     command = janken.command("emu", "--rate", "1", *options)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
         try:
             yield process, process.stdout.readline().strip()
         finally:
@@ -113,3 +130,14 @@ def xmodem_frames(data):
         block = data[start : start + 1024].ljust(1024, b"\x1a")
         head = bytes([2, number % 256, 255 - number % 256])
         yield head + block + binascii.crc_hqx(block, 0).to_bytes(2)
+
+
+def kill_qemu(emu):
+    """Kills the one child of a `janken emu` that running_board started."""
+    (qemu,) = [
+        int(child)
+        for children in Path(f"/proc/{emu.pid}/task").glob("*/children")
+        for child in children.read_text().split()
+    ]
+    os.kill(qemu, signal.SIGKILL)
+    emu.wait()

@@ -9,7 +9,7 @@ import n6fw
 import numpy as np
 import pytest
 from n6fw import Package, openssl
-from shipping import keyed_project, sample_model
+from shipping import keyed_project, small_model
 
 from tool import SAMPLES
 
@@ -108,7 +108,7 @@ def test_a_bad_image_is_refused(project, tmp_path, contents, complaint):
 
 
 def test_a_model_needs_a_passed_hil(project, tmp_path):
-    model = sample_model(tmp_path)
+    model = small_model(project, tmp_path)
     assert "janken hil" in package(project, tmp_path, "model", "--image", model, status=1)
     ours = package(project, tmp_path, "model", "--image", model, "--unchecked")
     assert ours.image[32:] == model.read_bytes()

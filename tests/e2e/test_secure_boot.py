@@ -1,17 +1,24 @@
 """The three images on the emulated Cortex-M55, with TrustZone."""
 
 import hashlib
-import os
-import signal
 import subprocess
 from pathlib import Path
 
 import n6fw
 import pytest
 from n6fw import Package
-from shipping import keyed_project, running_board, sample_model, terminal_on, xmodem_frames
+from shipping import (
+    EOT,
+    keyed_project,
+    kill_qemu,
+    running_board,
+    small_model,
+    small_package,
+    terminal_on,
+    xmodem_frames,
+)
 
-from tool import ROOT, SAMPLES
+from tool import ROOT
 
 AN547 = n6fw.TARGETS["an547"]
 FLASH, ANCHOR, APP_RECORD = 0x60000000, 0x600F0000, 0x603E0000
@@ -95,20 +102,10 @@ def test_a_hang_rolls_back(janken_fast, tmp_path):
     assert result["slots"]["app"]["version"] == 0
 
 
-def kill_qemu(emu):
-    (qemu,) = [
-        int(child)
-        for children in Path(f"/proc/{emu.pid}/task").glob("*/children")
-        for child in children.read_text().split()
-    ]
-    os.kill(qemu, signal.SIGKILL)
-    emu.wait()
-
-
 def test_killing_qemu_leaves_the_old_image_or_the_new(janken_fast, tmp_path):
-    project, key = keyed_project(janken_fast, tmp_path), tmp_path / "keys/signing.pem"
+    project = keyed_project(janken_fast, tmp_path)
     flash = ["--flash", tmp_path / "board.flash"]
-    model = Package.read(SAMPLES / "update/model.n6fw").sign(key, target=AN547)
+    model = small_package(project, tmp_path, "model", "an547")
     frames = list(xmodem_frames(bytes(model)))
     app_frames = list(xmodem_frames(bytes(intruder(tmp_path, "hang()"))))
 
@@ -117,13 +114,13 @@ def test_killing_qemu_leaves_the_old_image_or_the_new(janken_fast, tmp_path):
         kill_qemu(emu)
     with running_board(project, *flash) as (emu, port), terminal_on(port) as terminal:
         assert "slot" not in terminal.bank("model")
-        terminal.send_frames([*frames, b"\x04"])
+        terminal.send_frames([*frames, EOT])
         kill_qemu(emu)  # pending, unless the board was quicker than we are
     with running_board(project, *flash) as (emu, port), terminal_on(port) as terminal:
         bank = terminal.bank("model")
         assert bank["state"] == "confirmed"
         assert bank.get("sha256") == hashlib.sha256(model.image).hexdigest() or bank["rejected"]
-        terminal.send_frames([*app_frames, b"\x04"])
+        terminal.send_frames([*app_frames, EOT])
         terminal.read_until(b"intruder:")
         kill_qemu(emu)  # on trial
     with running_board(project, *flash) as (emu, port), terminal_on(port) as terminal:
@@ -134,8 +131,7 @@ def test_killing_qemu_leaves_the_old_image_or_the_new(janken_fast, tmp_path):
 def test_the_real_application_updates_itself_and_brings_its_model(janken_fast, tmp_path):
     """The gcc build's application goes onto the clang build's Secure."""
     project, path = keyed_project(janken_fast, tmp_path), tmp_path / "app.n6fw"
-    (tmp_path / "build").mkdir(exist_ok=True)
-    model = sample_model(tmp_path).rename(tmp_path / "build/model.jkm")
+    model = small_model(project, tmp_path)
     project(
         "package", "app", "--version", 1, "--unchecked", "-o", path, env={"JANKEN_FIRMWARE": "gcc"}
     )

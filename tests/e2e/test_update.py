@@ -5,6 +5,7 @@ import os
 import random
 import select
 import shutil
+import struct
 import threading
 import tty
 import zlib
@@ -14,24 +15,29 @@ import numpy as np
 import pytest
 from n6fw import Package
 from projects import shapes_project
-from shipping import keyed_project, running_board, sample_model, terminal_on
+from shipping import (
+    keyed_project,
+    running_board,
+    small_model,
+    small_package,
+    terminal_on,
+    xmodem_frames,
+)
 
 from tool import SAMPLES
-
-HOST = n6fw.TARGETS["host"]
 
 
 class Site:
     """A project with a key, whose board is the host's."""
 
-    def __init__(self, janken, folder):
+    def __init__(self, janken, folder, samples):
+        self.samples = samples
         self.janken, self.folder = keyed_project(janken, folder), folder
         self.key = folder / "keys/signing.pem"
 
     def sample(self, kind, **changes):
         """Signed anew, by openssl."""
-        package = Package.read(SAMPLES / "update" / f"{kind}.n6fw")
-        return package.sign(changes.pop("key", self.key), **{"target": HOST, **changes})
+        return self.samples[kind].sign(changes.pop("key", self.key), **changes)
 
     def update(self, package, **options):
         path = package.save(self.folder / "update.n6fw")
@@ -41,9 +47,16 @@ class Site:
         return self.janken.json("update", "--port", "host")["slots"]
 
 
+@pytest.fixture(scope="module")
+def samples(janken, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("samples")
+    project = keyed_project(janken, folder)
+    return {kind: small_package(project, folder, kind, "host") for kind in ["app", "model", "data"]}
+
+
 @pytest.fixture
-def site(janken, tmp_path):
-    return Site(janken, tmp_path)
+def site(janken, tmp_path, samples):
+    return Site(janken, tmp_path, samples)
 
 
 def test_the_board_takes_what_openssl_signed_and_alternates_slots(site):
@@ -130,7 +143,7 @@ def test_the_latest_of_app_and_model_wins_and_a_rollback_restores_both(site):
 
 
 def test_offline_results_equal_the_hosts(site, tmp_path):
-    model, x, y = sample_model(tmp_path), tmp_path / "x.npy", tmp_path / "y.npy"
+    model, x, y = small_model(site.janken, tmp_path), tmp_path / "x.npy", tmp_path / "y.npy"
     shape = np.frombuffer((SAMPLES / "update/data.pack").read_bytes(), "<u4", 4)[1:]
     np.save(x, np.random.default_rng(0).integers(-128, 128, (19, *shape), np.int8))
     site.janken("run", model, "--input", x, "--output", y)
@@ -192,6 +205,31 @@ def test_the_board_itself_refuses_damage(site):
         ]:
             assert reason in terminal.send(package)
         assert terminal.bank("app") == before
+
+
+def test_an_abandoned_transfer_does_not_hinder_the_next(site, tmp_path):
+    package = site.sample("app")
+    with running_board(site.janken, "--board", "host") as (_, port):
+        with terminal_on(port) as terminal:
+            first, second, *_ = xmodem_frames(bytes(package))
+            terminal.send_frames([first])
+            terminal.write(second[:500])
+        site.janken("update", package.save(tmp_path / "app.n6fw"), "--port", port)
+
+
+def test_the_boot_records_are_as_documented(site, tmp_path):
+    package = site.sample("app", version=9)
+    site.update(package)
+    with open(tmp_path / "build/emu/host.flash", "rb") as flash:
+        records = [os.pread(flash.fileno(), 1024, address) for address in (0x3E0000, 0x3F0000)]
+        assert os.pread(flash.fileno(), len(package.image), 0x280000) == package.image
+    trial, confirmed = records
+    assert struct.unpack_from("<4s7I", trial) == (b"N6BR", 1, 3, 3, 0, 0, 1, 9)
+    assert struct.unpack_from("<4s7I", confirmed) == (b"N6BR", 1, 4, 1, 1, 9, 0xFFFFFFFF, 0)
+    assert trial[288:544] == confirmed[32:288] == bytes(package)[:256]
+    assert all(
+        zlib.crc32(record[:1020]).to_bytes(4, "little") == record[1020:] for record in records
+    )
 
 
 class LossyCable(threading.Thread):

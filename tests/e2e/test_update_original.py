@@ -1,7 +1,7 @@
-"""`update` against a stand-in for the original firmware, whose XMODEM receiver is lrzsz's rx."""
+"""`update` against a stand-in for the original firmware, which reports a version but no hash."""
 
+import binascii
 import os
-import subprocess
 import threading
 import time
 import tty
@@ -14,20 +14,33 @@ INSTRUCTIONS = b"\r\nSend it by XMODEM-CRC. Ctrl-X twice cancels. Waiting: "
 
 
 class StandIn(threading.Thread):
-    def __init__(self, folder, version_after):
+    def __init__(self, version_after):
         super().__init__(daemon=True)
         self.board, self.far = os.openpty()
         tty.setraw(self.far)
-        self.port, self.received = os.ttyname(self.far), folder / "received"
+        self.port, self.received = os.ttyname(self.far), b""
         self.version, self.version_after = 3, version_after
+
+    def read(self, size):
+        return b"".join(os.read(self.board, 1) for _ in range(size))
+
+    def receive(self):
+        os.write(self.board, b"C")
+        while (start := self.read(1)) != b"\x04":
+            number, complement = self.read(2)
+            block = self.read({b"\x01": 128, b"\x02": 1024}[start])
+            assert (number, complement) == (len(self.received) // 1024 + 1, 255 - number)
+            assert int.from_bytes(self.read(2)) == binascii.crc_hqx(block, 0)
+            self.received += block
+            os.write(self.board, b"\x06")
+        os.write(self.board, b"\x06")
 
     def serve(self, line):
         if line == b"version":
             os.write(self.board, b"\r\nFirmware version: %d" % self.version)
         elif line == b"update":
             os.write(self.board, INSTRUCTIONS)
-            ends = {"stdin": self.board, "stdout": self.board, "stderr": subprocess.DEVNULL}
-            subprocess.run(["rx", "-c", "-b", self.received], timeout=60, check=True, **ends)
+            self.receive()
             os.write(self.board, b"\r\nUpdate stored in the idle slot.\r\n")
             time.sleep(1)
             self.version = self.version_after
@@ -35,7 +48,7 @@ class StandIn(threading.Thread):
 
     def run(self):
         line = b""
-        while byte := os.read(self.board, 1):
+        while byte := self.read(1):
             if byte == b"\r":
                 self.serve(line)
                 line = b""
@@ -49,10 +62,9 @@ def test_it_succeeds_only_on_the_new_version(janken, tmp_path, version_after, st
     project, path = keyed_project(janken, tmp_path), tmp_path / "app.n6fw"
     (tmp_path / "app.bin").write_bytes(n6fw.code_for(0x24100400, 5000))
     project("package", "app", "--version", 4, "--image", tmp_path / "app.bin", "-o", path)
-    board = StandIn(tmp_path, version_after)
+    board = StandIn(version_after)
     board.start()
     result = project.json("update", path, "--port", board.port, status=status)
     assert result["verified"] == "version"
     assert status == 0 or "the board reports 3" in result["error"]
-    received = board.received.read_bytes()
-    assert received == path.read_bytes().ljust(len(received), b"\x1a")
+    assert board.received == path.read_bytes().ljust(len(board.received), b"\x1a")

@@ -238,7 +238,7 @@ int main(int count, char **words)
     int failures = count > 1 ? cmocka_run_group_tests(one, rig_set_up, rig_tear_down)
                              : cmocka_run_group_tests(all, rig_set_up, rig_tear_down);
     if (failures) {
-        printf("To see the case: %s %u\n", words[0], case_number);
+        fprintf(stderr, "To see the case: %s %u\n", words[0], case_number);
     }
     return failures;
 }

@@ -1,6 +1,8 @@
 /* The AN547's first-stage boot loader. The emulator loads it at each reset, as a boot ROM would. */
 #include "board.h"
 
+#define COUNTER_CONTROL REGISTER(0x58100000)
+
 static _Noreturn void give_up(const char *reason)
 {
     jk_an547_say("\r\nfault: nothing to boot: ");
@@ -19,6 +21,7 @@ void jk_image_fault(uint32_t exception_return)
 
 void jk_image_main(void)
 {
+    COUNTER_CONTROL = 1; /* the application's clock, which it may not start itself */
     jk_vault vault = jk_an547_vault();
     const jk_boot_memory memory = {
         .secure = jk_secure_image,

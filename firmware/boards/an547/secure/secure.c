@@ -12,8 +12,6 @@
 #define WATCHDOG_NMI_THEN_RESET 3u
 #define WATCHDOG_TICKS_PER_MS 32u
 
-#define COUNTER_CONTROL REGISTER(0x58100000)
-
 #define SHCSR REGISTER(0xE000ED24)
 #define SHCSR_SECURE_FAULT_ENABLE (1u << 19)
 #define SFSR REGISTER(0xE000EDE4)
@@ -81,7 +79,6 @@ void jk_image_main(void)
 {
     const jk_vault vault = jk_an547_vault();
     SHCSR |= SHCSR_SECURE_FAULT_ENABLE;
-    COUNTER_CONTROL = 1; /* the application's clock, which only Secure can start */
     jk_secure_start(&vault, &jk_shared_handover.app_bank, switch_watchdog);
     jk_an547_isolate();
     enter_application(&jk_shared_handover.app, vault.target->app_address);
