@@ -17,8 +17,7 @@ enum {
     ROW_COST = 250,
 };
 
-/* A longer row of a pointwise layer would save little time, and cost arena. */
-#define POINTWISE_ROW_BYTES 2048
+#define POINTWISE_ROW_BYTES 4096
 
 static jk_window window_of(const jk_graph *graph, const jk_graph_op *op, const jk_filter *filter)
 {
@@ -45,9 +44,10 @@ static uint64_t cost_of(const jk_conv_params *params)
     return row_cost * window->batches * window->y.output * params->pool * band.phases;
 }
 
+/* A longer row costs arena, so it has to save more than a trifle. */
 static void take_if_cheaper(jk_conv_params *params, const jk_conv_params *other)
 {
-    if (cost_of(other) < cost_of(params)) {
+    if (cost_of(other) < cost_of(params) - cost_of(params) / 100) {
         *params = *other;
     }
 }

@@ -1,5 +1,7 @@
 #include "nn/kernels/depthwise.h"
 
+#include <string.h>
+
 /* Interleaving ends on a whole vector of each row, and a last, partial group is read whole. */
 static uint32_t plane_bytes(const jk_window *window)
 {
@@ -51,16 +53,15 @@ typedef struct {
     jk_requantization requantization;
 } depthwise;
 
-/* jk_interleave_rows for a depth multiplier: each input channel goes to `copies` in a row. */
-static void interleave_copies(int8_t *to, const int8_t *const rows[4], uint32_t count,
-                              int8_t padding, uint32_t copies)
+/* A depth multiplier: each word goes to `copies` in a row. They start at the far end of the room
+ * that they are to fill, so none is overwritten before it is read. */
+static void repeat_words(int8_t *to, const int8_t *from, uint32_t count, uint32_t copies)
 {
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t r = 0; r < JK_PATCH_SIDE; r++) {
-            int8_t value = *(rows[r] != NULL ? &rows[r][i] : &padding);
-            for (uint32_t copy = 0; copy < copies; copy++) {
-                to[(i * copies + copy) * JK_PATCH_SIDE + r] = value;
-            }
+        uint32_t word;
+        memcpy(&word, from + i * sizeof word, sizeof word);
+        for (uint32_t copy = 0; copy < copies; copy++, to += sizeof word) {
+            memcpy(to, &word, sizeof word);
         }
     }
 }
@@ -68,21 +69,20 @@ static void interleave_copies(int8_t *to, const int8_t *const rows[4], uint32_t 
 static void fill_band(const depthwise *layer, const jk_output_row *row)
 {
     const jk_window *window = layer->window;
-    int8_t *to = layer->band + layer->inside.skipped * layer->column_bytes;
     uint32_t count = layer->inside.count * window->input_channels;
-    int8_t padding = (int8_t)layer->weighted->input_zero_point;
+    uint32_t copies = window->output_channels / window->input_channels;
     for (uint32_t top = 0; top < window->y.size; top += JK_PATCH_SIDE) {
         const int8_t *rows[JK_PATCH_SIDE] = {NULL};
         for (uint32_t r = 0; r < JK_PATCH_SIDE && top + r < window->y.size; r++) {
-            rows[r] = jk_window_pixel(window, row->image,
-                                      jk_axis_position(&window->y, row->y, top + r), 0);
+            int32_t y = jk_axis_position(&window->y, row->y, top + r);
+            rows[r] = jk_window_pixel(window, row->image, y, 0);
         }
-        int8_t *plane = to + top / JK_PATCH_SIDE * layer->plane_bytes;
-        if (window->output_channels == window->input_channels) {
-            jk_interleave_rows(plane, rows, count, padding);
-        } else {
-            interleave_copies(plane, rows, count, padding,
-                              window->output_channels / window->input_channels);
+        int8_t *plane = layer->band + top / JK_PATCH_SIDE * layer->plane_bytes;
+        int8_t *inside = plane + layer->inside.skipped * layer->column_bytes;
+        int8_t *words = inside + (copies - 1) * count * JK_PATCH_SIDE;
+        jk_interleave_rows(words, rows, count, (int8_t)layer->weighted->input_zero_point);
+        if (copies > 1) {
+            repeat_words(inside, words, count, copies);
         }
     }
 }

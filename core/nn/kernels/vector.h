@@ -1,5 +1,6 @@
 /* The inner loops that the kernels are built from. portable/ and helium/ each define all of them,
- * with the same results to the bit; everything above this line is shared by both.
+ * with the same results to the bit. They also touch the same bytes of the model and the arena, so
+ * what a sanitizer finds of the portable ones holds for both.
  *
  * A layer with weights takes three steps: copy the input rows that it needs into a band, multiply
  * and add into a small buffer of int32 sums, and requantise those. Channels go in groups of four,
@@ -31,8 +32,8 @@ typedef struct {
 
 void jk_spread_pixels(int8_t *to, const int8_t *from, const jk_spread *spread);
 
-/* to[4 * i + r] = rows[r][i], or `padding` where rows[r] is NULL. Goes on with `padding`, if it
- * likes, until i is a multiple of 16. */
+/* to[4 * i + r] = rows[r][i], or `padding` where rows[r] is NULL. Goes on with `padding` until i is
+ * a multiple of 16. */
 void jk_interleave_rows(int8_t *to, const int8_t *const rows[4], uint32_t count, int8_t padding);
 
 /* Multiplying ------------------------------------------------------------------------------- */

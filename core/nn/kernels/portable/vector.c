@@ -28,11 +28,10 @@ void jk_spread_pixels(int8_t *to, const int8_t *from, const jk_spread *spread)
 
 void jk_interleave_rows(int8_t *to, const int8_t *const rows[4], uint32_t count, int8_t padding)
 {
+    memset(to, padding, 4 * (size_t)jk_round_up(count, JK_VECTOR_BYTES));
     for (uint32_t r = 0; r < 4; r++) {
-        const int8_t *row = rows[r] != NULL ? rows[r] : &padding;
-        uint32_t step = rows[r] != NULL;
-        for (uint32_t i = 0; i < count; i++) {
-            to[4 * i + r] = row[i * step];
+        for (uint32_t i = 0; rows[r] != NULL && i < count; i++) {
+            to[4 * i + r] = rows[r][i];
         }
     }
 }
