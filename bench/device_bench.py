@@ -1,0 +1,89 @@
+"""The live pipeline: its cost a frame, its RAM, and long runs with a reader that stalls."""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from boards import gesture_project
+from projects import configure
+from report import Report
+
+from tool import RELEASE, ROOT, SANITIZED, Janken
+
+COMPILERS = ["clang", "gcc"]
+STACK_BYTES = 8192
+
+# Static buffers by their names in the firmware; the rest of .data and .bss is summed.
+BUFFERS = {
+    "raw_frames": "three raw frames",
+    "snapshots": "two snapshots",
+    "messages": "two stream records",
+    "vl53l9": "the decoder's tables",
+    "drawing": "one display strip",
+}
+
+
+def hand_project(folder: Path) -> Janken:
+    """The default network, trained only until it names every class: costs depend on its shape."""
+    Janken(RELEASE)("init", folder)
+    configure(folder, synth={"frames": 4000}, augment={"epoch_samples": 4000}, train={"epochs": 4})
+    configure(folder, gates={"accuracy": 0, "quantization_loss": 1})
+    project = Janken(RELEASE).within(folder)
+    project("build")
+    return project
+
+
+def ram_map(report: Report) -> None:
+    image = ROOT / "build" / "firmware" / "an547" / "app.elf"
+    listing = subprocess.check_output(["arm-none-eabi-nm", "--print-size", image], text=True)
+    symbols = [words for line in listing.splitlines() if len(words := line.split()) == 4]
+    rest = 0
+    for _, size, kind, name in symbols:
+        if name in BUFFERS and kind in "bB":
+            report.figure(f"RAM, {BUFFERS[name]}", int(size, 16), "B")
+        elif kind in "bBdD" and int(size, 16) < 1 << 20:  # not the model or the arena
+            rest += int(size, 16)
+    report.figure("RAM, other static data", rest, "B")
+    report.figure("application image", image.with_suffix(".bin").stat().st_size, "B")
+    heap = [name for *_, name in symbols if name in ("malloc", "_malloc_r", "_sbrk")]
+    report.at_most("heap functions linked", len(heap), 0)
+
+
+def quick(report: Report) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        project = hand_project(Path(folder))
+        for compiler in COMPILERS:
+            options = ["--port", "emu", "--stall", "--profile"]
+            run = project.json("hil", *options, env={"JANKEN_FIRMWARE": compiler})
+            for stage, cost in run["stages"].items():
+                report.figure(f"{stage}, {compiler}", cost["instructions"], "instr.")
+                report.figure(f"{stage}, {compiler}, stack", cost["stack_bytes"], "B")
+            peak = run["stack_peak_bytes"]
+            report.at_most(f"whole application, {compiler}, stack", peak, STACK_BYTES // 2, "B")
+    ram_map(report)
+
+
+def soak(report: Report, project: Janken, what: str, port: str, frames: int) -> None:
+    """A mismatch, a lost buffer or counts that do not add up fail the command itself."""
+    command = project.command("hil", "--port", port, "--frames", frames, "--stall", "--json")
+    result = subprocess.run(command, capture_output=True, text=True)
+    run = json.loads(result.stdout)
+    report.at_least(f"{what}: frames compared", run["frames"], frames)
+    report.at_most(f"{what}: mismatches", run["mismatches"], 0)
+    report.at_most(f"{what}: lost buffers", run.get("lost_buffers", 0), 0)
+    report.at_least(f"{what}: dropped in stalls", run.get("board_dropped", 0), 1)
+    report.at_least(f"{what}: skipped in stalls", run.get("board_skipped", 0), 1)
+    faults = (result.returncode != 0) + ("ended with status" in result.stderr)
+    report.at_most(f"{what}: failed checks, crashes and leak reports", faults, 0)
+
+
+def full(report: Report) -> None:
+    with tempfile.TemporaryDirectory() as place:
+        folder = gesture_project(Janken(RELEASE), Path(place))
+        soak(report, Janken(RELEASE).within(folder), "emulator", "emu", 10_000)
+        soak(report, Janken(RELEASE).within(folder), "host board", "host", 1_000_000)
+        if SANITIZED.exists():
+            soak(report, Janken(SANITIZED).within(folder), "host board, ASan", "host", 10_000)
+        else:
+            report.skip("host board, ASan", "run `make sanitize` first")

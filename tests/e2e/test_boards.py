@@ -1,0 +1,302 @@
+"""Our firmware on the emulated boards, through emu, load, live and hil."""
+
+import fcntl
+import hashlib
+import json
+import os
+import re
+import shutil
+import signal
+import struct
+import subprocess
+import termios
+import time
+from pathlib import Path
+
+import n6df
+import numpy as np
+import pytest
+from boards import GESTURES, Cable, gesture_frame, gesture_project
+from PIL import Image
+from projects import configure, shapes_project
+from shipping import PATIENCE_S, Terminal, running_board, sample_model, terminal_on
+
+from tool import ROOT
+
+
+@pytest.fixture(scope="module")
+def built(janken_fast, tmp_path_factory):
+    return gesture_project(janken_fast, tmp_path_factory.mktemp("built"))
+
+
+@pytest.fixture
+def folder(built, tmp_path):
+    return shutil.copytree(built, tmp_path / "a project, with commas")
+
+
+@pytest.fixture
+def project(janken, folder):
+    return janken.within(folder)
+
+
+def model_hash(folder):
+    return hashlib.sha256((folder / "build" / "model.jkm").read_bytes()).hexdigest()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def child_of(process):
+    (child,) = "".join(
+        p.read_text() for p in Path(f"/proc/{process.pid}/task").glob("*/children")
+    ).split()
+    return int(child)
+
+
+def stat_of(pid):
+    """The fields of /proc/PID/stat from the state on; a process that is gone reads as a zombie."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except (FileNotFoundError, ProcessLookupError):
+        return ["Z"]
+
+
+@pytest.mark.parametrize("port, firmware", [("host", ""), ("emu", "clang"), ("emu", "gcc")])
+def test_board_equals_host_with_a_reader_that_stalls(project, folder, port, firmware):
+    frames = 400 if port == "host" else 70
+    options = ["--port", port, "--frames", frames, "--stall", "--json"]
+    result = project("hil", *options, env={"JANKEN_FIRMWARE": firmware})
+    report = json.loads(result.stdout)
+    assert "ended with status" not in result.stderr  # as it would after a sanitizer's report
+    assert (report["frames"], report["mismatches"], report["lost_buffers"]) == (frames, 0, 0)
+    assert report["classes_seen"] == GESTURES
+    assert report["backend"] == ("portable" if port == "host" else "helium")
+    assert report["missed_frames"] == report["board_dropped"] + report["board_skipped"] > 0
+    record = json.loads((folder / "build" / "hil.json").read_text())
+    assert record["passed"][report["board"]]["model_sha256"] == model_hash(folder)
+
+
+def test_the_queues_are_clean_under_thread_sanitizer(janken_fast, folder):
+    def run(*command):
+        result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout + result.stderr
+
+    run("cmake", "--preset", "tsan")
+    run("cmake", "--build", "build/tsan", "--target", "host_board", "pool_invariants_test")
+    run(ROOT / "build/tsan/tests/pool_invariants_test")
+    env = {
+        "JANKEN_FIRMWARE": str(ROOT / "build/tsan/firmware/host"),
+        "TSAN_OPTIONS": "halt_on_error=1",
+    }
+    result = janken_fast.within(folder)(
+        "hil", "--port", "host", "--frames", 200, "--stall", env=env
+    )
+    assert "ended with status" not in result.stderr
+
+
+def test_the_stream_is_n6df_v2_to_the_byte(project, tmp_path):
+    random = np.random.default_rng(1)
+    scene = np.array([gesture_frame(label, random) for label in GESTURES])
+    scene[:, 0, :3] = 0xFFFF
+    np.save(tmp_path / "scene.npy", scene)
+    options = ["--play", tmp_path / "scene.npy", "--rate", 20, "--frames", 8, "--n6df"]
+    lines = project("live", "--port", "emu", *options, "--save", tmp_path / "s").stdout.splitlines()
+
+    saved = (tmp_path / "s").read_bytes()
+    records = n6df.read(saved)
+    assert len(saved) == 8 * 4600 and {record.magic for record in records} == {b"N6DF"}
+    for record, line in zip(records, lines[:-1], strict=True):
+        assert record.valid and line.split()[:2] == [str(record.frame_id), GESTURES[record.best]]
+        kept = record.depth != 0xFFFF
+        assert kept.mean() > 0.9 and not kept[0, :3].any()
+        assert any((record.depth == frame)[kept].all() for frame in scene)
+    assert project("live", "--replay", tmp_path / "s").stdout.splitlines()[:-1] == lines[:-1]
+    assert "never overwritten" in project.fails("live", "--port", "host", "--save", tmp_path / "s")
+
+
+def test_three_classes_travel_in_our_own_record(janken, janken_fast, tmp_path):
+    folder = shapes_project(janken_fast, tmp_path)
+    janken_fast.within(folder)("build")
+    project = janken.within(folder)
+    assert project.json("hil", "--port", "host")["classes_seen"] == ["none", "disc", "bar"]
+
+    options = ["--play", tmp_path / "recordings/person0/disc", "--rate", 100, "--n6df"]
+    seen = project.json(
+        "live", "--port", "host", *options, "--frames", 30, "--save", tmp_path / "s"
+    )
+    records = n6df.read((tmp_path / "s").read_bytes())
+    assert {(record.magic, len(record.scores)) for record in records} == {(b"JKDF", 3)}
+    assert records[-1].held == 1 and "disc" in seen["classes_seen"]
+    assert sum(record.fired for record in records) == sum(seen["events"].values()) <= 1
+
+
+@pytest.mark.parametrize("size", ["8x8", "24x20", "100x80"])
+def test_any_sensor_streams(janken, tmp_path, size):
+    janken("init", tmp_path, "--sensor", size)
+    project = janken.within(tmp_path)
+    project(
+        "live", "--port", "host", "--frames", 2, "--rate", 50, "--n6df", "--save", tmp_path / "s"
+    )
+    record = n6df.read((tmp_path / "s").read_bytes())[0]
+    assert f"{record.width}x{record.height}" == size and record.valid_count > 0
+    assert (record.valid, record.result_frame_id) == (0, 0xFFFFFFFF)
+    if size == "100x80":
+        assert "--port host" in project.fails("live", "--port", "emu")
+
+
+def test_the_display_shows_depth_class_and_confidence(project, tmp_path):
+    def screen(label):
+        frame = gesture_frame(label, np.random.default_rng(2))
+        np.save(tmp_path / "frame.npy", frame)
+        options = ["--play", tmp_path / "frame.npy", "--frames", 1, "--screen", tmp_path / "s.png"]
+        project("live", "--port", "emu", *options)
+        return frame, np.array(Image.open(tmp_path / "s.png")).astype(int).sum(axis=2)
+
+    (frame, rock), (_, scissors) = screen("rock"), screen("scissors")
+    assert rock.shape == (240, 240)
+    near = rock[35:160:3, 40:201:3] > 350
+    assert (near == (frame < 1000)).mean() > 0.97 and near.any()
+    name_widths = [np.ptp(picture[168:190].any(axis=0).nonzero()) for picture in (rock, scissors)]
+    assert name_widths == [4 * 18 - 4, 8 * 18 - 4]
+    assert (rock[200] > 300).sum() > 60
+    y, x = rock.nonzero()
+    assert np.hypot(x - 119.5, y - 119.5).max() < 120
+
+
+def test_live_draws_in_a_terminal_and_gives_it_back(project):
+    ours, theirs = os.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 30, 80, 0, 0))
+    before = termios.tcgetattr(theirs)
+    ends = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with subprocess.Popen(project.command("live", "--port", "host"), **ends) as process:
+        terminal = Terminal.__new__(Terminal)
+        terminal.descriptor = ours
+        shown = terminal.read_until(b"Q quits.")
+        assert shown.count("▀") == 54 * 21 and all(name in shown for name in GESTURES)
+        terminal.write(b"q")
+        assert "\033[?1049l" in terminal.read_until(b" damaged.\r\n")
+        assert process.wait(PATIENCE_S) == 0
+    assert termios.tcgetattr(theirs) == before
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_a_running_emu_is_shared_and_load_lasts_until_reset(project, folder, tmp_path):
+    with running_board(project) as (_, port):
+        assert project.json("hil", "--port", "emu", "--frames", 8)["identity_verified"]
+        assert "already running" in project.fails("emu")
+
+        other = project.json("load", sample_model(tmp_path), "--port", "emu")["model_sha256"]
+        message = project.fails("hil", "--port", "emu")
+        assert other[:12] in message and model_hash(folder)[:12] in message
+
+        project("load", "--port", "emu")
+        with terminal_on(port) as terminal:
+            assert f"sha256={model_hash(folder)}" in terminal.ask("model")
+            terminal.write(b"reboot yes\r")
+            terminal.read_until(b"Rebooting.\r\n")
+            terminal.wake()
+            assert "Model: none" in terminal.ask("status")
+            fcntl.flock(terminal.descriptor, fcntl.LOCK_EX)
+            assert "another program" in project.fails("load", "--port", "emu")
+        assert "has no model" in project.fails("hil", "--port", "emu")
+    assert not project.json("live", "--port", "emu", "--frames", 1)["damaged"]
+
+
+def test_the_console_takes_the_originals_commands(project):
+    with running_board(project, "--board", "host") as (_, port), terminal_on(port) as terminal:
+        wait_until(lambda: "runs=0" not in terminal.ask("RPS STATUS"))
+        keys = (
+            "enabled ready frame class class_id confidence_permille scores runs errors last_error"
+        )
+        assert re.findall(r"(\w+)=", terminal.ask("RPS STATUS")) == [*keys.split(), "inference_ms"]
+        for line in ["RPS OFF", "RPS ON", "tof pause", "tof status", "tof resume", "usb status",
+                     "status", "version", "MAP OFF", "DATASET STREAM STATUS", "DATASET STREAM OFF"]:  # fmt: skip
+            assert not re.search("Unknown|Usage", terminal.ask(line))
+        assert "reboot yes" in terminal.ask("help")
+        terminal.ask("DATASET STREAM ON")
+        terminal.ask("MAP ON")
+        assert len(terminal.read_until(b"(Enter stops)").split("\r\n")) == 22
+        assert "stream: off" in terminal.ask("DATASET STREAM STATUS")
+
+
+def test_a_serial_device_gets_models_and_frames_over_a_noisy_cable(project, folder):
+    def spoil_once(pattern):
+        spoiled = []
+
+        def cable(data):
+            if not spoiled and (match := re.search(pattern, data)):
+                spoiled.append(at := match.end() - 1)
+                return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
+            return data
+
+        return cable, spoiled
+
+    (to_board, model_hit), (to_host, result_hit) = spoil_once(rb"JKMD"), spoil_once(rb"0{100}")
+    with running_board(project, "--board", "host", "--rate", 50) as (_, port):
+        with terminal_on(port) as board, Cable(board, to_board, to_host) as cable:
+            board.write(b"AT+GCAP\rDATASET STREAM ON\rhalf a li")
+            configure(folder, board={"port": cable.port})
+            assert project.json("load")["model_sha256"] == model_hash(folder)
+            report = project.json("hil", "--frames", 12)
+    assert model_hit and result_hit
+    assert (report["mode"], report["frames"], report["classes_seen"]) == ("inject", 12, GESTURES)
+
+
+def test_hil_fails_unless_every_class_was_predicted(project, folder):
+    project("hil", "--port", "host")
+    report = project.json("hil", "--port", "host", "--frames", 2, status=1)
+    assert report["mismatches"] == 0 and "never predicted" in report["error"]
+    assert json.loads((folder / "build" / "hil.json").read_text())["passed"] == {}
+
+
+def test_instruction_counts_repeat_exactly(project):
+    runs = [project.json("hil", "--port", "host", "--profile")["stages"] for _ in range(2)]
+    assert runs[0] == runs[1]
+    assert list(runs[0]) == ["decode", "preprocess", "network", "decide", "encode", "display"]
+    assert all(
+        cost["instructions"] > 50 and 0 < cost["stack_bytes"] < 4096 for cost in runs[0].values()
+    )
+
+
+def test_an_idle_board_sleeps_and_dies_with_its_tool(project):
+    with running_board(project) as (process, port):
+        qemu = child_of(process)
+        with terminal_on(port) as terminal:
+            terminal.ask("tof pause")
+        busy_ticks = lambda: sum(map(int, stat_of(qemu)[11:13]))  # noqa: E731
+        before = busy_ticks()
+        time.sleep(1)
+        assert busy_ticks() - before < 0.15 * os.sysconf("SC_CLK_TCK")
+        process.kill()
+        wait_until(lambda: stat_of(qemu)[0] == "Z")
+    project("load", "--port", "emu")
+
+
+def test_a_board_that_dies_ends_those_who_use_it(project):
+    with running_board(project, "--board", "host") as (process, _):
+        command = project.command("live", "--port", "host")
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as live:
+            live.stdout.readline()
+            os.kill(child_of(process), signal.SIGKILL)
+            assert b"has stopped" in live.communicate(timeout=PATIENCE_S)[1]
+            assert (live.returncode, process.wait(PATIENCE_S)) == (1, 1)
+
+
+def test_mistakes_are_explained(project, janken, folder, tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("mine")
+    assert "left alone" in project.fails("emu", "--flash", notes) and notes.read_text() == "mine"
+    assert "not a serial port" in project.fails("live", "--port", notes)
+    assert "no such port" in project.fails("live", "--port", tmp_path / "ttyACM9")
+    assert "not a usable .jkm" in project.fails("load", notes, "--port", "host")
+    assert "holds no frames" in project.fails("live", "--replay", notes)
+    assert "not installed" in project.fails("live", "--port", "emu", env={"PATH": str(tmp_path)})
+    assert "no project" in janken.fails("load", "--port", "host", cwd=tmp_path)
+    project("hil", "--port", "host", "--inject", "--stall", status=2)
+    (folder / "build" / "model.jkm").unlink()
+    assert "janken build" in project.fails("hil", "--port", "host")

@@ -1,0 +1,66 @@
+"""`janken emu --gdb`, with a real debugger."""
+
+import contextlib
+import re
+import socket
+import subprocess
+
+import pytest
+from boards import gesture_project
+from shipping import PATIENCE_S, running_board
+
+from tool import ROOT
+
+
+@pytest.fixture(scope="module")
+def folder(janken_fast, tmp_path_factory):
+    return gesture_project(janken_fast, tmp_path_factory.mktemp("built"))
+
+
+@contextlib.contextmanager
+def debugged_board(project):
+    """Yields a function that runs gdb commands on the board, and then lets it go on."""
+    with socket.socket() as spare:
+        spare.bind(("127.0.0.1", 0))
+        port = spare.getsockname()[1]
+
+    def gdb(*commands):
+        script = [
+            "set tcp connect-timeout 60",
+            f"target remote 127.0.0.1:{port}",
+            *commands,
+            "detach",
+        ]
+        arguments = [word for command in script for word in ("-ex", command)]
+        program = ["gdb-multiarch", "-nx", "-batch", ROOT / "build/firmware/an547/app.elf"]
+        result = subprocess.run(
+            program + arguments, capture_output=True, text=True, timeout=PATIENCE_S
+        )
+        assert not re.search("No symbol|not defined|no member|Cannot", result.stderr), result.stderr
+        return result.stdout
+
+    with running_board(project, "--gdb-port", port):
+        yield gdb
+
+
+def test_the_manuals_walk_through_one_inference(janken, folder):
+    manual = (ROOT / "docs" / "debugging.md").read_text()
+    with debugged_board(janken.within(folder)) as gdb:
+        said = gdb(*re.findall(r"^\(gdb\) (.*)", manual, re.MULTILINE))
+    assert "shape = {1, 50, 64, 1" in said
+    assert re.search(r'name = 0x\w+ .*"\d+ CONV_2D', said)
+    assert re.search(r"shown = \d", said)
+
+
+def test_a_mismatch_is_traced_to_its_layer(janken, folder):
+    # The most varied stretch of the file is among the dense layer's weights.
+    model = (folder / "build" / "model.jkm").read_bytes()
+    start = max(range(len(model)), key=lambda at: len(set(model[at : at + 256])))
+    project = janken.within(folder)
+    with debugged_board(project) as gdb:
+        spoil = [f"set model_memory[{at}] ^= 0x80" for at in range(start + 96, start + 160)]
+        gdb("break jk_gesture_preprocess", "continue", *spoil)
+        for mode in [[], ["--inject"]]:
+            report = project.json("hil", "--port", "emu", "--frames", 8, *mode, status=1)
+            assert report["mismatches"] > 0
+            assert re.match(r'epoch \d, layer "\d+ FULLY_CONNECTED', report["first_mismatch"])
