@@ -15,7 +15,8 @@ GESTURES = ["none", "rock", "paper", "scissors"]
 def gesture_frame(label, random):
     """Drawn shapes under the original's class names: nothing, a disc, a cross and a bar."""
     if label == "none":
-        return random.normal(2000, 3, (42, 54)).astype(np.uint16)
+        wall = np.linspace(*random.uniform(2000, 2800, 2), 54)
+        return random.normal(wall, 3, (42, 54)).astype(np.uint16)
     return draw({"rock": "disc", "paper": "none", "scissors": "bar"}[label], random)
 
 

@@ -106,9 +106,9 @@ class Terminal:
 
 
 @contextlib.contextmanager
-def running_board(janken, *options, stderr=None):
+def running_board(janken, *options, stderr=None, rate=1):
     """Yields the `janken emu` process, and its port."""
-    command = janken.command("emu", "--rate", "1", *options)
+    command = janken.command("emu", "--rate", rate, *options)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
         try:
             yield process, process.stdout.readline().strip()

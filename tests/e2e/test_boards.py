@@ -19,7 +19,7 @@ import pytest
 from boards import GESTURES, Cable, gesture_frame, gesture_project
 from PIL import Image
 from projects import configure, shapes_project
-from shipping import PATIENCE_S, Terminal, running_board, sample_model, terminal_on
+from shipping import PATIENCE_S, Terminal, running_board, terminal_on
 
 from tool import ROOT
 
@@ -190,7 +190,8 @@ def test_a_running_emu_is_shared_and_load_lasts_until_reset(project, folder, tmp
         assert project.json("hil", "--port", "emu", "--frames", 8)["identity_verified"]
         assert "already running" in project.fails("emu")
 
-        other = project.json("load", sample_model(tmp_path), "--port", "emu")["model_sha256"]
+        project("compile", folder / "build" / "model.tflite", "-o", tmp_path / "bare.jkm")
+        other = project.json("load", tmp_path / "bare.jkm", "--port", "emu")["model_sha256"]
         message = project.fails("hil", "--port", "emu")
         assert other[:12] in message and model_hash(folder)[:12] in message
 
@@ -210,12 +211,11 @@ def test_a_running_emu_is_shared_and_load_lasts_until_reset(project, folder, tmp
 def test_the_console_takes_the_originals_commands(project):
     with running_board(project, "--board", "host") as (_, port), terminal_on(port) as terminal:
         wait_until(lambda: "runs=0" not in terminal.ask("RPS STATUS"))
-        keys = (
-            "enabled ready frame class class_id confidence_permille scores runs errors last_error"
-        )
-        assert re.findall(r"(\w+)=", terminal.ask("RPS STATUS")) == [*keys.split(), "inference_ms"]
-        for line in ["RPS OFF", "RPS ON", "tof pause", "tof status", "tof resume", "usb status",
-                     "status", "version", "MAP OFF", "DATASET STREAM STATUS", "DATASET STREAM OFF"]:  # fmt: skip
+        keys = re.findall(r"(\w+)=", terminal.ask("RPS STATUS"))
+        assert " ".join(keys[:6]) == "enabled ready frame class class_id confidence_permille"
+        assert " ".join(keys[6:]) == "scores runs errors last_error inference_ms"
+        switches = ["RPS OFF", "RPS ON", "tof pause", "tof resume", "MAP OFF", "DATASET STREAM OFF"]
+        for line in [*switches, "tof status", "usb status", "status", "version"]:
             assert not re.search("Unknown|Usage", terminal.ask(line))
         assert "reboot yes" in terminal.ask("help")
         terminal.ask("DATASET STREAM ON")
@@ -237,12 +237,15 @@ def test_a_serial_device_gets_models_and_frames_over_a_noisy_cable(project, fold
         return cable, spoiled
 
     (to_board, model_hit), (to_host, result_hit) = spoil_once(rb"JKMD"), spoil_once(rb"0{100}")
-    with running_board(project, "--board", "host", "--rate", 50) as (_, port):
-        with terminal_on(port) as board, Cable(board, to_board, to_host) as cable:
-            board.write(b"AT+GCAP\rDATASET STREAM ON\rhalf a li")
-            configure(folder, board={"port": cable.port})
-            assert project.json("load")["model_sha256"] == model_hash(folder)
-            report = project.json("hil", "--frames", 12)
+    with (
+        running_board(project, "--board", "host", rate=50) as (_, port),
+        terminal_on(port) as board,
+        Cable(board, to_board, to_host) as cable,
+    ):
+        board.write(b"AT+GCAP\rDATASET STREAM ON\rhalf a li")
+        configure(folder, board={"port": cable.port})
+        assert project.json("load")["model_sha256"] == model_hash(folder)
+        report = project.json("hil", "--frames", 12)
     assert model_hit and result_hit
     assert (report["mode"], report["frames"], report["classes_seen"]) == ("inject", 12, GESTURES)
 

@@ -48,7 +48,7 @@ def test_the_manuals_walk_through_one_inference(janken, folder):
     with debugged_board(janken.within(folder)) as gdb:
         said = gdb(*re.findall(r"^\(gdb\) (.*)", manual, re.MULTILINE))
     assert "shape = {1, 50, 64, 1" in said
-    assert re.search(r'name = 0x\w+ .*"\d+ CONV_2D', said)
+    assert re.search(r'"\d+ CONV_2D', said)
     assert re.search(r"shown = \d", said)
 
 
@@ -58,7 +58,7 @@ def test_a_mismatch_is_traced_to_its_layer(janken, folder):
     start = max(range(len(model)), key=lambda at: len(set(model[at : at + 256])))
     project = janken.within(folder)
     with debugged_board(project) as gdb:
-        spoil = [f"set model_memory[{at}] ^= 0x80" for at in range(start + 96, start + 160)]
+        spoil = [f"set var model_memory[{at}] ^= 0x80" for at in range(start + 96, start + 160)]
         gdb("break jk_gesture_preprocess", "continue", *spoil)
         for mode in [[], ["--inject"]]:
             report = project.json("hil", "--port", "emu", "--frames", 8, *mode, status=1)

@@ -85,14 +85,14 @@ def test_live_reads_every_version_through_text_noise_and_wrapping_ids(project, s
         n6df.write(depth, 0, scores),
         n6df.write(depth, 3, scores, version=3, tensor=np.ones((50, 64))),
     ]
-    lost_byte = n6df.write(depth, 1, scores)[:-9] + bytes(8)
+    lost_byte = n6df.write(depth, 1, scores)[:-1]
     stream = [
         good[0][100:],
         b"log: N6DF\r\n",
         good[0],
         bytes(range(256)),
         good[1],
-        lost_byte[:-1],
+        lost_byte,
         good[2],
     ]
     with OriginalFirmwareStandIn(stream) as board:

@@ -233,6 +233,18 @@ static bool audit(const player *play, const ledger *before, jk_error *error)
     return true;
 }
 
+/* Saturated scores can hide a fault in an inner layer, so a few frames are compared at each. */
+static bool compare_layers(const jk_trial *trial, jk_error *error)
+{
+    const jk_hil_report *report = trial->judge->report;
+    uint64_t count = JK_MIN(report->frames, 2 * (uint64_t)trial->test_frames->classes.count);
+    bool ok = true;
+    for (uint64_t i = 0; ok && i < count && report->mismatches == 0; i++) {
+        ok = jk_judge_inject(trial->judge, trial->link, test_frame(trial, i), error);
+    }
+    return ok;
+}
+
 bool jk_trial_play(const jk_trial *trial, jk_error *error)
 {
     player play = {
@@ -244,7 +256,7 @@ bool jk_trial_play(const jk_trial *trial, jk_error *error)
     bool ok = play.feeder && read_ledger_at_rest(&before, trial->link, error) &&
               start_reading(&play.from, trial, error) && play_frames(&play, error);
     jk_stream_close(play.from.stream);
-    ok = ok && audit(&play, &before, error);
+    ok = ok && audit(&play, &before, error) && compare_layers(trial, error);
     jk_feeder_close(play.feeder);
     free(play.expected_mm);
     return ok;
