@@ -99,6 +99,7 @@ FAULTS = [
     (quant(WEIGHTS, "detailsType", 1), "custom or blockwise"),
     (option("strideW", 0), "do not fit"),
     (option("fusedActivationFunction", 4), "fused activation"),
+    (lambda g: g.output(g.constant([], QUANT, "int8")), "output that is empty"),
     (operands([INPUT, -1, BIAS]), "missing input"),
     (operands([OUTPUT, WEIGHTS, BIAS]), "read before it is written"),
     (operands([INPUT, 99, BIAS]), "tensor that it does not hold"),

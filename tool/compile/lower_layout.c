@@ -50,11 +50,14 @@ bool jk_lower_rearrange(jk_program *program, const jk_graph_op *op)
     jk_rearrange_params params = {.run_bytes = 1, .fill = jk_op_fill_value(program->graph, op)};
     jk_bytes offsets = {0};
     jk_index_map map;
-    jk_index_map_make(&map, program->graph, op);
-    for (int i = map.axis_count - 1; i >= 0; i--) {
+    bool ok = jk_index_map_make(&map, program->graph, op);
+    for (int i = map.axis_count - 1; ok && i >= 0; i--) {
         add_axis(&params, &offsets, map.axes[i]);
     }
     jk_index_map_free(&map);
+    if (!ok) {
+        return false;
+    }
 
     const int input = op->inputs[jk_op_data_index(op)];
     bool is_one_run = params.depth == 0;

@@ -224,18 +224,13 @@ bool jk_verify_operands(const jk_graph *graph, const jk_graph_op *op, jk_obstacl
 
 static void check_edge(checker *c, const jk_graph_tensor *tensor)
 {
+    size_t count = jk_shape_count(tensor->shape);
+    expect(c, !tensor->open_ended || tensor->data, "An input whose size is left open", fix_shapes);
+    expect(c, count > 0 && count <= JK_GRAPH_MAX_ELEMENTS,
+           "An input or output that is empty, or has over 67,108,864 elements", fix_shapes);
     if (expect_readable(c, tensor)) {
         check_activation(c, tensor, true);
     }
-}
-
-static void check_input(checker *c, const jk_graph_tensor *input)
-{
-    size_t count = jk_shape_count(input->shape);
-    expect(c, !input->open_ended, "An input whose size is left open", fix_shapes);
-    expect(c, count > 0 && count <= JK_GRAPH_MAX_ELEMENTS,
-           "An input that is empty, or has over 67,108,864 elements", fix_shapes);
-    check_edge(c, input);
 }
 
 bool jk_verify_wiring(const jk_graph *graph, jk_obstacles *obstacles)
@@ -272,7 +267,7 @@ void jk_verify_edges(const jk_graph *graph, jk_obstacles *obstacles)
 {
     checker c = {graph, NULL, obstacles, true};
     for (size_t i = 0; i < graph->input_count; i++) {
-        check_input(&c, &graph->tensors[graph->inputs[i]]);
+        check_edge(&c, &graph->tensors[graph->inputs[i]]);
     }
     for (size_t i = 0; i < graph->output_count; i++) {
         const jk_graph_tensor *output = &graph->tensors[graph->outputs[i]];
