@@ -1,5 +1,6 @@
 /* Gradients of random networks, against finite differences of a plain forward pass in doubles. */
 #include <math.h>
+#include <string.h>
 
 #include "fixture.h"
 #include "train/shard.h"
@@ -245,6 +246,9 @@ static void check_problem(problem *p, jk_random *random)
 static void gradients_match_finite_differences(void **state)
 {
     setenv("JANKEN_SIMD", *state, 1);
+    const char *chosen = jk_train_kernels_choose()->name; /* the processor may lack what is asked */
+    assert_true(strcmp(chosen, *state) == 0 || strcmp(chosen, "portable") == 0 ||
+                strcmp(*state, "fastest") == 0);
     for (uint64_t round = 0; round < 60; round++) {
         jk_random random = jk_random_keyed(1, *state, round, 0);
         problem p = random_problem(&random);

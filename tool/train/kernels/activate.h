@@ -13,8 +13,8 @@ static jk_totals moments(const jk_activation *activation)
     /* Two of each, so that one addition need not wait for the last. */
     vector sum[2] = {0}, squares[2] = {0};
     for (int i = 0; i < count; i += 2) {
-        UNROLLED for (int k = 0; k < 2; k++)
-        {
+        UNROLLED
+        for (int k = 0; k < 2; k++) {
             vector value = i + k < count ? sums[i + k] : (vector){0};
             sum[k] += value;
             squares[k] += value * value;
@@ -40,8 +40,8 @@ TEMPLATE void activate_windows(jk_activation a, int pool)
                 vector chosen = window[0];
                 if (pool > 1) {
                     chosen *= sign;
-                    UNROLLED for (int cell = 1; cell < pool * pool; cell++)
-                    {
+                    UNROLLED
+                    for (int cell = 1; cell < pool * pool; cell++) {
                         chosen = larger(chosen, window[cell_offset(&a, cell, pool)] * sign);
                     }
                     chosen *= sign;
@@ -91,8 +91,8 @@ TEMPLATE void route_windows(jk_activation a, float slope, float offset, int pool
                 vector chosen = vectors(a.chosen + y * columns + x)[part];
                 vector unclaimed = vectors(a.output + y * columns + x)[part] * a.scale;
                 vector offsets = vectors(a.live)[part] * offset;
-                UNROLLED for (int cell = 0; cell < pool * pool; cell++)
-                {
+                UNROLLED
+                for (int cell = 0; cell < pool * pool; cell++) {
                     vector *sum = &window[cell_offset(&a, cell, pool)];
                     vector claimed = keep(*sum == chosen, unclaimed);
                     unclaimed -= claimed;

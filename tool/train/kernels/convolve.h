@@ -18,11 +18,11 @@ TEMPLATE void convolve_block(const convolution *c, const jk_tile *tile, int firs
     const ptrdiff_t pitch = (ptrdiff_t)c->source->pitch * PARTS;
     const vector *source[TILE_ROWS];
     vector sum[TILE_ROWS][TILE_COLUMNS];
-    UNROLLED for (int p = 0; p < pixels; p++)
-    {
+    UNROLLED
+    for (int p = 0; p < pixels; p++) {
         source[p] = vectors(c->source->data + tile->source[p]) + part;
-        UNROLLED for (int k = 0; k < channels; k++)
-        {
+        UNROLLED
+        for (int k = 0; k < channels; k++) {
             sum[p][k] = (vector){0};
         }
     }
@@ -33,25 +33,25 @@ TEMPLATE void convolve_block(const convolution *c, const jk_tile *tile, int firs
         ptrdiff_t at = (ptrdiff_t)tap->source * PARTS;
         for (ptrdiff_t from = 0; from < c->source->shape.channels; from++, at += pitch) {
             vector value[TILE_ROWS];
-            UNROLLED for (int p = 0; p < pixels; p++)
-            {
+            UNROLLED
+            for (int p = 0; p < pixels; p++) {
                 value[p] = source[p][at];
             }
-            UNROLLED for (int k = 0; k < channels; k++)
-            {
+            UNROLLED
+            for (int k = 0; k < channels; k++) {
                 float weight = weights[from * source_step + k * target_step];
-                UNROLLED for (int p = 0; p < pixels; p++)
-                {
+                UNROLLED
+                for (int p = 0; p < pixels; p++) {
                     sum[p][k] += value[p] * weight;
                 }
             }
         }
     }
 
-    UNROLLED for (int k = 0; k < channels; k++)
-    {
-        UNROLLED for (int p = 0; p < pixels; p++)
-        {
+    UNROLLED
+    for (int k = 0; k < channels; k++) {
+        UNROLLED
+        for (int p = 0; p < pixels; p++) {
             vectors(jk_plane(c->target, first_channel + k) + tile->target[p])[part] = sum[p][k];
         }
     }
@@ -76,8 +76,8 @@ static void convolve(const jk_planes *target, const jk_planes *source, const flo
 {
     const convolution c = {target, source, weights, tiling};
     for (const jk_tile *tile = tiling->tiles; tile < tiling->tiles + tiling->tile_count; tile++) {
-        UNROLLED for (int pixels = 1; pixels <= TILE_ROWS; pixels++)
-        {
+        UNROLLED
+        for (int pixels = 1; pixels <= TILE_ROWS; pixels++) {
             if (tile->pixel_count == pixels) {
                 convolve_tile(&c, tile, pixels);
             }

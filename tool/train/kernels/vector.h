@@ -16,7 +16,12 @@ typedef int32_t vector_mask __attribute__((vector_size(4 * VECTOR_FLOATS)));
 /* A TEMPLATE is called with constant sizes, so that its UNROLLED loops vanish and the arrays that
  * they index become registers. */
 #define TEMPLATE static inline __attribute__((always_inline))
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#pragma clang diagnostic ignored "-Wpass-failed" /* a rare pool size is left as a loop */
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 /* Picks lanes from a and b, numbered through both. */
 #ifdef __clang__

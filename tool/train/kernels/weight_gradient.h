@@ -61,11 +61,11 @@ TEMPLATE vector add_neighbours(vector a, vector b)
  * than one vector at a time would take. */
 TEMPLATE void sum_lanes(vector *values, int count)
 {
-    UNROLLED for (int halving = 0; halving < __builtin_ctz(VECTOR_FLOATS); halving++)
-    {
+    UNROLLED
+    for (int halving = 0; halving < __builtin_ctz(VECTOR_FLOATS); halving++) {
         int left = (count + (1 << halving) - 1) >> halving;
-        UNROLLED for (int i = 0; i < left; i += 2)
-        {
+        UNROLLED
+        for (int i = 0; i < left; i += 2) {
             values[i / 2] = add_neighbours(values[i], values[JK_MIN(i + 1, left - 1)]);
         }
     }
@@ -79,12 +79,12 @@ TEMPLATE void add_totals(float *gradient, ptrdiff_t pitch, vector *totals, int i
 
     /* A copy, since taking the totals apart would keep them out of the registers. */
     vector sums[TILE_ROWS * TILE_COLUMNS / 4];
-    UNROLLED for (int i = 0; i * VECTOR_FLOATS < ins * outs; i++)
-    {
+    UNROLLED
+    for (int i = 0; i * VECTOR_FLOATS < ins * outs; i++) {
         sums[i] = totals[i];
     }
-    UNROLLED for (int i = 0; i < ins; i++)
-    {
+    UNROLLED
+    for (int i = 0; i < ins; i++) {
         if (outs == TILE_COLUMNS) {
             *(tile_row *)(gradient + i * pitch) += ((const tile_row *)sums)[i];
         } else {
@@ -101,8 +101,8 @@ TEMPLATE void correlate_patch(const correlation *c, int tap, int first_in, int f
     const ptrdiff_t input_pitch = (ptrdiff_t)c->input->pitch * PARTS;
     const ptrdiff_t sums_pitch = (ptrdiff_t)c->sums->pitch * PARTS;
     vector total[TILE_ROWS * TILE_COLUMNS];
-    UNROLLED for (int i = 0; i < ins * outs; i++)
-    {
+    UNROLLED
+    for (int i = 0; i < ins * outs; i++) {
         total[i] = (vector){0};
     }
 
@@ -114,15 +114,15 @@ TEMPLATE void correlate_patch(const correlation *c, int tap, int first_in, int f
         for (int x = 0; x < p.length; x++, input += filter->stride * PARTS, sums += PARTS) {
             for (int part = 0; part < PARTS; part++) {
                 vector value[TILE_ROWS];
-                UNROLLED for (int i = 0; i < ins; i++)
-                {
+                UNROLLED
+                for (int i = 0; i < ins; i++) {
                     value[i] = input[i * input_pitch + part];
                 }
-                UNROLLED for (int o = 0; o < outs; o++)
-                {
+                UNROLLED
+                for (int o = 0; o < outs; o++) {
                     vector gradient = sums[o * sums_pitch + part];
-                    UNROLLED for (int i = 0; i < ins; i++)
-                    {
+                    UNROLLED
+                    for (int i = 0; i < ins; i++) {
                         total[i * outs + o] += value[i] * gradient;
                     }
                 }
@@ -139,8 +139,8 @@ TEMPLATE void correlate_outputs(const correlation *c, int first_out, int outs)
     int channels = c->filter->input.channels;
     for (int in = 0; in < channels; in += TILE_ROWS) {
         for (int tap = 0; tap < c->filter->kernel * c->filter->kernel; tap++) {
-            UNROLLED for (int ins = 1; ins <= TILE_ROWS; ins++)
-            {
+            UNROLLED
+            for (int ins = 1; ins <= TILE_ROWS; ins++) {
                 if (ins == JK_MIN(channels - in, TILE_ROWS)) {
                     correlate_patch(c, tap, in, first_out, ins, outs);
                 }

@@ -42,15 +42,15 @@ TEMPLATE void mix(vector *values, int step, int outs, int ins, const transform t
                   bool transposed)
 {
     vector in[SPAN];
-    UNROLLED for (int i = 0; i < ins; i++)
-    {
+    UNROLLED
+    for (int i = 0; i < ins; i++) {
         in[i] = values[i * step];
     }
-    UNROLLED for (int o = 0; o < outs; o++)
-    {
+    UNROLLED
+    for (int o = 0; o < outs; o++) {
         vector sum = -(vector){0}; /* adding to -0 is the one sum that a compiler may leave out */
-        UNROLLED for (int i = ins - 1; i >= 0; i--)
-        {
+        UNROLLED
+        for (int i = ins - 1; i >= 0; i--) {
             float factor = transposed ? table[i][o] : table[o][i];
             sum = factor == 0 ? sum : sum + factor * in[i];
         }
@@ -68,20 +68,20 @@ typedef struct {
 TEMPLATE void square_to_points(const square *s, const transform table, int side)
 {
     vector values[SPAN * SPAN];
-    UNROLLED for (int row = 0; row < side; row++)
-    {
-        UNROLLED for (int column = 0; column < side; column++)
-        {
+    UNROLLED
+    for (int row = 0; row < side; row++) {
+        UNROLLED
+        for (int column = 0; column < side; column++) {
             ptrdiff_t pixel = s->pixels[row * SPAN + column];
             values[row * SPAN + column] = pixel >= 0 ? s->plane[pixel * PARTS] : (vector){0};
         }
         mix(values + row * SPAN, 1, SPAN, side, table, false);
     }
-    UNROLLED for (int column = 0; column < SPAN; column++)
-    {
+    UNROLLED
+    for (int column = 0; column < SPAN; column++) {
         mix(values + column, SPAN, SPAN, side, table, false);
-        UNROLLED for (int point = column; point < SPAN * SPAN; point += SPAN)
-        {
+        UNROLLED
+        for (int point = column; point < SPAN * SPAN; point += SPAN) {
             s->points[point * s->point_step] = values[point];
         }
     }
@@ -90,19 +90,19 @@ TEMPLATE void square_to_points(const square *s, const transform table, int side)
 TEMPLATE void square_from_points(const square *s, const transform table, int side)
 {
     vector values[SPAN * SPAN];
-    UNROLLED for (int column = 0; column < SPAN; column++)
-    {
-        UNROLLED for (int point = column; point < SPAN * SPAN; point += SPAN)
-        {
+    UNROLLED
+    for (int column = 0; column < SPAN; column++) {
+        UNROLLED
+        for (int point = column; point < SPAN * SPAN; point += SPAN) {
             values[point] = s->points[point * s->point_step];
         }
         mix(values + column, SPAN, side, SPAN, table, true);
     }
-    UNROLLED for (int row = 0; row < side; row++)
-    {
+    UNROLLED
+    for (int row = 0; row < side; row++) {
         mix(values + row * SPAN, 1, side, SPAN, table, true);
-        UNROLLED for (int column = 0; column < side; column++)
-        {
+        UNROLLED
+        for (int column = 0; column < side; column++) {
             ptrdiff_t pixel = s->pixels[row * SPAN + column];
             if (pixel >= 0) {
                 vector *cell = &s->plane[pixel * PARTS], value = values[row * SPAN + column];
@@ -168,8 +168,8 @@ static void weights_from_points(float *weights, const float *points, size_t coun
 #pragma omp simd
         for (size_t i = 0; i < count; i++) {
             float sum = 0;
-            UNROLLED for (size_t point = 0; point < SPAN; point++)
-            {
+            UNROLLED
+            for (size_t point = 0; point < SPAN; point++) {
                 sum += weight_transform[point][tap] * points[point * count + i];
             }
             weights[tap * count + i] = sum;
