@@ -27,34 +27,6 @@ static void score(jk_runner *runner, const float *input, uint8_t *pixels, uint8_
     }
 }
 
-/* gains[s] is what balanced accuracy gains if frames whose best score is s become "none". */
-static void tally_gains(double gains[SCORES], const jk_recipe *recipe, const jk_model *model,
-                        const jk_train_samples *validation)
-{
-    jk_decision plain = recipe->decision;
-    plain.threshold = 0;
-    double class_frames[JK_DECISION_MAX_CLASSES] = {0};
-    for (uint32_t i = 0; i < validation->count; i++) {
-        class_frames[validation->get(validation->context, 0, i, NULL)]++;
-    }
-    size_t pixel_count = jk_network_shape_size(jk_recipe_input_shape(recipe));
-    float *input = jk_alloc(pixel_count, sizeof *input);
-    uint8_t *pixels = jk_alloc(pixel_count, 1), *arena = jk_alloc_aligned(model->arena_bytes, 1);
-    jk_runner runner;
-    bool ready = jk_runner_init(&runner, model, arena, model->arena_bytes, NULL) == JK_OK;
-    for (uint32_t i = 0; ready && i < validation->count; i++) {
-        uint8_t scores[JK_DECISION_MAX_CLASSES];
-        int label = validation->get(validation->context, 0, i, input);
-        score(&runner, input, pixels, scores, plain.class_count);
-        int shown = jk_decision_classify(&plain, scores);
-        gains[scores[shown]] +=
-            ((label == plain.none_class) - (label == shown)) / class_frames[label];
-    }
-    free(input);
-    free(pixels);
-    free(arena);
-}
-
 static double gain_at(const double gains[SCORES], int threshold)
 {
     double total = 0;
@@ -64,17 +36,53 @@ static double gain_at(const double gains[SCORES], int threshold)
     return total;
 }
 
+uint8_t jk_threshold_choose(const jk_decision *decision, const uint8_t *scores, const int *labels,
+                            size_t count)
+{
+    jk_decision plain = *decision;
+    plain.threshold = 0;
+    double class_frames[JK_DECISION_MAX_CLASSES] = {0};
+    for (size_t i = 0; i < count; i++) {
+        class_frames[labels[i]]++;
+    }
+    /* What balanced accuracy gains if the frames with each best score become "none". */
+    double gains[SCORES] = {0};
+    for (size_t i = 0; i < count; i++, scores += plain.class_count) {
+        int label = labels[i], shown = jk_decision_classify(&plain, scores);
+        gains[scores[shown]] +=
+            ((label == plain.none_class) - (label == shown)) / class_frames[label];
+    }
+    int best = 0;
+    for (int threshold = 1; threshold <= MAX_THRESHOLD; threshold++) {
+        best = gain_at(gains, threshold) > gain_at(gains, best) ? threshold : best;
+    }
+    return (uint8_t)best;
+}
+
 void jk_recipe_calibrate(jk_recipe *recipe, const jk_model *model,
                          const jk_train_samples *validation)
 {
     if (!recipe->calibrates || recipe->decision.none_class == JK_NO_CLASS) {
         return;
     }
-    double gains[SCORES] = {0};
-    tally_gains(gains, recipe, model, validation);
-    int best = 0;
-    for (int threshold = 1; threshold <= MAX_THRESHOLD; threshold++) {
-        best = gain_at(gains, threshold) > gain_at(gains, best) ? threshold : best;
+    size_t classes = recipe->decision.class_count;
+    size_t pixel_count = jk_network_shape_size(jk_recipe_input_shape(recipe));
+    float *input = jk_alloc(pixel_count, sizeof *input);
+    uint8_t *pixels = jk_alloc(pixel_count, 1), *arena = jk_alloc_aligned(model->arena_bytes, 1);
+    uint8_t *scores = jk_alloc(validation->count, classes);
+    int *labels = jk_alloc(validation->count, sizeof *labels);
+    jk_runner runner;
+    if (jk_runner_init(&runner, model, arena, model->arena_bytes, NULL) == JK_OK) {
+        for (uint32_t i = 0; i < validation->count; i++) {
+            labels[i] = validation->get(validation->context, 0, i, input);
+            score(&runner, input, pixels, scores + i * classes, classes);
+        }
+        recipe->decision.threshold =
+            jk_threshold_choose(&recipe->decision, scores, labels, validation->count);
     }
-    recipe->decision.threshold = (uint8_t)best;
+    free(input);
+    free(pixels);
+    free(arena);
+    free(scores);
+    free(labels);
 }

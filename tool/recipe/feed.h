@@ -26,4 +26,9 @@ void jk_feed_close(jk_feed *feed);
 void jk_recipe_calibrate(jk_recipe *recipe, const jk_model *model,
                          const jk_train_samples *validation);
 
+/* The threshold with the best balanced accuracy on `count` frames, whose scores follow one another.
+ */
+uint8_t jk_threshold_choose(const jk_decision *decision, const uint8_t *scores, const int *labels,
+                            size_t count);
+
 #endif
