@@ -219,3 +219,8 @@ jk_landmarks jk_scene_add_hand(jk_scene *scene, const jk_anatomy *anatomy, const
     marks.elbow = add_forearm(&hand);
     return marks;
 }
+
+void jk_scene_add_upper_arm(jk_scene *scene, const jk_landmarks *hand, jk_point shoulder)
+{
+    jk_scene_add(scene, hand->elbow, shoulder, 40, 48);
+}

@@ -25,4 +25,6 @@ jk_anatomy jk_anatomy_draw(jk_random *random);
 
 jk_landmarks jk_scene_add_hand(jk_scene *scene, const jk_anatomy *anatomy, const jk_pose *pose);
 
+void jk_scene_add_upper_arm(jk_scene *scene, const jk_landmarks *hand, jk_point shoulder);
+
 #endif

@@ -1,4 +1,4 @@
-/* Play is a run of visits. In each, a new person with a new room and sensor waits, brings a hand
+/* Play is a run of visits. In each, a new person in a new room waits, brings a hand
  * in, makes a few postures one after another, and takes the hand away. */
 #include "synth/play.h"
 
@@ -25,8 +25,8 @@ struct jk_play {
     uint32_t period_ms;
 
     jk_anatomy anatomy;
-    jk_camera camera;
     jk_scene room;
+    jk_point shoulder;
     jk_pose home; /* how this person holds a hand; each posture strays a little from it */
     uint32_t postures_left;
 
@@ -84,7 +84,7 @@ static void begin_visit(jk_play *play)
 {
     jk_random *random = &play->random;
     play->anatomy = jk_anatomy_draw(random);
-    play->camera = jk_camera_draw(&play->upright, random);
+
     play->home = (jk_pose){.spread = 0.5f};
     jk_stage_attitude(&play->home, false, random);
     /* Players keep the whole of an open hand in view. */
@@ -96,7 +96,8 @@ static void begin_visit(jk_play *play)
     jk_scene trial = {0};
     jk_landmarks hand = jk_scene_add_hand(&trial, &play->anatomy, &play->home);
     play->room = (jk_scene){0};
-    jk_stage_surroundings(&play->room, &play->upright, &hand, play->synth.clutter_share, random);
+    play->shoulder = jk_stage_surroundings(&play->room, &play->upright, &hand,
+                                           play->synth.clutter_share, random);
     play->postures_left = 1 + jk_random_below(random, MAX_POSTURES);
     play->label = JK_NO_CLASS;
     begin(play, WAITING, 1000, 4000);
@@ -179,9 +180,11 @@ jk_play_truth jk_play_next(jk_play *play, uint16_t *frame_mm)
         float time = (float)play->elapsed_ms / (float)play->duration_ms;
         jk_pose pose = between(&play->from, &play->to, time * time * (3 - 2 * time));
         pose = strayed(pose, TREMOR_MM, TREMOR_DEG, &play->random);
-        jk_scene_add_hand(&scene, &play->anatomy, &pose);
+        jk_landmarks hand = jk_scene_add_hand(&scene, &play->anatomy, &pose);
+        jk_scene_add_upper_arm(&scene, &hand, play->shoulder);
     }
-    jk_camera_shoot(&play->camera, &play->synth.sensor, &scene, &play->random, frame_mm);
+    jk_camera camera = jk_camera_typical();
+    jk_camera_shoot(&camera, &play->synth.sensor, &scene, &play->random, frame_mm);
 
     jk_play_truth truth = {
         .held = play->now == HOLDING ? play->label : JK_NO_CLASS,

@@ -27,8 +27,8 @@ static const named_posture built_in[] = {
     {"paper", 4, {
         {{{0, 0.3f}, STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT}, {0.4f, 1}},
         {{{0, 0.5f}, {0, 0.18f}, {0, 0.18f}, {0, 0.18f}, {0, 0.18f}}, {0.1f, 0.8f}},
-        {{{0.1f, 0.6f}, STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT}, {0, 0.12f}},
-        {{{0.5f, 1}, STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT}, {0, 0.5f}},
+        {{{0, 0.7f}, STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT}, {0, 0.12f}},
+        {{{0.5f, 1}, STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT}, {0, 0.35f}},
     }},
     {"scissors", 2, {
         {{{0.8f, 1}, STRAIGHT, STRAIGHT, {0.65f, 1}, {0.65f, 1}}, {0.35f, 1}},

@@ -145,11 +145,14 @@ static jk_point add_body(jk_scene *scene, jk_point chest, jk_random *random)
 /* A rod, a bottle, a ball or a board. */
 static void add_object(jk_scene *scene, jk_point centre, float largest_radius_mm, jk_random *random)
 {
-    float radius_mm = jk_random_uniform(random, 6, largest_radius_mm);
+    float radius_mm = jk_mix(4, largest_radius_mm, fabsf(around_zero(random, 1)));
     jk_point half = within_box(random, (jk_point){130, 130, 30});
     jk_point beside = {0};
     int count = 1;
-    if (jk_random_chance(random, 0.3f)) {
+    float kind = jk_random_uniform(random, 0, 1);
+    if (kind < 0.15f) {
+        half = (jk_point){0};
+    } else if (kind < 0.4f) {
         radius_mm = jk_random_uniform(random, 15, 25);
         beside = jk_point_unit((jk_point){-half.y, half.x, 1});
         count = 3 + (int)jk_random_below(random, 4);
@@ -177,24 +180,11 @@ static void add_intruder(jk_scene *scene, const jk_sensor *sensor, const jk_land
     jk_scene_add(scene, top, (jk_point){top.x, extent.y + 100, top.z}, radius_mm, radius_mm);
 }
 
-void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
-                           float clutter_share, jk_random *random)
+static void add_clutter(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
+                        jk_random *random)
 {
-    float behind_mm = hand->high.z + 60;
-    add_wall(scene, behind_mm + 40, random);
-    jk_point shoulder = {1.8f * hand->elbow.x, 1.8f * hand->elbow.y, hand->elbow.z + 200};
-    if (jk_random_chance(random, 0.45f)) {
-        jk_point chest = within_box(random, (jk_point){300, 200, 0});
-        chest = jk_point_along(chest, hand->elbow, 0.6f);
-        chest.z = JK_MAX(behind_mm + 20, hand->elbow.z - 80) + jk_random_uniform(random, 0, 250);
-        shoulder = add_body(scene, chest, random);
-    }
-    jk_scene_add(scene, hand->elbow, shoulder, 40, 48);
-    if (!jk_random_chance(random, clutter_share)) {
-        return;
-    }
     for (uint32_t count = jk_random_below(random, 3); count > 0; count--) {
-        float distance_mm = behind_mm + jk_random_uniform(random, 0, 300);
+        float distance_mm = hand->high.z + jk_random_uniform(random, 60, 360);
         add_object(scene, within_view(sensor, distance_mm, 1, random), 60, random);
     }
     if (jk_random_chance(random, 0.4f)) {
@@ -205,6 +195,24 @@ void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_la
     if (jk_random_chance(random, 0.5f)) {
         add_intruder(scene, sensor, hand, random);
     }
+}
+
+jk_point jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
+                               float clutter_share, jk_random *random)
+{
+    float behind_mm = hand->high.z + 60;
+    add_wall(scene, behind_mm + 40, random);
+    jk_point shoulder = {1.8f * hand->elbow.x, 1.8f * hand->elbow.y, hand->elbow.z + 200};
+    if (jk_random_chance(random, 0.45f)) {
+        jk_point chest = within_box(random, (jk_point){300, 200, 0});
+        chest = jk_point_along(chest, hand->elbow, 0.6f);
+        chest.z = JK_MAX(behind_mm + 20, hand->elbow.z - 80) + jk_random_uniform(random, 0, 250);
+        shoulder = add_body(scene, chest, random);
+    }
+    if (jk_random_chance(random, clutter_share)) {
+        add_clutter(scene, sensor, hand, random);
+    }
+    return shoulder;
 }
 
 /* An arm that crosses the view, its hand outside. */
@@ -246,7 +254,7 @@ void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distanc
         add_scraps(scene, centre, random);
     } else if (kind < 0.85f) {
         for (uint32_t count = 1 + jk_random_below(random, 3); count > 0; count--) {
-            add_object(scene, centre, 90, random);
+            add_object(scene, centre, 110, random);
             centre = within_view(sensor, centre.z + jk_random_uniform(random, 0, 100), 1, random);
         }
     } else if (kind < 0.93f) {

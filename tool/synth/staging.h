@@ -20,9 +20,10 @@ void jk_stage_in_view(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor 
 void jk_stage_overreach(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor *sensor,
                         float overhang_mm);
 
-/* A wall, and perhaps the player's body, a table and clutter. None of it hides the hand. */
-void jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
-                           float clutter_share, jk_random *random);
+/* A wall, and perhaps the player's body, a table and clutter. None of it hides the hand. Returns
+ * where the player's shoulder is. */
+jk_point jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
+                               float clutter_share, jk_random *random);
 
 /* A whole scene with no hand in it: empty, or a face, a body, an arm or objects. */
 void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,

@@ -20,14 +20,14 @@ bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_names *cla
     synth->sensor = *sensor;
     synth->frames = (uint32_t)jk_section_int(&section, "frames", 0, 0, JK_SYNTH_MAX_FRAMES);
     synth->share = (float)jk_section_real(&section, "share", 0.75, 0, 1);
-    synth->reuse = (uint32_t)jk_section_int(&section, "reuse", 4, 1, 1000);
+    synth->reuse = (uint32_t)jk_section_int(&section, "reuse", 5, 1, 1000);
     int near_mm = jk_section_int(&section, "near_mm", 150, MIN_DISTANCE_MM, MAX_DISTANCE_MM);
     int far_mm = jk_section_int(&section, "far_mm", 700, MIN_DISTANCE_MM, MAX_DISTANCE_MM);
     if (far_mm < near_mm) {
         jk_section_reject(&section, "far_mm", "must be at least near_mm, which is %d.", near_mm);
     }
     synth->distance_mm = (jk_range){(float)near_mm, (float)far_mm};
-    synth->wide_share = (float)jk_section_real(&section, "wide_share", 0.25, 0, 1);
+    synth->wide_share = (float)jk_section_real(&section, "wide_share", 0.15, 0, 1);
     synth->clutter_share = (float)jk_section_real(&section, "clutter_share", 0.3, 0, 1);
     return jk_section_close(&section) &&
            jk_repertoire_read(&synth->repertoire, classes, postures_section, error);
@@ -73,7 +73,9 @@ jk_pose jk_synth_frame(const jk_synth *synth, size_t label, jk_view view, jk_ran
             jk_stage_overreach(&pose, &anatomy, &upright, jk_random_uniform(random, -10, 45));
         }
         jk_landmarks hand = jk_scene_add_hand(&scene, &anatomy, &pose);
-        jk_stage_surroundings(&scene, &upright, &hand, synth->clutter_share, random);
+        jk_point shoulder =
+            jk_stage_surroundings(&scene, &upright, &hand, synth->clutter_share, random);
+        jk_scene_add_upper_arm(&scene, &hand, shoulder);
     } else {
         pose = (jk_pose){0};
         jk_stage_no_hand(&scene, &upright, synth->distance_mm, random);
