@@ -65,6 +65,9 @@ def decisions(report: Report, project: Project) -> None:
     report.figure(f"holds in {PLAY_MINUTES} minutes of simulated play", play["holds"])
     report.at_least("holds that fire once within 0.5 s", 100 * play["on_time"], 95, "%")
     report.at_most("false events in 10 minutes", play["false_events_per_10_minutes"], 1)
+    hard = project.run.json("synth", "--play", PLAY_MINUTES // 2, "--hard", timeout=None)
+    report.figure("in hard play: holds that fire once within 0.5 s", 100 * hard["on_time"], "%")
+    report.figure("in hard play: false events in 10 minutes", hard["false_events_per_10_minutes"])
 
 
 def fresh_hands(report: Report, project: Project) -> None:

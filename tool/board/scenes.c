@@ -84,7 +84,8 @@ static bool play(jk_show *show, const jk_shared_memory *window, const jk_project
     if (!jk_scene_simulator(&synth, project, error)) {
         return false;
     }
-    show->play = jk_play_start(&synth, project ? project->seed : 0, 1000 / rate_hz);
+    show->play =
+        jk_play_start(&synth, JK_PLAY_ORDINARY, project ? project->seed : 0, 1000 / rate_hz);
     return jk_feeder_play(show->feeder, (jk_scene){show->play, render_play}, rate_hz, error);
 }
 

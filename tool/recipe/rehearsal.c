@@ -1,7 +1,6 @@
 #include "recipe/rehearsal.h"
 
 #include "base/progress.h"
-#include "synth/play.h"
 
 typedef struct {
     jk_rehearsal totals;
@@ -38,11 +37,11 @@ static void mark(scorecard *card, jk_play_truth truth, int event)
     }
 }
 
-jk_rehearsal jk_rehearse(jk_gesture *gesture, const jk_synth *synth, uint64_t seed,
-                         uint32_t minutes)
+jk_rehearsal jk_rehearse(jk_gesture *gesture, const jk_synth *synth, jk_play_style style,
+                         uint64_t seed, uint32_t minutes)
 {
     uint64_t frames = (uint64_t)minutes * 60000 / JK_REHEARSAL_PERIOD_MS;
-    jk_play *play = jk_play_start(synth, seed, JK_REHEARSAL_PERIOD_MS);
+    jk_play *play = jk_play_start(synth, style, seed, JK_REHEARSAL_PERIOD_MS);
     uint16_t *frame_mm = jk_alloc(jk_sensor_zones(&synth->sensor), sizeof *frame_mm);
     jk_progress progress = jk_progress_start("Playing", frames);
     scorecard card = {0};

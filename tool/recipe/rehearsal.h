@@ -3,7 +3,7 @@
 #define JK_RECIPE_REHEARSAL_H
 
 #include "janken/gesture.h"
-#include "synth/synth.h"
+#include "synth/play.h"
 
 #define JK_REHEARSAL_PERIOD_MS 100
 #define JK_REHEARSAL_DEADLINE_MS 500
@@ -16,7 +16,7 @@ typedef struct {
 } jk_rehearsal;
 
 /* `gesture` must be for the sensor and the classes of `synth`. */
-jk_rehearsal jk_rehearse(jk_gesture *gesture, const jk_synth *synth, uint64_t seed,
-                         uint32_t minutes);
+jk_rehearsal jk_rehearse(jk_gesture *gesture, const jk_synth *synth, jk_play_style style,
+                         uint64_t seed, uint32_t minutes);
 
 #endif

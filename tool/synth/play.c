@@ -7,7 +7,7 @@
 #include "synth/staging.h"
 
 #define MAX_POSTURES 5
-#define OTHER_POSTURE_SHARE 0.2f
+
 #define TREMOR_MM 2.0f
 #define TREMOR_DEG 1.5f
 
@@ -18,13 +18,27 @@ typedef enum {
     LEAVING,
 } phase;
 
+typedef struct {
+    jk_range distance; /* as shares of the simulator's range, whose near end cuts off a hand */
+    float most_roll_deg;
+    float other_posture_share;
+    bool any_camera;
+} habits;
+
+static const habits styles[] = {
+    [JK_PLAY_ORDINARY] = {{0.2f, 0.65f}, 100, 0.1f, false},
+    [JK_PLAY_HARD] = {{0.2f, 1}, 180, 0.2f, true},
+};
+
 struct jk_play {
     jk_synth synth;
+    habits style;
     jk_sensor upright;
     jk_random random;
     uint32_t period_ms;
 
     jk_anatomy anatomy;
+    jk_camera camera;
     jk_scene room;
     jk_point shoulder;
     jk_pose home; /* how this person holds a hand; each posture strays a little from it */
@@ -85,11 +99,15 @@ static void begin_visit(jk_play *play)
     jk_random *random = &play->random;
     play->anatomy = jk_anatomy_draw(random);
 
+    play->camera =
+        play->style.any_camera ? jk_camera_draw(&play->upright, random) : jk_camera_typical();
     play->home = (jk_pose){.spread = 0.5f};
     jk_stage_attitude(&play->home, false, random);
-    /* Players keep the whole of an open hand in view. */
-    jk_range range_mm = play->synth.distance_mm;
-    range_mm.low = jk_mix(range_mm.low, range_mm.high, 0.2f);
+    play->home.roll_deg =
+        jk_random_uniform(random, -play->style.most_roll_deg, play->style.most_roll_deg);
+    jk_range whole_mm = play->synth.distance_mm;
+    jk_range range_mm = {jk_mix(whole_mm.low, whole_mm.high, play->style.distance.low),
+                         jk_mix(whole_mm.low, whole_mm.high, play->style.distance.high)};
     play->home.distance_mm = jk_stage_distance_mm(range_mm, random);
     jk_stage_in_view(&play->home, &play->anatomy, &play->upright, -20, random);
 
@@ -123,7 +141,7 @@ static bool begin_posture(jk_play *play)
     const jk_repertoire *repertoire = &play->synth.repertoire;
     jk_pose pose = strayed(play->home, 10, 8, &play->random);
     bool other = repertoire->none_class != JK_NO_CLASS &&
-                 jk_random_chance(&play->random, OTHER_POSTURE_SHARE) &&
+                 jk_random_chance(&play->random, play->style.other_posture_share) &&
                  jk_repertoire_draw_other(repertoire, &play->random, &pose);
     int label = other ? JK_NO_CLASS : draw_gesture(play);
     if (label != JK_NO_CLASS) {
@@ -158,10 +176,12 @@ static void next_phase(jk_play *play)
     }
 }
 
-jk_play *jk_play_start(const jk_synth *synth, uint64_t seed, uint32_t period_ms)
+jk_play *jk_play_start(const jk_synth *synth, jk_play_style style, uint64_t seed,
+                       uint32_t period_ms)
 {
     jk_play *play = jk_alloc(1, sizeof *play);
     play->synth = *synth;
+    play->style = styles[style];
     play->upright = jk_sensor_upright(&synth->sensor);
     play->random = jk_random_keyed(seed, "play", 0, 0);
     play->period_ms = period_ms;
@@ -183,8 +203,7 @@ jk_play_truth jk_play_next(jk_play *play, uint16_t *frame_mm)
         jk_landmarks hand = jk_scene_add_hand(&scene, &play->anatomy, &pose);
         jk_scene_add_upper_arm(&scene, &hand, play->shoulder);
     }
-    jk_camera camera = jk_camera_typical();
-    jk_camera_shoot(&camera, &play->synth.sensor, &scene, &play->random, frame_mm);
+    jk_camera_shoot(&play->camera, &play->synth.sensor, &scene, &play->random, frame_mm);
 
     jk_play_truth truth = {
         .held = play->now == HOLDING ? play->label : JK_NO_CLASS,

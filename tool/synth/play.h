@@ -14,8 +14,14 @@ typedef struct {
     uint32_t held_ms; /* how long it has lasted */
 } jk_play_truth;
 
+typedef enum {
+    JK_PLAY_ORDINARY, /* at middling distances, the arm from below or the side, a typical sensor */
+    JK_PLAY_HARD,     /* at any distance and roll, through any sensor, with more other postures */
+} jk_play_style;
+
 /* Copies `synth`. Where no class has a posture, nothing is ever held. */
-JK_NEVER_NULL jk_play *jk_play_start(const jk_synth *synth, uint64_t seed, uint32_t period_ms);
+JK_NEVER_NULL jk_play *jk_play_start(const jk_synth *synth, jk_play_style style, uint64_t seed,
+                                     uint32_t period_ms);
 
 jk_play_truth jk_play_next(jk_play *play, uint16_t *frame_mm);
 

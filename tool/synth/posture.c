@@ -26,7 +26,7 @@ static const named_posture built_in[] = {
     }},
     {"paper", 4, {
         {{{0, 0.3f}, STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT}, {0.4f, 1}},
-        {{{0, 0.5f}, {0, 0.18f}, {0, 0.18f}, {0, 0.18f}, {0, 0.18f}}, {0.1f, 0.8f}},
+        {{{0, 0.5f}, {0, 0.18f}, {0, 0.18f}, {0, 0.18f}, {0, 0.18f}}, {0, 0.55f}},
         {{{0, 0.7f}, STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT}, {0, 0.12f}},
         {{{0.5f, 1}, STRAIGHT, STRAIGHT, STRAIGHT, STRAIGHT}, {0, 0.35f}},
     }},

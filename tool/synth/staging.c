@@ -238,7 +238,7 @@ static void add_scraps(jk_scene *scene, jk_point from, jk_random *random)
 void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,
                       jk_random *random)
 {
-    float nearest_mm = jk_random_uniform(random, distance_mm.low, 1.25f * distance_mm.high);
+    float nearest_mm = jk_random_uniform(random, distance_mm.low, 1.4f * distance_mm.high);
     jk_point centre = within_view(sensor, nearest_mm, 0.9f, random);
     float kind = jk_random_uniform(random, 0, 1);
     add_wall(scene, nearest_mm + 60, random);
@@ -246,18 +246,18 @@ void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distanc
         jk_point below = {0, jk_random_uniform(random, 60, 250), 300};
         add_table(scene, below, random);
     }
-    if (kind < 0.33f) {
+    if (kind < 0.28f) {
         centre.y += jk_random_uniform(random, -100, 220);
         centre.z += 80;
         add_body(scene, centre, random);
-    } else if (kind < 0.55f) {
+    } else if (kind < 0.48f) {
         add_scraps(scene, centre, random);
-    } else if (kind < 0.85f) {
+    } else if (kind < 0.9f) {
         for (uint32_t count = 1 + jk_random_below(random, 3); count > 0; count--) {
-            add_object(scene, centre, 110, random);
+            add_object(scene, centre, count == 1 ? 60 : 110, random);
             centre = within_view(sensor, centre.z + jk_random_uniform(random, 0, 100), 1, random);
         }
-    } else if (kind < 0.93f) {
+    } else if (kind < 0.96f) {
         add_passing_arm(scene, centre, random);
     }
 }

@@ -5,7 +5,7 @@
 #include "synth/camera.h"
 #include "synth/staging.h"
 
-#define OTHER_POSTURE_SHARE 0.8f /* of "none"; the rest has no hand */
+#define OTHER_POSTURE_SHARE 0.75f /* of "none"; the rest has no hand */
 /* Close to the sensor, people often reach past the edge of its view. */
 #define OVERREACH_WITHIN_MM 450
 #define OVERREACH_SHARE 0.25f

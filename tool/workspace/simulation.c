@@ -57,8 +57,8 @@ bool jk_simulation_write(const jk_project *project, const char *folder, size_t c
     return ok;
 }
 
-bool jk_simulation_play(jk_rehearsal *score, const jk_project *project, uint32_t minutes,
-                        jk_error *error)
+bool jk_simulation_play(jk_rehearsal *score, const jk_project *project, jk_play_style style,
+                        uint32_t minutes, jk_error *error)
 {
     jk_path path = jk_project_path(project, JK_MODEL_FILE);
     if (!jk_path_exists(path.text)) {
@@ -77,7 +77,7 @@ bool jk_simulation_play(jk_rehearsal *score, const jk_project *project, uint32_t
         ok = status == JK_OK ||
              jk_fail(error, "%s: %s. Run `janken build`.", path.text, jk_status_text(status));
         if (ok) {
-            *score = jk_rehearse(&gesture, &project->recipe.synth, project->seed, minutes);
+            *score = jk_rehearse(&gesture, &project->recipe.synth, style, project->seed, minutes);
         }
         free(memory);
     }

@@ -14,7 +14,7 @@ bool jk_simulation_write(const jk_project *project, const char *folder, size_t c
                          jk_error *error);
 
 /* Plays to the project's compiled model. */
-bool jk_simulation_play(jk_rehearsal *score, const jk_project *project, uint32_t minutes,
-                        jk_error *error);
+bool jk_simulation_play(jk_rehearsal *score, const jk_project *project, jk_play_style style,
+                        uint32_t minutes, jk_error *error);
 
 #endif

@@ -188,7 +188,7 @@ static void play_forms_each_hold_before_it_holds_it(void **state)
 {
     (void)state;
     jk_synth synth = synth_with("{\"point\": {\"index\": \"straight\"}}");
-    jk_play *play = jk_play_start(&synth, 1, 100);
+    jk_play *play = jk_play_start(&synth, JK_PLAY_HARD, 1, 100);
     uint16_t frame_mm[ZONES];
     jk_play_truth last = jk_play_next(play, frame_mm);
     int seen = 0;

@@ -78,9 +78,10 @@ static bool write_folder(jk_cli *cli, const jk_project *project, jk_error *error
 static bool play(jk_cli *cli, const jk_project *project, jk_error *error)
 {
     int64_t minutes = 0;
+    jk_play_style style = jk_cli_flag(cli, "hard") ? JK_PLAY_HARD : JK_PLAY_ORDINARY;
     jk_rehearsal score;
     if (!jk_cli_int(cli, "play", 1, MAX_MINUTES, &minutes, error) ||
-        !jk_simulation_play(&score, project, (uint32_t)minutes, error)) {
+        !jk_simulation_play(&score, project, style, (uint32_t)minutes, error)) {
         return false;
     }
     double on_time = (double)score.on_time / JK_MAX(score.holds, 1);
@@ -109,6 +110,9 @@ static bool run(jk_cli *cli, jk_error *error)
     if (!writes && jk_cli_text(cli, "view", NULL)) {
         return jk_fail_usage(error, "--view needs --output. For training, set synth.wide_share.");
     }
+    if (!plays && jk_cli_flag(cli, "hard")) {
+        return jk_fail_usage(error, "--hard needs --play.");
+    }
     jk_project project;
     if (!jk_project_open(&project, cli->project_folder,
                          writes || plays ? JK_PROJECT_READ : JK_PROJECT_WRITE, error)) {
@@ -134,6 +138,7 @@ static const jk_option options[] = {
     {.name = "play",
      .value = "MINUTES",
      .help = "count the model's events in simulated play instead"},
+    {.name = "hard", .help = "play at any distance and roll, through poor sensors too"},
     {0},
 };
 
@@ -142,7 +147,7 @@ const jk_command jk_command_synth = {
     .group = JK_GROUP_DATA,
     .rank = 30,
     .summary = "Add simulated hands",
-    .usage = "[--frames N] [-o DIR [--view NAME]] [--play MINUTES]",
+    .usage = "[--frames N] [-o DIR [--view NAME]] [--play MINUTES [--hard]]",
     .description =
         "Sets how many simulated frames training draws on. They are not stored, and the hand\n"
         "recipe uses them unasked. Rock, paper and scissors are built in; describe other\n"
