@@ -29,7 +29,7 @@ static const jk_schema_op ops[] = {
     [JK_OP_FULLY_CONNECTED] = {4, 8, {ACTIVATION, BARE(ZERO), FIELD(BOOL, keep_dims)}},
     [JK_OP_GATHER] = {2, 23, {FIELD(WORD, axis), BARE(ZERO)}},
     [JK_OP_GELU] = {2, 116, {FIELD(BOOL, approximate)}},
-    [JK_OP_LEAKY_RELU] = {2, 75, {FIELD(WORD, alpha)}},
+    [JK_OP_LEAKY_RELU] = {1, 75, {FIELD(WORD, alpha)}},
     [JK_OP_LOG] = {.int8_version = 2},
     [JK_OP_LOGISTIC] = {.int8_version = 2},
     [JK_OP_MAXIMUM] = {.int8_version = 2},

@@ -23,7 +23,8 @@ bool jk_tflite_load(jk_graph *graph, const uint8_t *data, size_t size, const cha
                     jk_error *error);
 
 /* Sets `file` to a standard .tflite. Operands are as TensorFlow expects them: MEAN takes its axes,
- * and RESHAPE its new shape, as a constant int32 second input. */
+ * and RESHAPE its new shape, as a constant int32 second input. Operator versions are those for int8
+ * activations of up to four dimensions. */
 void jk_tflite_write(jk_bytes *file, const jk_graph *graph);
 
 #endif
