@@ -82,12 +82,10 @@ static bool check_result(const jk_bytes *jkm, const char *name, const jk_compile
     jk_model model;
     jk_status status = jk_model_open(&model, jkm->data, jkm->size);
     if (status != JK_OK) {
-        return jk_fail(
-            error,
-            "%s: compiles to a model that the runtime refuses (%s). If no stride, dilation or "
-            "padding in it runs to millions, this is a fault in janken: please report it, with the "
-            "file.",
-            name, jk_status_text(status));
+        return jk_fail(error,
+                       "%s: compiles to a model that the runtime refuses (%s). That is a fault in "
+                       "janken: please report it, with the file.",
+                       name, jk_status_text(status));
     }
     return check_budgets(&model, name, options, error);
 }

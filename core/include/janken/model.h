@@ -43,7 +43,8 @@ typedef enum {
 uint32_t jk_element_bytes(jk_element type);
 
 /* Where a tensor lies and what it holds. Its elements, in C order, fill `rows` runs of `row_bytes`
- * that start `row_stride_bytes` apart. The bytes between the runs belong to the runtime. */
+ * that start `row_stride_bytes` apart. Version 1 of the format leaves no gaps between the runs, but
+ * code that goes through `address` should not count on that. */
 typedef struct {
     const char *name; /* the .tflite's, for a model's inputs and outputs; otherwise "" */
     jk_element type;

@@ -1,5 +1,4 @@
-/* The loops of vector.h that have no weights. Pools take little of any model's time, so intrinsics
- * will do for them. */
+/* What the assembly files leave of vector.h. */
 #include "nn/kernels/vector.h"
 
 #if JK_HELIUM
@@ -8,40 +7,25 @@
 
 /* What the assembly assumes. */
 _Static_assert(offsetof(jk_spread, padding) == 20, "band.S");
+_Static_assert(sizeof(jk_patch) == 24, "sum.S");
 _Static_assert(sizeof(jk_products) == 28, "multiply.S");
 _Static_assert(sizeof(jk_requantization) == 48 && sizeof(jk_channel_group) == 36, "requantize.S");
 
 void jk_patch_max(int8_t *maxima, const jk_patch *patch, const jk_output_range *range)
 {
     const jk_patch p = *patch; /* a copy, which stores through `maxima` cannot change */
-    const int8x16_t floor = vdupq_n_s8((int8_t)range->min),
-                    ceiling = vdupq_n_s8((int8_t)range->max);
+    const int8x16_t lowest = vdupq_n_s8((int8_t)range->min),
+                    highest = vdupq_n_s8((int8_t)range->max);
     for (uint32_t c = 0; c < p.channels; c += JK_VECTOR_BYTES) {
         mve_pred16_t lanes = vctp8q(p.channels - c);
-        int8x16_t max = floor;
+        int8x16_t max = lowest;
         for (uint32_t y = 0; y < p.rows; y++) {
             const int8_t *row = p.first + y * p.row_stride + c;
             for (uint32_t x = 0; x < p.columns; x++) {
                 max = vmaxq_s8(max, vldrbq_z_s8(row + x * p.column_stride, lanes));
             }
         }
-        vstrbq_p_s8(maxima + c, vminq_s8(max, ceiling), lanes);
-    }
-}
-
-void jk_patch_sum(int32_t *sums, const jk_patch *patch)
-{
-    const jk_patch p = *patch;
-    for (uint32_t c = 0; c < p.channels; c += JK_GROUP) {
-        mve_pred16_t lanes = vctp32q(p.channels - c);
-        int32x4_t sum = vdupq_n_s32(0);
-        for (uint32_t y = 0; y < p.rows; y++) {
-            const int8_t *row = p.first + y * p.row_stride + c;
-            for (uint32_t x = 0; x < p.columns; x++) {
-                sum = vaddq_s32(sum, vldrbq_z_s32(row + x * p.column_stride, lanes));
-            }
-        }
-        vstrwq_s32(sums + c, sum);
+        vstrbq_p_s8(maxima + c, vminq_s8(max, highest), lanes);
     }
 }
 
