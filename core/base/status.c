@@ -27,6 +27,7 @@ static const char *const texts[] = {
     [JK_ERR_NO_KEY] = "the board trusts no key",
     [JK_ERR_UNCONFIRMED] = "crashed, hung or was reset during its trial",
     [JK_ERR_SELF_TEST] = "failed the known-answer inference",
+    [JK_ERR_SENSOR] = "the model is for a sensor of another size",
 };
 
 const char *jk_status_text(jk_status status)

@@ -17,7 +17,7 @@ void jk_app_start(const jk_board *board)
     jk_commands_start(board);
     jk_probe_start(board);
     jk_update_start(board);
-    jk_startup_load_model();
+    jk_startup_load_model(board);
     jk_outbox_start();
     jk_display_start();
     jk_pipeline_start();

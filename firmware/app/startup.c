@@ -6,8 +6,25 @@
 #include "janken/bundle.h"
 #include "secure/services.h"
 
+static const jk_board *board;
 static atomic_bool is_on_trial;
 static atomic_uint stepped_tasks; /* a bit for each */
+
+static bool suits_sensor(const jk_gesture *gesture)
+{
+    return !gesture || (gesture->task.sensor.width == board->sensor_width &&
+                        gesture->task.sensor.height == board->sensor_height);
+}
+
+static jk_status test_model(const jk_bundle *bundle)
+{
+    const jk_engine *engine = jk_engine_get();
+    if (!suits_sensor(engine->gesture)) {
+        return JK_ERR_SENSOR;
+    }
+    return jk_known_answer(engine->runner, bundle->seed) == bundle->answer ? JK_OK
+                                                                           : JK_ERR_SELF_TEST;
+}
 
 static jk_status activate(const jk_bundle *bundle, jk_kind kind, uint32_t offset)
 {
@@ -32,9 +49,11 @@ static jk_status start_bundle(jk_kind kind, uint32_t offset)
     if (status == JK_OK) {
         status = activate(&bundle, kind, offset + JK_BUNDLE_HEADER_BYTES);
     }
-    if (status == JK_OK && jk_known_answer(jk_engine_get()->runner, bundle.seed) != bundle.answer) {
+    if (status == JK_OK) {
+        status = test_model(&bundle);
+    }
+    if (status != JK_OK) {
         jk_engine_unload();
-        return JK_ERR_SELF_TEST;
     }
     return status;
 }
@@ -67,8 +86,9 @@ static void judge(const jk_bank_report *bank, jk_status status)
     is_on_trial |= bank->state == JK_STATE_TRIAL;
 }
 
-void jk_startup_load_model(void)
+void jk_startup_load_model(const jk_board *this_board)
 {
+    board = this_board;
     jk_bank_report app, model;
     if (jk_secure_report(JK_KIND_APP, &app) != JK_OK ||
         jk_secure_report(JK_KIND_MODEL, &model) != JK_OK) {

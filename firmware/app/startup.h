@@ -3,11 +3,12 @@
 #ifndef JK_APP_STARTUP_H
 #define JK_APP_STARTUP_H
 
-#include "app/app.h"
+#include "app/board.h"
 
-/* Activates the model that flash holds for this application, if it gives its known answer. If it
- * does not, and is on trial, this resets the board. Call it before the tasks run. */
-void jk_startup_load_model(void);
+/* Activates the model that flash holds for this application, if it suits the sensor and gives its
+ * known answer. If it does not, and is on trial, this resets the board. Call it before the tasks
+ * run. */
+void jk_startup_load_model(const jk_board *board);
 
 /* Call after each step of each task. */
 void jk_startup_note_step(jk_app_task task);

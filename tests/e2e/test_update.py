@@ -14,7 +14,7 @@ import n6fw
 import numpy as np
 import pytest
 from n6fw import Package
-from projects import shapes_project
+from projects import configure, shapes_project
 from shipping import (
     keyed_project,
     running_board,
@@ -174,6 +174,10 @@ def test_a_project_ships_its_model_once_hil_has_passed(janken_fast, tmp_path):
     project("package", "data", "--version", 1, "-o", tmp_path / "data.n6fw")
     results = project.json("update", tmp_path / "data.n6fw", "--port", "host")["results"]
     assert sum(result["class"] == label for result, label in zip(results, labels, strict=True)) >= 8
+
+    project("package", "model", "--version", 2, "-o", tmp_path / "model.n6fw")
+    configure(tmp_path / "project", sensor={"width": 8, "height": 8})
+    assert "another size" in project.fails("update", tmp_path / "model.n6fw", "--port", "host")
 
 
 @pytest.mark.parametrize("options", [[], ["-k"]], ids=["128", "1K"])

@@ -28,6 +28,7 @@ typedef enum {
     JK_ERR_NO_KEY,      /* the board trusts no key, so it accepts no update */
     JK_ERR_UNCONFIRMED, /* a trial ended in a crash, a hang or a reset */
     JK_ERR_SELF_TEST,   /* a known-answer inference gave another answer */
+    JK_ERR_SENSOR,      /* a model that was trained on frames of another size */
 } jk_status;
 
 /* A few words for people. Never NULL, even for a number that is not in the enum. */

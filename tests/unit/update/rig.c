@@ -97,7 +97,7 @@ int rig_tear_down(void **state)
 {
     (void)state;
     jk_error error;
-    return !jk_path_remove(key_folders[0].text, &error) |
+    return !jk_path_remove(key_folders[0].text, &error) ||
            !jk_path_remove(key_folders[1].text, &error);
 }
 

@@ -21,17 +21,11 @@ add_custom_command(TARGET secure PRE_LINK BYPRODUCTS ${pinned}
                    COMMAND ${CMAKE_OBJCOPY} --remove-section=.text --remove-section=.data
                            --remove-section=.bss --remove-section=.ARM.attributes --strip-debug
                            $<TARGET_OBJECTS:veneers> ${pinned})
-add_custom_command(TARGET secure POST_BUILD
-                   COMMAND ${CMAKE_OBJCOPY} -O binary $<TARGET_FILE:secure>
-                           ${CMAKE_BINARY_DIR}/secure.bin
-                   BYPRODUCTS ${CMAKE_BINARY_DIR}/secure.bin)
 
 foreach(image boot secure)
-    set(script ${CMAKE_CURRENT_SOURCE_DIR}/${image}.ld)
+    janken_image(${image} ${CMAKE_CURRENT_SOURCE_DIR}/${image}.ld)
     target_compile_options(${image} PRIVATE -mcmse)
-    target_link_options(${image} PRIVATE -L${CMAKE_CURRENT_SOURCE_DIR} -T${script}
-                        LINKER:--gc-sections)
-    set_target_properties(${image} PROPERTIES SUFFIX .elf
-                          RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}
-                          LINK_DEPENDS "${script};${CMAKE_CURRENT_SOURCE_DIR}/image.ld")
+    target_link_directories(${image} PRIVATE .)
+    set_property(TARGET ${image} APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/image.ld
+                 ${firmware}/secure/veneers.S)
 endforeach()
