@@ -44,6 +44,14 @@ class Program:
             elif found := re.match(r" *(\w+): (\w{4}( \w{4})?) +\t([^@<]+)", line):
                 address = int(found[1], 16)
                 self.code[address] = address + (4 if found[3] else 2), found[4].strip()
+            elif vmla := re.match(r" *(\w+): fe\w(\w) (\w)e4(\w) +\t<unknown>", line):
+                # gcc's VMLA sets a bit for "unsigned", which LLVM no longer decodes.
+                address, factor, total, scalar = (int(field, 16) for field in vmla.groups())
+                scalar_name = "lr" if scalar == 14 else f"r{scalar}"
+                self.code[address] = (
+                    address + 4,
+                    f"vmla.i8 q{total // 2}, q{factor // 2}, {scalar_name}",
+                )
 
     def text_of(self, run: Run) -> list[str]:
         lines, address = [], run[0]
@@ -81,12 +89,14 @@ class Program:
         command = [*qemu.split(), "-D", log, "-kernel", self.elf]
         quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
         subprocess.run(command, cwd=self.elf.parent, check=True, timeout=600, **quiet)
-        start = None
+        start = reached = 0
         for first, end, jumps in self._blocks(log):
-            start = first if start is None else start
+            if start and first != reached:
+                raise ValueError(f"the trace leaves {reached:#x} for {first:#x} without a jump")
+            start, reached = start or first, end
             if jumps:
                 yield start, end
-                start = None
+                start = 0
         log.unlink()
 
 
