@@ -42,9 +42,13 @@ def cost(report: Report) -> None:
         report.figure("build on hands, CPU", sum(after[:2]) - sum(before[:2]), "s")
         facts = project.run.json("inspect", project.folder / "build" / "model.jkm")
         report.at_most("network", facts["macs"], 1_500_000, "MACs")
-        report.at_most("weights", facts["weight_bytes"], 32_000, "B")
+        layers = [layer for layer in facts["layers"] if layer["kernel"] in ["conv", "dense"]]
+        weight_bytes = sum(layer["parameter_bytes"] for layer in layers)
+        report.at_most("weights, with biases and scales", weight_bytes, 32_000, "B")
         stages = project.run.json("hil", "--port", "emu", "--profile")["stages"]
-        counts = {name: stages[name]["instructions"] for name in ["preprocess", "infer", "decide"]}
+        counts = {
+            name: stages[name]["instructions"] for name in ["preprocess", "network", "decide"]
+        }
         for name, count in counts.items():
             report.figure(f"worst frame on the emulated M55: {name}", count, "instr.")
         report.at_most("those together", sum(counts.values()), 400_000, "instr.")

@@ -7,8 +7,6 @@ enum {
     JOIN_MM = 40,   /* neighbours are one surface within this, plus what a steep slope adds */
 };
 
-static const int8_t neighbours[] = {-1, 1, -JK_GRID_STRIDE, JK_GRID_STRIDE};
-
 static int32_t divide_up(int32_t numerator, int32_t denominator)
 {
     return (numerator + denominator - 1) / denominator;
@@ -37,14 +35,21 @@ size_t jk_hand_find_scratch_bytes(const jk_sensor *sensor)
     return (bordered_cells(&grid) + (size_t)(grid.width * grid.height)) * sizeof(uint16_t);
 }
 
-/* Lowers each cell to the zone at its place, less `near_mm`. That makes a zone which is too near
- * wrap round to very far, so one comparison serves for both ends of the range. */
-static void pool_row(uint16_t *restrict cells, int32_t count, const uint16_t *restrict zones_mm,
-                     int32_t pool, uint16_t near_mm)
+/* Subtracting `near_mm` makes a zone that is too near wrap round to very far, so the smallest
+ * difference belongs to the nearest zone in range. */
+static inline void pool_row(uint16_t *restrict cells, int32_t count, const uint16_t *zones_mm,
+                            int32_t stride, int32_t pool_x, int32_t pool_y, uint32_t near_mm,
+                            uint32_t range_mm)
 {
-    for (int32_t x = 0; x < count; x++) {
-        uint16_t beyond_mm = (uint16_t)(zones_mm[x * pool] - near_mm);
-        cells[x] = beyond_mm < cells[x] ? beyond_mm : cells[x];
+    for (int32_t cell = 0; cell < count; cell++, zones_mm += pool_x) {
+        uint32_t least_mm = UINT32_MAX;
+        for (int32_t y = 0; y < pool_y; y++) {
+            for (int32_t x = 0; x < pool_x; x++) {
+                uint32_t beyond_mm = zones_mm[y * stride + x] - near_mm;
+                least_mm = beyond_mm < least_mm ? beyond_mm : least_mm;
+            }
+        }
+        cells[cell] = least_mm <= range_mm ? (uint16_t)(least_mm + near_mm) : EMPTY;
     }
 }
 
@@ -74,18 +79,15 @@ jk_grid jk_grid_make(const jk_preprocess *settings, const jk_sensor *sensor,
     grid.queue = grid.cells + bordered_cells(&grid);
     memset(grid.cells, 0xFF, bordered_cells(&grid) * sizeof(uint16_t));
 
-    uint16_t near_mm = settings->near_mm;
-    int32_t range_mm = settings->far_mm + settings->band_mm - near_mm;
+    uint32_t near_mm = settings->near_mm, range_mm = settings->far_mm - near_mm + settings->band_mm;
     for (int32_t y = 0; y < grid.height; y++) {
         uint16_t *cells = grid.cells + (y + 1) * JK_GRID_STRIDE + 1;
-        for (int32_t row = y * grid.pool_y; row < (y + 1) * grid.pool_y; row++) {
-            for (int32_t column = 0; column < grid.pool_x; column++) {
-                pool_row(cells, grid.width, frame_mm + row * sensor->width + column, grid.pool_x,
-                         near_mm);
-            }
-        }
-        for (int32_t x = 0; x < grid.width; x++) {
-            cells[x] = cells[x] <= range_mm ? (uint16_t)(cells[x] + near_mm) : EMPTY;
+        const uint16_t *zones_mm = frame_mm + y * grid.pool_y * sensor->width;
+        if (grid.pool_x == 2 && grid.pool_y == 2) { /* spelt out so that its loops unroll */
+            pool_row(cells, grid.width, zones_mm, sensor->width, 2, 2, near_mm, range_mm);
+        } else {
+            pool_row(cells, grid.width, zones_mm, sensor->width, grid.pool_x, grid.pool_y, near_mm,
+                     range_mm);
         }
     }
     remove_table(&grid);
@@ -100,6 +102,7 @@ static int32_t join_mm(const jk_grid *grid, int32_t distance_mm)
 /* How many of a cell's neighbours lie on its surface, among those that are taken or are not. */
 static int count_joined(const jk_grid *grid, int32_t index, bool taken)
 {
+    static const int8_t neighbours[] = {-1, 1, -JK_GRID_STRIDE, JK_GRID_STRIDE};
     int32_t mm = jk_cell_mm(grid, index), join = join_mm(grid, mm);
     int count = 0;
     for (size_t i = 0; i < sizeof neighbours; i++) {
@@ -123,6 +126,18 @@ static int32_t nearest_seed(const jk_grid *grid, int32_t limit_mm)
     return seed;
 }
 
+/* Returns the new length of the queue. A cell that is taken reads as too far. */
+static inline int32_t take_if_within(const jk_grid *grid, int32_t count, int32_t index,
+                                     int32_t low_mm, int32_t high_mm)
+{
+    if (grid->cells[index] > high_mm || grid->cells[index] < low_mm) {
+        return count;
+    }
+    grid->cells[index] |= JK_CELL_TAKEN;
+    grid->queue[count] = (uint16_t)index;
+    return count + 1;
+}
+
 jk_blob jk_grid_take_blob(const jk_grid *grid, int32_t limit_mm, int32_t reach_mm)
 {
     int32_t seed = nearest_seed(grid, limit_mm);
@@ -137,13 +152,10 @@ jk_blob jk_grid_take_blob(const jk_grid *grid, int32_t limit_mm, int32_t reach_m
     for (int32_t next = 0; next < blob.count; next++) {
         int32_t index = queue[next], mm = jk_cell_mm(grid, index);
         int32_t low_mm = mm - join, high_mm = jk_min_i32(mm + join, back_mm);
-        for (size_t i = 0; i < sizeof neighbours; i++) {
-            int32_t other = index + neighbours[i];
-            if (cells[other] <= high_mm && cells[other] >= low_mm) {
-                cells[other] |= JK_CELL_TAKEN;
-                queue[blob.count++] = (uint16_t)other;
-            }
-        }
+        blob.count = take_if_within(grid, blob.count, index - 1, low_mm, high_mm);
+        blob.count = take_if_within(grid, blob.count, index + 1, low_mm, high_mm);
+        blob.count = take_if_within(grid, blob.count, index - JK_GRID_STRIDE, low_mm, high_mm);
+        blob.count = take_if_within(grid, blob.count, index + JK_GRID_STRIDE, low_mm, high_mm);
     }
     return blob;
 }

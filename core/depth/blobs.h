@@ -35,12 +35,12 @@ jk_blob jk_grid_take_blob(const jk_grid *grid, int32_t limit_mm, int32_t reach_m
 
 static inline int32_t jk_cell_x(int32_t index)
 {
-    return index % JK_GRID_STRIDE - 1;
+    return (int32_t)((uint32_t)index % JK_GRID_STRIDE) - 1;
 }
 
 static inline int32_t jk_cell_y(int32_t index)
 {
-    return index / JK_GRID_STRIDE - 1;
+    return (int32_t)((uint32_t)index / JK_GRID_STRIDE) - 1;
 }
 
 static inline int32_t jk_cell_mm(const jk_grid *grid, int32_t index)

@@ -21,7 +21,6 @@ typedef struct {
 typedef struct {
     int32_t front_mm, back_mm; /* what lies outside these is clutter or background */
     int32_t gain_q16;
-    int32_t near_mm;
 } shading;
 
 size_t jk_hand_crop_scratch_bytes(const jk_sensor *sensor)
@@ -59,29 +58,31 @@ jk_window jk_hand_window(const jk_preprocess *settings, const jk_sensor *sensor,
     };
 }
 
-static bool is_subject(const shading *shade, int32_t mm)
+static inline bool is_subject(shading shade, int32_t mm)
 {
-    return (uint32_t)(mm - shade->front_mm) < (uint32_t)(shade->back_mm - shade->front_mm);
+    return (uint32_t)(mm - shade.front_mm) < (uint32_t)(shade.back_mm - shade.front_mm);
 }
 
-static uint8_t level_of(const shading *shade, int32_t mm)
+static inline uint8_t level_of(shading shade, int32_t mm)
 {
-    return (uint8_t)jk_min_i32((shade->back_mm - mm) * shade->gain_q16 >> 16, UINT8_MAX);
+    return (uint8_t)jk_clamp_i32((shade.back_mm - mm) * shade.gain_q16 >> 16, 0, UINT8_MAX);
 }
 
 /* A zone with no return is filled only where the subject lies on three sides of it. With two, the
- * gap between fingers would close. */
-static uint8_t fill_dropout(const shading *shade, const uint16_t *zone_mm, int32_t width)
+ * gap between fingers would close. It takes the mean of the two that face each other. */
+static inline uint8_t fill_dropout(shading shade, const uint16_t *zone_mm, int32_t width)
 {
-    const int32_t around_mm[] = {zone_mm[-1], zone_mm[1], zone_mm[-width], zone_mm[width]};
-    int32_t sum_mm = 0, count = 0;
-    for (size_t i = 0; i < 4; i++) {
-        if (is_subject(shade, around_mm[i])) {
-            sum_mm += around_mm[i];
-            count++;
+    int32_t left = zone_mm[-1], right = zone_mm[1], up = zone_mm[-width], down = zone_mm[width];
+    if (is_subject(shade, left)) {
+        if (is_subject(shade, right)) {
+            return is_subject(shade, up) || is_subject(shade, down)
+                       ? level_of(shade, (left + right) / 2)
+                       : 0;
         }
+    } else if (!is_subject(shade, right)) {
+        return 0;
     }
-    return count >= 3 ? level_of(shade, sum_mm / count) : 0;
+    return is_subject(shade, up) && is_subject(shade, down) ? level_of(shade, (up + down) / 2) : 0;
 }
 
 static shading shading_at(const jk_preprocess *settings, int32_t distance_mm)
@@ -91,7 +92,6 @@ static shading shading_at(const jk_preprocess *settings, int32_t distance_mm)
         .front_mm = front_mm,
         .back_mm = jk_max_i32(distance_mm + settings->band_mm, front_mm),
         .gain_q16 = HAND_LEVEL * ONE_Q16 / settings->band_mm,
-        .near_mm = settings->near_mm,
     };
 }
 
@@ -104,15 +104,16 @@ static plane shade_frame(shading shade, const jk_sensor *sensor, const uint16_t 
     for (int32_t y = 0; y < height; y++) {
         const uint16_t *restrict in = frame_mm + y * width;
         uint8_t *restrict out = shaded.levels + (y + 1) * shaded.stride + 1;
-        int32_t any = 0;
+        uint32_t fillable = y > 0 && y < height - 1 ? (uint32_t)width - 2 : 0; /* not the edge */
         for (int32_t x = 0; x < width; x++) {
-            out[x] = is_subject(&shade, in[x]) ? level_of(&shade, in[x]) : 0;
-            any |= out[x];
-        }
-        for (int32_t x = 1; any && y > 0 && y < height - 1 && x < width - 1; x++) {
-            if ((in[x] == JK_NO_RETURN || in[x] < shade.near_mm) && (out[x - 1] | out[x + 1])) {
-                out[x] = fill_dropout(&shade, in + x, width);
+            uint8_t level = 0;
+            if (is_subject(shade, in[x])) {
+                level = level_of(shade, in[x]);
+            } else if ((uint16_t)(in[x] + 1) <= 1 &&
+                       (uint32_t)(x - 1) < fillable) { /* JK_NO_RETURN or 0 */
+                level = fill_dropout(shade, in + x, width);
             }
+            out[x] = level;
         }
     }
     return shaded;
@@ -127,10 +128,10 @@ static uint8_t sample(plane shaded, int32_t x_q16, int32_t y_q16)
     }
     const uint8_t *above = shaded.levels + y * (uint32_t)shaded.stride + x;
     const uint8_t *below = above + shaded.stride;
-    int32_t across = x_q16 >> 8 & 0xFF, down = y_q16 >> 8 & 0xFF;
-    int32_t top = above[0] * 256 + (above[1] - above[0]) * across;
-    int32_t bottom = below[0] * 256 + (below[1] - below[0]) * across;
-    return (uint8_t)((top * 256 + (bottom - top) * down) >> 16);
+    int32_t across = x_q16 & 0xFFFF, down = y_q16 & 0xFFFF;
+    int32_t top = above[0] + ((above[1] - above[0]) * across >> 16);
+    int32_t bottom = below[0] + ((below[1] - below[0]) * across >> 16);
+    return (uint8_t)(top + ((bottom - top) * down >> 16));
 }
 
 void jk_hand_crop(const jk_preprocess *settings, const jk_sensor *sensor, const uint16_t *frame_mm,

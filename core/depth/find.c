@@ -3,7 +3,8 @@
 #include "janken/hand.h"
 
 enum {
-    MAX_CANDIDATES = 6,
+    MAX_CANDIDATES = 5,
+    MAX_MEASURED = 200,   /* cells of one; a larger one is sampled, which bounds the cost */
     REACH_MM = 140,       /* how far behind its nearest point a candidate is followed */
     HAND_DEPTH_MM = 90,   /* the part of that which may still be hand */
     HAND_LENGTH_MM = 150, /* from the tip: a fist and its wrist, or the fingers and the palm */
@@ -11,8 +12,7 @@ enum {
     /* Each cell votes on where the arm is. An arm recedes or leaves the view; fingers are all rim.
      */
     ARM_DEPTH_MM = 40, /* a vote for each millimetre beyond this */
-    EDGE_VOTES = 56,
-    UP_VOTES = 20, /* and when in doubt, fingers point up */
+    EDGE_VOTES = 70,
     RIM_VOTES = -45,
     RIM_DROP_MM = 140,
 
@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     const jk_grid *grid;
     jk_blob blob;
+    int32_t stride; /* from one measured member to the next */
     vector cell_mm_q4;
     int32_t front_count, edge_count; /* cells that may be hand; cells at the edge of the view */
     vector up_q14,
@@ -61,7 +62,8 @@ static void add_mass(mass *sum, int32_t weight, int32_t x, int32_t y)
 
 static bool is_at_edge(const jk_grid *grid, int32_t x, int32_t y)
 {
-    return x == 0 || y == 0 || x == grid->width - 1 || y == grid->height - 1;
+    return (uint32_t)(x - 1) >= (uint32_t)(grid->width - 2) ||
+           (uint32_t)(y - 1) >= (uint32_t)(grid->height - 2);
 }
 
 static bool is_on_rim(const jk_grid *grid, int32_t index)
@@ -99,17 +101,17 @@ static void find_direction(candidate *hand)
 {
     mass all = {0}, arm = {0};
     int32_t xx = 0, xy = 0, yy = 0;
-    for (int32_t i = 0; i < hand->blob.count; i++) {
+    for (int32_t i = 0; i < hand->blob.count; i += hand->stride) {
         int32_t index = hand->blob.members[i], x = jk_cell_x(index), y = jk_cell_y(index);
         int32_t depth_mm = jk_cell_mm(hand->grid, index) - hand->blob.near_mm;
         int32_t vote = jk_max_i32(0, depth_mm - ARM_DEPTH_MM);
         if (is_at_edge(hand->grid, x, y)) {
             vote += EDGE_VOTES;
-            hand->edge_count++;
+            hand->edge_count += hand->stride;
         } else if (is_on_rim(hand->grid, index)) {
             vote = RIM_VOTES;
         }
-        hand->front_count += depth_mm < HAND_DEPTH_MM;
+        hand->front_count += depth_mm < HAND_DEPTH_MM ? hand->stride : 0;
         add_mass(&arm, vote, x, y);
         add_mass(&all, 1, x, y);
         xx += x * x;
@@ -117,8 +119,8 @@ static void find_direction(candidate *hand)
         yy += y * y;
     }
     int64_t n = all.weight;
-    vector away = unit_q14((int64_t)all.x * arm.weight - arm.x * n,
-                           (int64_t)all.y * arm.weight - arm.y * n - UP_VOTES * n * n);
+    vector away =
+        unit_q14((int64_t)all.x * arm.weight - arm.x * n, (int64_t)all.y * arm.weight - arm.y * n);
     int64_t cxx = xx * n - all.x * all.x, cxy = xy * n - all.x * all.y,
             cyy = yy * n - all.y * all.y;
     vector axis = unit_q14(cxx * away.x + cxy * away.y, cxy * away.x + cyy * away.y);
@@ -126,10 +128,10 @@ static void find_direction(candidate *hand)
         unit_q14((int64_t)axis.x * hand->cell_mm_q4.x, (int64_t)axis.y * hand->cell_mm_q4.y);
 }
 
-/* How far a cell lies in the hand's direction. */
-static int32_t height_mm(const candidate *hand, int32_t index)
+/* How far a cell lies in the hand's direction, in 16ths of a millimetre. */
+static int32_t height_q4(const candidate *hand, int32_t index)
 {
-    return (jk_cell_x(index) * hand->rise_q4.x + jk_cell_y(index) * hand->rise_q4.y) / 16;
+    return jk_cell_x(index) * hand->rise_q4.x + jk_cell_y(index) * hand->rise_q4.y;
 }
 
 /* The centre of what lies within a hand's length of the tip. The nearest part alone would not do:
@@ -137,27 +139,28 @@ static int32_t height_mm(const candidate *hand, int32_t index)
 static void find_centre(candidate *hand)
 {
     const uint16_t *members = hand->blob.members;
-    int32_t tip_mm = INT32_MIN, front_mm = INT32_MAX;
-    for (int32_t i = 0; i < hand->blob.count; i++) {
-        tip_mm = jk_max_i32(tip_mm, height_mm(hand, members[i]));
+    int32_t tip_q4 = INT32_MIN, front_mm = INT32_MAX;
+    for (int32_t i = 0; i < hand->blob.count; i += hand->stride) {
+        tip_q4 = jk_max_i32(tip_q4, height_q4(hand, members[i]));
     }
-    int32_t wrist_mm = tip_mm - HAND_LENGTH_MM;
-    for (int32_t i = 0; i < hand->blob.count; i++) {
-        if (height_mm(hand, members[i]) > wrist_mm) {
+    int32_t wrist_q4 = tip_q4 - 16 * HAND_LENGTH_MM;
+    for (int32_t i = 0; i < hand->blob.count; i += hand->stride) {
+        if (height_q4(hand, members[i]) > wrist_q4) {
             front_mm = jk_min_i32(front_mm, jk_cell_mm(hand->grid, members[i]));
         }
     }
     mass sum = {0};
     int32_t depth_sum = 0, back_mm = front_mm + HAND_DEPTH_MM;
-    for (int32_t i = 0; i < hand->blob.count; i++) {
+    for (int32_t i = 0; i < hand->blob.count; i += hand->stride) {
         int32_t index = members[i], x = jk_cell_x(index), y = jk_cell_y(index);
         int32_t mm = jk_cell_mm(hand->grid, index),
-                above_wrist_mm = height_mm(hand, index) - wrist_mm;
-        if (mm < back_mm && above_wrist_mm > 0) {
+                above_wrist_q4 = height_q4(hand, index) - wrist_q4;
+        if (mm < back_mm && above_wrist_q4 > 0) {
             int32_t weight = jk_min_i32(back_mm - mm, HAND_DEPTH_MM / 2);
             add_mass(&sum, weight, x, y);
             depth_sum += weight * mm;
-            hand->clipped |= above_wrist_mm > HAND_LENGTH_MM / 2 && is_at_edge(hand->grid, x, y);
+            hand->clipped |=
+                above_wrist_q4 > 16 * HAND_LENGTH_MM / 2 && is_at_edge(hand->grid, x, y);
         }
     }
     int32_t weight = jk_max_i32(sum.weight, 1);
@@ -192,6 +195,7 @@ static candidate measure(const jk_grid *grid, jk_blob blob)
     candidate hand = {
         .grid = grid,
         .blob = blob,
+        .stride = (blob.count + MAX_MEASURED - 1) / MAX_MEASURED,
         .cell_mm_q4 = {(int32_t)((int64_t)blob.near_mm * grid->slope_x_q16 >> 12),
                        (int32_t)((int64_t)blob.near_mm * grid->slope_y_q16 >> 12)},
     };

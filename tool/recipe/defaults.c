@@ -40,7 +40,7 @@ static const char hand[] = JSON({
         {"type": "conv", "filters": 32, "batch_norm": true}, {"type": "max_pool"},
         {"type": "conv", "filters": 48, "batch_norm": true}, {"type": "global_average"},
         {"type": "dense"}]},
-    "train": {"epochs": 55, "batch_size": 32, "learning_rate": 0.008, "weight_decay": 0.1,
+    "train": {"epochs": 50, "batch_size": 32, "learning_rate": 0.008, "weight_decay": 0.1,
               "schedule": "cosine", "warmup": 0.05, "patience": 0, "keep": "last",
               "class_weights": false},
     "quantize": {"calibration_frames": 200},

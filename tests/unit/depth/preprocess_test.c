@@ -103,7 +103,9 @@ static void a_table_a_post_a_body_and_specks_are_ignored(void **state)
     outcome crowded = run(&hand, &vl53l9, frame_mm);
     assert_in_range(crowded.hand.distance_mm, alone.hand.distance_mm - 5,
                     alone.hand.distance_mm + 5);
-    assert_in_range(overlap_percent(&alone, &crowded), 80, 100);
+    assert_in_range(crowded.hand.x_q8, alone.hand.x_q8 - 256, alone.hand.x_q8 + 256);
+    assert_in_range(crowded.hand.y_q8, alone.hand.y_q8 - 256, alone.hand.y_q8 + 256);
+    assert_in_range(crowded.hand.up_x_q14, 14000, 1 << 14);
 }
 
 static void dropouts_are_filled_but_the_gap_between_fingers_is_not(void **state)
