@@ -46,7 +46,7 @@ def test_the_core_links_through_pkg_config(prefix, tmp_path):
     search = {**os.environ, "PKG_CONFIG_PATH": str(next(prefix.rglob("janken.pc")).parent)}
     flags = run("pkg-config", "--cflags", "--libs", "janken", env=search).split()
     run("cc", "main.c", *flags, cwd=tmp_path)
-    assert run(tmp_path / "a.out") == "truncated\n"
+    assert run(tmp_path / "a.out") == "not the expected format\n"
 
 
 def test_the_core_links_through_cmake(prefix, tmp_path):
@@ -57,7 +57,7 @@ def test_the_core_links_through_cmake(prefix, tmp_path):
     )
     run("cmake", "-G", "Ninja", "-B", "out", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     run("cmake", "--build", "out", cwd=tmp_path)
-    assert run(tmp_path / "out/user") == "truncated\n"
+    assert run(tmp_path / "out/user") == "not the expected format\n"
 
 
 @pytest.mark.parametrize(
