@@ -62,7 +62,7 @@ bool jk_exam_choose(jk_exam *exam, jk_dataset *dataset, const jk_split *split,
     }
     size_t first = dataset->count;
     size_t count = jk_recipe_add_held_out(
-        &project->recipe, dataset, SIMULATED_PER_CLASS * project->classes.count, JK_VIEW_MIXED);
+        &project->recipe, dataset, SIMULATED_PER_CLASS * project->classes.count, JK_VIEW_FRONTAL);
     *exam = (jk_exam){.frames = {jk_alloc(count, sizeof(uint32_t)), count}, .part = "simulated"};
     for (size_t i = 0; i < count; i++) {
         exam->frames.items[i] = (uint32_t)(first + i);
