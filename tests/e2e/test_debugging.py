@@ -36,7 +36,7 @@ def debugged_board(project):
         result = subprocess.run(
             program + arguments, capture_output=True, text=True, timeout=PATIENCE_S
         )
-        assert not re.search("No symbol|not defined|no member|Cannot", result.stderr), result.stderr
+        assert not re.search("No symbol|not defined|no component|Cannot", result.stderr), result.stderr
         return result.stdout
 
     with running_board(project, "--gdb-port", port):
@@ -48,17 +48,18 @@ def test_the_manuals_walk_through_one_inference(janken, folder):
     with debugged_board(janken.within(folder)) as gdb:
         said = gdb(*re.findall(r"^\(gdb\) (.*)", manual, re.MULTILINE))
     assert "shape = {1, 50, 64, 1" in said
-    assert re.search(r'"\d+ CONV_2D', said)
+    assert re.search(r'\$4 = .*"0 QUANTIZE"', said)
     assert re.search(r"shown = \d", said)
 
 
 def test_a_mismatch_is_traced_to_its_layer(janken, folder):
-    # The most varied stretch of the file is among the dense layer's weights.
-    model = (folder / "build" / "model.jkm").read_bytes()
-    start = max(range(len(model)), key=lambda at: len(set(model[at : at + 256])))
+    # Parameters lie in running order. The first layer's are a table that is easy to find, and the
+    # dense layer's take up some 800 bytes, from 500 further on.
+    table = (folder / "build" / "model.jkm").read_bytes().index(bytes(range(128, 256)))
     project = janken.within(folder)
     with debugged_board(project) as gdb:
-        spoil = [f"set var model_memory[{at}] ^= 0x80" for at in range(start + 96, start + 160)]
+        weight = "*(char *)(gesture->runner.model->bytes + {})"
+        spoil = [f"set var {weight.format(table + at)} ^= 0x80" for at in range(850, 950, 5)]
         gdb("break jk_gesture_preprocess", "continue", *spoil)
         for mode in [[], ["--inject"]]:
             report = project.json("hil", "--port", "emu", "--frames", 8, *mode, status=1)
