@@ -29,9 +29,9 @@ void jk_outbox_start(void)
 
 static char shade(uint16_t depth_mm)
 {
-    static const char shades[] = "@#%*+=-:.";
+    static const char shades[] = "@#%*+=-:. ";
     size_t step = depth_mm / 125u;
-    return depth_mm == JK_NO_RETURN ? ' ' : shades[step < 8 ? step : 8];
+    return shades[depth_mm == JK_NO_RETURN ? 9 : step < 8 ? step : 8];
 }
 
 /* Characters are twice as tall as wide, so every second row is left out. */

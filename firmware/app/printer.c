@@ -50,7 +50,7 @@ void jk_print_list(jk_printer *printer, const char *format, va_list arguments)
             continue;
         }
         size_t width = 0;
-        while (*++format >= '0' && *format <= '9') {
+        for (format++; *format >= '0' && *format <= '9'; format++) {
             width = width * 10 + (size_t)(*format - '0');
         }
         bool is_long = *format == 'l';

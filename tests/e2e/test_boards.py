@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import select
 import shutil
 import signal
 import struct
@@ -19,9 +20,9 @@ import pytest
 from boards import GESTURES, Cable, gesture_frame, gesture_project
 from PIL import Image
 from projects import configure, shapes_project
-from shipping import PATIENCE_S, Terminal, running_board, terminal_on
+from shipping import PATIENCE_S, running_board, terminal_on
 
-from tool import ROOT
+from tool import ROOT, SAMPLES
 
 
 @pytest.fixture(scope="module")
@@ -168,17 +169,22 @@ def test_the_display_shows_depth_class_and_confidence(project, tmp_path):
 
 
 def test_live_draws_in_a_terminal_and_gives_it_back(project):
+    def read_until(marker):
+        text = b""
+        while not text.endswith(marker):
+            assert select.select([ours], [], [], PATIENCE_S)[0], text
+            text += os.read(ours, 1)
+        return text.decode()
+
     ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 30, 80, 0, 0))
     before = termios.tcgetattr(theirs)
     ends = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
     with subprocess.Popen(project.command("live", "--port", "host"), **ends) as process:
-        terminal = Terminal.__new__(Terminal)
-        terminal.descriptor = ours
-        shown = terminal.read_until(b"Q quits.")
+        shown = read_until(b"Q quits.")
         assert shown.count("▀") == 54 * 21 and all(name in shown for name in GESTURES)
-        terminal.write(b"q")
-        assert "\033[?1049l" in terminal.read_until(b" damaged.\r\n")
+        os.write(ours, b"q")
+        assert "\033[?1049l" in read_until(b" damaged.\r\n")
         assert process.wait(PATIENCE_S) == 0
     assert termios.tcgetattr(theirs) == before
     os.close(ours)
@@ -251,10 +257,15 @@ def test_a_serial_device_gets_models_and_frames_over_a_noisy_cable(project, fold
 
 
 def test_hil_fails_unless_every_class_was_predicted(project, folder):
+    def boards_passed():
+        return list(json.loads((folder / "build" / "hil.json").read_text())["passed"])
+
+    shutil.copy(SAMPLES / "hil" / "hil.json", folder / "build")
     project("hil", "--port", "host")
+    assert boards_passed() == ["stm32n6", "host"]
     report = project.json("hil", "--port", "host", "--frames", 2, status=1)
     assert report["mismatches"] == 0 and "never predicted" in report["error"]
-    assert json.loads((folder / "build" / "hil.json").read_text())["passed"] == {}
+    assert boards_passed() == ["stm32n6"]
 
 
 def test_instruction_counts_repeat_exactly(project):

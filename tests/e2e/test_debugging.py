@@ -5,6 +5,7 @@ import re
 import socket
 import subprocess
 
+import numpy as np
 import pytest
 from boards import gesture_project
 from shipping import PATIENCE_S, running_board
@@ -36,7 +37,9 @@ def debugged_board(project):
         result = subprocess.run(
             program + arguments, capture_output=True, text=True, timeout=PATIENCE_S
         )
-        assert not re.search("No symbol|not defined|no component|Cannot", result.stderr), result.stderr
+        assert not re.search("No symbol|not defined|no component|Cannot", result.stderr), (
+            result.stderr
+        )
         return result.stdout
 
     with running_board(project, "--gdb-port", port):
@@ -65,3 +68,19 @@ def test_a_mismatch_is_traced_to_its_layer(janken, folder):
             report = project.json("hil", "--port", "emu", "--frames", 8, *mode, status=1)
             assert report["mismatches"] > 0
             assert re.match(r'epoch \d, layer "\d+ FULLY_CONNECTED', report["first_mismatch"])
+
+
+def test_the_instruction_count_is_that_of_single_steps(janken, folder, tmp_path):
+    np.save(tmp_path / "x.npy", np.zeros((1, 50, 64, 1), np.uint8))
+    files = ["--input", tmp_path / "x.npy", "--output", tmp_path / "y.npy"]
+    run = janken.json("run", folder / "build" / "model.jkm", *files, "--port", "emu", "--profile")
+    epoch = [layer["kernel"] for layer in run["layers"]].index("dense")
+
+    loop = "while $pc != $return\nstepi\nset $steps = $steps + 1\nend\n"
+    (tmp_path / "count.gdb").write_text("set $return = $lr & ~1\nset $steps = 0\n" + loop)
+    with debugged_board(janken.within(folder)) as gdb:
+        stop = ["break *jk_runner_step", f"ignore 1 {epoch}", "continue", "delete"]
+        said = gdb(*stop, f"source {tmp_path / 'count.gdb'}", "print $steps")
+    steps = int(re.search(r"\$1 = (\d+)", said)[1])
+    # The board's count also has the call itself, with its argument.
+    assert 1 <= run["layers"][epoch]["instructions"] - steps <= 3

@@ -163,7 +163,7 @@ bool jk_process_start(jk_process *process, char *const *arguments,
                        arguments[0]);
     }
     /* The child may start in another folder. */
-    char *here = getcwd(NULL, 0);
+    char *here = realpath(".", NULL);
     program = jk_path_join(here ? here : ".", found.text);
     free(here);
 

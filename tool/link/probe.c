@@ -17,9 +17,10 @@ static jk_status refusal(const jk_bytes *reply)
     const char *text = jk_bytes_text(reply);
     const char *line = jk_text_starts(text, "error ") ? text : strstr(text, "\nerror ");
     if (line) {
-        return (jk_status)strtol(strchr(line, ' '), NULL, 10);
+        return (jk_status)strtol(line + strcspn(line, " "), NULL, 10);
     }
-    return strstr(text, "Usage:") || strstr(text, "Unknown command") ? JK_ERR_UNSUPPORTED : JK_OK;
+    bool not_understood = jk_text_starts(text, "Usage:") || jk_text_starts(text, "Unknown command");
+    return not_understood ? JK_ERR_UNSUPPORTED : JK_OK;
 }
 
 /* Sends a command, and fails if the board refuses it. `what` goes after "the board cannot". */
@@ -296,7 +297,7 @@ bool jk_probe_inject(jk_link *link, jk_probe_result *result, const uint16_t *dep
     for (size_t i = 0; i < zones; i++) {
         jk_bytes_append_u16(&frame, depth_mm[i]);
     }
-    bool ok = put(link, frame.data, frame.size, error) &&
+    bool ok = put(link, jk_bytes_text(&frame), frame.size, error) &&
               request(link, &reply, "run this frame", error, "probe inject %zu%s", zones,
                       use_accelerator ? "" : " cpu") &&
               collect(link, result, &reply, error);

@@ -39,7 +39,7 @@ static uint64_t started_ms;
 static atomic_bool is_stopping;
 
 /* What the link task found the link unready for, since it last slept. */
-static short awaited_events;
+static int awaited_events;
 
 static _Noreturn void die(const char *what)
 {
@@ -75,7 +75,7 @@ void jk_board_reset(void)
     die("reset");
 }
 
-static size_t transferred(ssize_t result, short event)
+static size_t transferred(ssize_t result, int event)
 {
     if (result <= 0) {
         awaited_events |= event;
@@ -117,7 +117,7 @@ static void sleep_until_woken(jk_app_task task)
 {
     struct pollfd sources[2] = {{.fd = wake_descriptors[task], .events = POLLIN}, {.fd = -1}};
     if (task == JK_TASK_LINK) {
-        sources[1] = (struct pollfd){.fd = link_descriptor, .events = awaited_events};
+        sources[1] = (struct pollfd){.fd = link_descriptor, .events = (short)awaited_events};
         awaited_events = 0;
     }
     poll(sources, 2, JK_APP_TICK_MS);

@@ -1,6 +1,7 @@
 #include "board/hil.h"
 #include "board/terminal.h"
 #include "cli/board_options.h"
+#include "workspace/pipeline.h"
 
 #define MAX_FRAMES 1000000000
 #define GESTURE_WAIT_MS 20000
@@ -93,6 +94,7 @@ static bool run(jk_cli *cli, jk_error *error)
         !jk_project_open(&project, cli->project_folder, JK_PROJECT_READ, error)) {
         return false;
     }
+    jk_pipeline_warn_if_stale(&project);
     bool ok = check_board(cli, &project, &options, error) &&
               (!jk_cli_flag(cli, "profile") || profile_stages(cli, &project, error));
     jk_project_close(&project);
