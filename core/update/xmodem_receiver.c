@@ -4,6 +4,7 @@
 
 enum {
     SETTLE_MS = 100,   /* of silence: the sender has said all that it had to */
+    STALL_MS = 1000,   /* of silence: the rest of this frame is not coming */
     RETRY_MS = 2000,   /* of silence: something was lost, so ask again */
     ABSENT_MS = 10000, /* of silence: the sender is gone */
     INVITE_EVERY_MS = 1000,
@@ -153,11 +154,15 @@ static void act_on_silence(jk_xmodem_receiver *receiver, uint32_t silence_ms)
 
 static uint32_t patience_ms(const jk_xmodem_receiver *receiver)
 {
-    if (receiver->phase == JK_XMODEM_DISCARDING || receiver->phase == JK_XMODEM_AFTER_EOT) {
+    switch (receiver->phase) {
+    case JK_XMODEM_BETWEEN_FRAMES:
+        return receiver->blocks ? RETRY_MS : INVITE_EVERY_MS;
+    case JK_XMODEM_IN_FRAME:
+    case JK_XMODEM_AFTER_CAN:
+        return STALL_MS;
+    default:
         return SETTLE_MS;
     }
-    bool is_inviting = receiver->phase == JK_XMODEM_BETWEEN_FRAMES && receiver->blocks == 0;
-    return is_inviting ? INVITE_EVERY_MS : RETRY_MS;
 }
 
 jk_status jk_xmodem_receive_poll(jk_xmodem_receiver *receiver, uint32_t now_ms)
