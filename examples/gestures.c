@@ -15,9 +15,13 @@ int main(void)
     if (status == JK_OK) {
         status = jk_gesture_init(&gesture, &model, memory, sizeof memory);
     }
+    if (status != JK_OK) {
+        puts(jk_status_text(status));
+        return 1;
+    }
     FILE *sensor = fopen("frames.bin", "rb");
-    if (status != JK_OK || !sensor) {
-        puts(sensor ? jk_status_text(status) : "frames.bin is missing");
+    if (!sensor) {
+        puts("frames.bin is missing");
         return 1;
     }
 

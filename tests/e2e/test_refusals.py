@@ -100,6 +100,7 @@ FAULTS = [
     (option("strideW", 0), "do not fit"),
     (option("fusedActivationFunction", 4), "fused activation"),
     (lambda g: g.output(g.constant([], QUANT, "int8")), "output that is empty"),
+    (lambda g: g.output(g.tensor([1] * 7, QUANT)), "more than 6 dimensions"),
     (operands([INPUT, -1, BIAS]), "missing input"),
     (operands([OUTPUT, WEIGHTS, BIAS]), "read before it is written"),
     (operands([INPUT, 99, BIAS]), "tensor that it does not hold"),

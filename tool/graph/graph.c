@@ -116,9 +116,9 @@ static bool is_listed(const int *list, size_t count, int tensor)
 
 jk_graph_op *jk_graph_producer(const jk_graph *graph, int tensor)
 {
-    for (jk_graph_op *op = graph->ops; op != graph->ops + graph->op_count; op++) {
-        if (is_listed(op->outputs, op->output_count, tensor)) {
-            return op;
+    for (size_t i = 0; i < graph->op_count; i++) {
+        if (is_listed(graph->ops[i].outputs, graph->ops[i].output_count, tensor)) {
+            return &graph->ops[i];
         }
     }
     return NULL;

@@ -271,7 +271,8 @@ void jk_verify_edges(const jk_graph *graph, jk_obstacles *obstacles)
     }
     for (size_t i = 0; i < graph->output_count; i++) {
         const jk_graph_tensor *output = &graph->tensors[graph->outputs[i]];
-        if (output->data) { /* the rest are checked with the operators that write them */
+        /* The rest are checked with the operators that write them. */
+        if (expect_readable(&c, output) && output->data) {
             expect(&c, output->type == JK_GRAPH_INT8, "An output that is a constant, but not int8",
                    "Take it out of the model.");
             check_edge(&c, output);

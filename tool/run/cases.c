@@ -28,7 +28,10 @@ static size_t count_cases(const jk_array *array, const jk_buffer *input)
             its--;
         } else if (mine > 0 && array->shape[mine - 1] == 1) {
             mine--;
-        } else if (mine == 0 || array->shape[--mine] != input->shape[--its]) {
+        } else if (mine > 0 && array->shape[mine - 1] == input->shape[its - 1]) {
+            mine--;
+            its--;
+        } else {
             return 0;
         }
     }

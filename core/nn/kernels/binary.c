@@ -39,9 +39,10 @@ static int8_t square_difference(int32_t a, int32_t b, const jk_addition *how)
 static int8_t prelu(int32_t input, int32_t slope, const jk_addition *how)
 {
     int32_t value = input - how->addends[0].zero_point;
-    return value >= 0 ? jk_requantize(value, how->addends[0].scale, &how->range)
-                      : jk_requantize(value * (slope - how->addends[1].zero_point), how->scale,
-                                      &how->range);
+    if (value >= 0) {
+        return jk_requantize(value, how->addends[0].scale, &how->range);
+    }
+    return jk_requantize(value * (slope - how->addends[1].zero_point), how->scale, &how->range);
 }
 
 static void apply(const jk_binary_params *params, int8_t *output, const int8_t *a, const int8_t *b,
