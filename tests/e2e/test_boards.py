@@ -256,6 +256,15 @@ def test_a_serial_device_gets_models_and_frames_over_a_noisy_cable(project, fold
     assert (report["mode"], report["frames"], report["classes_seen"]) == ("inject", 12, GESTURES)
 
 
+def test_data_that_starts_with_a_line_feed_crosses_the_link(project, folder, tmp_path):
+    np.save(tmp_path / "x.npy", np.full((1, 50, 64, 1), ord("\n"), np.uint8))
+    run = ["run", folder / "build" / "model.jkm", "--input", tmp_path / "x.npy", "--output"]
+    project(*run, tmp_path / "here.npy")
+    with running_board(project, "--board", "host") as (_, port):
+        project(*run, tmp_path / "there.npy", "--port", port)
+    assert (np.load(tmp_path / "here.npy") == np.load(tmp_path / "there.npy")).all()
+
+
 def test_hil_fails_unless_every_class_was_predicted(project, folder):
     def boards_passed():
         return list(json.loads((folder / "build" / "hil.json").read_text())["passed"])

@@ -97,7 +97,7 @@ static jk_show *start(jk_feeder *feeder, const jk_emulator *emulator, const jk_p
     }
     jk_show *show = jk_alloc(1, sizeof *show);
     show->feeder = feeder;
-    if (!play(show, jk_emulator_window(emulator), project, choice, error)) {
+    if (!play(show, jk_emulator_memory(emulator), project, choice, error)) {
         jk_show_stop(show);
         return NULL;
     }

@@ -96,7 +96,7 @@ static uint16_t *expected_depth(const player *play, uint32_t frame_id)
 
 static bool push(player *play, jk_error *error)
 {
-    uint32_t next_id = jk_emulator_window(jk_link_emulator(play->trial->link))->produced + 1;
+    uint32_t next_id = jk_emulator_memory(jk_link_emulator(play->trial->link))->produced + 1;
     const uint16_t *depth_mm = test_frame(play->trial, play->pushed++);
     for (uint64_t deadline_ms = jk_clock_ms() + SENSOR_PATIENCE_MS; jk_clock_ms() < deadline_ms;) {
         if (jk_feeder_push(play->feeder, &play->last_id, expected_depth(play, next_id), depth_mm)) {
@@ -202,13 +202,16 @@ static bool read_ledger(ledger *books, jk_link *link, jk_error *error)
 static bool read_ledger_at_rest(ledger *books, jk_link *link, jk_error *error)
 {
     uint64_t deadline_ms = jk_clock_ms() + SENSOR_PATIENCE_MS;
-    while (read_ledger(books, link, error)) {
-        if (books->held == 0 || jk_clock_ms() > deadline_ms) {
+    const jk_shared_memory *shared = jk_emulator_memory(jk_link_emulator(link));
+    for (;; jk_clock_sleep_ms(10)) {
+        bool sensor_is_empty = shared->consumed == shared->produced;
+        if (!read_ledger(books, link, error)) {
+            return false;
+        }
+        if ((sensor_is_empty && books->held == 0) || jk_clock_ms() > deadline_ms) {
             return true;
         }
-        jk_clock_sleep_ms(10);
     }
-    return false;
 }
 
 static bool audit(const player *play, const ledger *before, jk_error *error)

@@ -69,13 +69,16 @@ static bool listen(jk_link *link, bool *heard, jk_error *error)
     return true;
 }
 
+/* Our console drops the LF after a CR, and if we sent none, it would drop one of the raw bytes that
+ * may follow. The original's can pass a late LF on to its XMODEM receiver. */
 bool jk_link_send_line(jk_link *link, const char *line, jk_error *error)
 {
     drop_text(&link->text, link->text.size);
     jk_bytes_free(&link->echo);
-    jk_bytes_printf(&link->echo, "%s\r", line);
-    bool ok = jk_link_write(link, link->echo.data, link->echo.size, error);
-    link->echo.data[link->echo.size - 1] = '\n';
+    jk_bytes_printf(&link->echo, "%s\n", line);
+    char *ended = jk_text_format("%s%s", line, link->board.original ? "\r" : "\r\n");
+    bool ok = jk_link_write(link, ended, strlen(ended), error);
+    free(ended);
     return ok;
 }
 

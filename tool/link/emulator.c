@@ -306,7 +306,7 @@ const char *jk_emulator_interrupt_line(const jk_emulator *emulator)
     return emulator->interrupt_line.text;
 }
 
-jk_shared_memory *jk_emulator_window(const jk_emulator *emulator)
+jk_shared_memory *jk_emulator_memory(const jk_emulator *emulator)
 {
     return emulator->window;
 }

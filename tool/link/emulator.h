@@ -55,6 +55,6 @@ uint32_t jk_emulator_read_screen(const jk_emulator *emulator, uint8_t rgb[JK_SCR
 
 const char *jk_emulator_port(const jk_emulator *emulator);
 const char *jk_emulator_interrupt_line(const jk_emulator *emulator);
-jk_shared_memory *jk_emulator_window(const jk_emulator *emulator);
+jk_shared_memory *jk_emulator_memory(const jk_emulator *emulator);
 
 #endif

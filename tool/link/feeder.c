@@ -41,7 +41,7 @@ static jk_feeder *open_feeder(jk_emulator *emulator, bool standby, jk_error *err
     jk_feeder *feeder = jk_alloc(1, sizeof *feeder);
     feeder->line = line;
     feeder->standby = standby;
-    feeder->window = jk_emulator_window(emulator);
+    feeder->window = jk_emulator_memory(emulator);
     uint16_t width = feeder->window->sensor_width, height = feeder->window->sensor_height;
     feeder->zones = (size_t)width * height;
     feeder->is_vl53l9 = feeder->window->sensor_is_vl53l9 &&

@@ -55,7 +55,7 @@ static bool connect_port(jk_link *link, jk_error *error)
     if (link->emulator) {
         link->device = jk_path_join(".", jk_emulator_port(link->emulator));
         link->board.emulated = true;
-        link->board.counts_instructions = jk_emulator_window(link->emulator)->counts_instructions;
+        link->board.counts_instructions = jk_emulator_memory(link->emulator)->counts_instructions;
     }
     link->port = jk_serial_open(link->device.text, error);
     if (link->port < 0 && link->emulator) {
@@ -133,7 +133,7 @@ const char *jk_link_name(const jk_link *link)
 
 uint32_t jk_link_patience_ms(const jk_link *link, uint32_t usual_ms)
 {
-    return link->emulator && jk_emulator_window(link->emulator)->has_debugger ? UINT32_MAX
+    return link->emulator && jk_emulator_memory(link->emulator)->has_debugger ? UINT32_MAX
                                                                               : usual_ms;
 }
 

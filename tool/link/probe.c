@@ -59,7 +59,7 @@ static bool check_firmware(const jk_link *link, jk_error *error)
 static uint8_t *shared_exchange(const jk_link *link)
 {
     jk_emulator *emulator = jk_link_emulator(link);
-    return emulator ? jk_emulator_window(emulator)->exchange : NULL;
+    return emulator ? jk_emulator_memory(emulator)->exchange : NULL;
 }
 
 static bool check_room(const jk_link *link, size_t size, jk_error *error)

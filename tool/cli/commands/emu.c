@@ -82,7 +82,7 @@ static bool await_debugger(jk_emulator *emulator, const char *address, jk_error 
     }
     jk_note("Waiting for a debugger:\n  gdb-multiarch %s -ex 'target remote %s'",
             jk_path_join(firmware.text, "app.elf").text, address);
-    while (jk_emulator_window(emulator)->starts == 0) {
+    while (jk_emulator_memory(emulator)->starts == 0) {
         if (!jk_emulator_check(emulator, error)) {
             return false;
         }
