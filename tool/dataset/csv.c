@@ -125,12 +125,13 @@ static bool fail_width(const csv_reader *reader, const line_survey *line, jk_err
                        "Correct or delete the line.",
                        reader->name, reader->lines.number, line->filled, row_span(reader));
     }
-    return jk_fail(error,
-                   "%s:%zu: has %zu values, but a %dx%d sensor has %zu to a frame and %d to a row. "
-                   "Check \"sensor\" in janken.json. If the other columns hold something else, say "
-                   "where the distances start with --from-column N.",
-                   reader->name, reader->lines.number, line->filled, sensor->width, sensor->height,
-                   jk_sensor_zones(sensor), sensor->width);
+    return jk_fail(
+        error,
+        "%s:%zu: has %zu values, but the %dx%d sensor has %zu to a frame and %d to a row. "
+        "Check \"sensor\" in janken.json. If the other columns hold something else, say "
+        "where the distances start with --from-column N.",
+        reader->name, reader->lines.number, line->filled, sensor->width, sensor->height,
+        jk_sensor_zones(sensor), sensor->width);
 }
 
 static void weigh_mark(csv_reader *reader, const jk_cell *cell)

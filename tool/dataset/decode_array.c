@@ -80,7 +80,7 @@ static bool locate_frames(layout *found, const jk_array *array, const char *name
                                    "--transpose");
     }
     return jk_fail(error,
-                   "%s: has the shape %s, but a %dx%d sensor gives frames of (%d, %d). "
+                   "%s: has the shape %s, but the %dx%d sensor gives frames of (%d, %d). "
                    "Check \"sensor\" in janken.json.",
                    name, shape.text, sensor->width, sensor->height, sensor->height, sensor->width);
 }

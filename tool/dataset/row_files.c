@@ -42,11 +42,11 @@ static jk_fault find_fault(const jk_array *frame, const char *path, const jk_sen
     }
     if (frame->rank != 2 || frame->shape[0] != sensor->height || frame->shape[1] != sensor->width ||
         sensor->width == 0) {
-        return (jk_fault){"shape",
-                          jk_text_format("%s: has the shape %s, but a %dx%d sensor gives (%d, %d). "
-                                         "Check \"sensor\" in janken.json, or exclude the frame.",
-                                         path, jk_array_shape_text(frame).text, sensor->width,
-                                         sensor->height, sensor->height, sensor->width)};
+        return (jk_fault){
+            "shape", jk_text_format("%s: has the shape %s, but the %dx%d sensor gives (%d, %d). "
+                                    "Check \"sensor\" in janken.json, or exclude the frame.",
+                                    path, jk_array_shape_text(frame).text, sensor->width,
+                                    sensor->height, sensor->height, sensor->width)};
     }
     jk_digest found = jk_frame_sha256(frame->data, jk_sensor_zones(sensor));
     if (digest->hex[0] && strcmp(digest->hex, found.hex) != 0) {

@@ -13,9 +13,11 @@
 #include "janken/sensor.h"
 
 enum {
-    ORDERINGS = 12,
+    ORDERINGS = 16,
     NEIGHBOURS = 8, /* on each side */
     KEY_ZONES = 60,
+    SKETCH_ZONES = 256,
+    SKETCH_CHANGES = 9, /* twins have 2.6 at most, on average; more than this, 3 pairs in 10,000 */
     STEP_MM = 96,
     CHANGED_TIMES_LIMIT =
         6, /* a zone this far over the mean that is allowed shows something else */
@@ -56,9 +58,14 @@ double jk_frames_difference_mm(const uint16_t *a, const uint16_t *b, size_t zone
     return (double)total.sum_mm / total.shared;
 }
 
+static uint16_t change_threshold_mm(double within_mm)
+{
+    return (uint16_t)JK_MIN((double)CHANGED_TIMES_LIMIT * within_mm, UINT16_MAX);
+}
+
 bool jk_frames_are_twins(const uint16_t *a, const uint16_t *b, size_t zones, double within_mm)
 {
-    uint16_t changed_mm = (uint16_t)JK_MIN((double)CHANGED_TIMES_LIMIT * within_mm, UINT16_MAX);
+    uint16_t changed_mm = change_threshold_mm(within_mm);
     comparison total = {0};
     for (size_t start = 0; start < zones; start += STRETCH_ZONES) {
         compare(&total, a + start, b + start, JK_MIN(STRETCH_ZONES, zones - start), changed_mm);
@@ -71,39 +78,68 @@ bool jk_frames_are_twins(const uint16_t *a, const uint16_t *b, size_t zones, dou
            (total.sum_mm == 0 || total.sum_mm < within_mm * total.shared);
 }
 
+/* Frames, each with an even sample of its zones. The search works on those, which fit the cache
+ * far better, and opens a frame only to confirm a likely twin. */
+typedef struct {
+    jk_frame_list list;
+    size_t zones, sketch_zones;
+    uint16_t *sketches;
+} sketchbook;
+
+static uint16_t *sketch_of(const sketchbook *book, size_t index)
+{
+    return book->sketches + index * book->sketch_zones;
+}
+
+static sketchbook make_sketches(jk_frame_list list, size_t zones)
+{
+    sketchbook book = {list, zones, JK_MIN(zones, SKETCH_ZONES), NULL};
+    book.sketches = jk_alloc(list.count, book.sketch_zones * sizeof(uint16_t));
+    /* Each from a random place in its stretch, or they could all fall in the same few columns. */
+    size_t picks[SKETCH_ZONES];
+    jk_random random = jk_random_keyed(0, "sketch", 0, 0);
+    for (size_t i = 0; i < book.sketch_zones; i++) {
+        picks[i] = (i * zones + jk_random_below(&random, (uint32_t)zones)) / book.sketch_zones;
+    }
+    for (size_t index = 0; index < list.count; index++) {
+        for (size_t i = 0; i < book.sketch_zones; i++) {
+            sketch_of(&book, index)[i] = list.frames[index][picks[i]];
+        }
+    }
+    return book;
+}
+
 typedef struct {
     uint8_t key[KEY_ZONES];
     uint32_t index;
 } entry;
 
 typedef struct {
-    size_t zones;
     bool by_hash; /* this ordering brings equal frames together without fail */
     uint32_t zone[KEY_ZONES], offset_mm[KEY_ZONES];
 } ordering;
 
-static ordering make_ordering(size_t number, size_t zones)
+static ordering make_ordering(size_t number, size_t sketch_zones)
 {
-    ordering order = {.zones = zones, .by_hash = number == 0};
+    ordering order = {.by_hash = number == 0};
     jk_random random = jk_random_keyed(0, "twins", number, 0);
     for (size_t i = 0; i < KEY_ZONES; i++) {
-        order.zone[i] = jk_random_below(&random, (uint32_t)zones);
+        order.zone[i] = jk_random_below(&random, (uint32_t)sketch_zones);
         order.offset_mm[i] = jk_random_below(&random, STEP_MM);
     }
     return order;
 }
 
-static entry make_entry(const ordering *order, jk_frame_list list, size_t index)
+static entry make_entry(const ordering *order, const sketchbook *book, size_t index)
 {
-    const uint16_t *frame = list.frames[index];
     entry made = {.index = (uint32_t)index};
     if (order->by_hash) {
-        jk_digest digest = jk_sha256(frame, order->zones * sizeof *frame);
+        jk_digest digest = jk_sha256(book->list.frames[index], book->zones * sizeof(uint16_t));
         memcpy(made.key, digest.bytes, sizeof digest.bytes);
         return made;
     }
     for (size_t i = 0; i < KEY_ZONES; i++) {
-        uint32_t step = (frame[order->zone[i]] + order->offset_mm[i]) / STEP_MM;
+        uint32_t step = (sketch_of(book, index)[order->zone[i]] + order->offset_mm[i]) / STEP_MM;
         made.key[i] = (uint8_t)JK_MIN(step, UINT8_MAX);
     }
     return made;
@@ -114,6 +150,18 @@ static int compare_entries(const void *left, const void *right)
     const entry *a = left, *b = right;
     int order = memcmp(a->key, b->key, KEY_ZONES);
     return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+/* The caller frees the result. */
+static entry *sort_frames(const sketchbook *book, const ordering *order)
+{
+    entry *sorted = jk_alloc(book->list.count, sizeof *sorted);
+#pragma omp parallel for
+    for (size_t i = 0; i < book->list.count; i++) {
+        sorted[i] = make_entry(order, book, i);
+    }
+    qsort(sorted, book->list.count, sizeof *sorted, compare_entries);
+    return sorted;
 }
 
 static size_t lower_bound(const entry *sorted, size_t count, const entry *wanted)
@@ -130,26 +178,36 @@ static size_t lower_bound(const entry *sorted, size_t count, const entry *wanted
     return low;
 }
 
-static void search(uint32_t *twins, jk_frame_list queries, jk_frame_list among, const entry *sorted,
+static bool is_twin(const sketchbook *queries, size_t query, const sketchbook *among, size_t other,
+                    double within_mm)
+{
+    const uint16_t *a = queries->list.frames[query], *b = among->list.frames[other];
+    comparison rough = {0};
+    compare(&rough, sketch_of(queries, query), sketch_of(among, other), among->sketch_zones,
+            change_threshold_mm(within_mm));
+    return a != b && rough.changed <= SKETCH_CHANGES &&
+           jk_frames_are_twins(a, b, among->zones, within_mm);
+}
+
+/* Queries are sorted too, so that each one's neighbours are in the cache from the last. */
+static void search(uint32_t *twins, const sketchbook *queries, const sketchbook *among,
                    const ordering *order, double within_mm)
 {
+    entry *wanted = sort_frames(queries, order), *sorted = sort_frames(among, order);
     size_t reach = order->by_hash ? 2 : NEIGHBOURS;
 #pragma omp parallel for schedule(dynamic, 256)
-    for (size_t query = 0; query < queries.count; query++) {
-        if (twins[query] != JK_NO_TWIN) {
-            continue;
-        }
-        entry wanted = make_entry(order, queries, query);
-        size_t place = lower_bound(sorted, among.count, &wanted);
-        size_t end = JK_MIN(place + reach, among.count);
-        for (size_t i = place - JK_MIN(place, reach); i < end; i++) {
-            const uint16_t *frame = queries.frames[query], *other = among.frames[sorted[i].index];
-            if (frame != other && jk_frames_are_twins(frame, other, order->zones, within_mm)) {
+    for (size_t next = 0; next < queries->list.count; next++) {
+        uint32_t query = wanted[next].index;
+        size_t place = lower_bound(sorted, among->list.count, &wanted[next]);
+        size_t end = JK_MIN(place + reach, among->list.count);
+        for (size_t i = place - JK_MIN(place, reach); i < end && twins[query] == JK_NO_TWIN; i++) {
+            if (is_twin(queries, query, among, sorted[i].index, within_mm)) {
                 twins[query] = sorted[i].index;
-                break;
             }
         }
     }
+    free(wanted);
+    free(sorted);
 }
 
 void jk_twins_find(uint32_t *twins, jk_frame_list queries, jk_frame_list among, size_t zones,
@@ -158,15 +216,11 @@ void jk_twins_find(uint32_t *twins, jk_frame_list queries, jk_frame_list among, 
     for (size_t i = 0; i < queries.count; i++) {
         twins[i] = JK_NO_TWIN;
     }
-    entry *sorted = jk_alloc(among.count, sizeof *sorted);
+    sketchbook wanted = make_sketches(queries, zones), known = make_sketches(among, zones);
     for (size_t number = 0; number <= ORDERINGS && queries.count > 0; number++) {
-        ordering order = make_ordering(number, zones);
-#pragma omp parallel for
-        for (size_t i = 0; i < among.count; i++) {
-            sorted[i] = make_entry(&order, among, i);
-        }
-        qsort(sorted, among.count, sizeof *sorted, compare_entries);
-        search(twins, queries, among, sorted, &order, within_mm);
+        ordering order = make_ordering(number, known.sketch_zones);
+        search(twins, &wanted, &known, &order, within_mm);
     }
-    free(sorted);
+    free(wanted.sketches);
+    free(known.sketches);
 }
