@@ -11,10 +11,10 @@ typedef struct {
 } jk_npu_rules;
 
 typedef struct {
-    const char *code; /* stable; docs/npu.md lists them */
-    const char *topic;
-    char *message; /* about the first place, with a remedy */
-    size_t count;  /* of places with this code and topic */
+    const char *code;  /* stable; docs/npu.md lists them */
+    const char *topic; /* may point into the network */
+    char *message;     /* about the first place, with a remedy */
+    size_t count;      /* of places with this code and topic */
     bool is_error;
 } jk_npu_finding;
 

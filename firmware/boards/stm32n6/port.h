@@ -15,7 +15,7 @@ _Noreturn void jk_n6_run(void);
 void jk_n6_cache_flush(void *start, size_t size);
 
 /* The sensor. It signals JK_EVENT_SENSOR when a frame is ready. */
-#define JK_N6_FRAME_PERIOD_MS 66
+#define JK_N6_FRAME_PERIOD_MS 100
 
 /* Resets it, loads its firmware and reads its calibration, into whole cache lines. */
 bool jk_n6_sensor_boot(uint8_t calibration[JK_VL53L9_CALIBRATION_BYTES]);

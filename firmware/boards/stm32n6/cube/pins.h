@@ -5,15 +5,16 @@
 
 #include "stm32n6xx_hal.h"
 
-/* Each stands for a port and its pins, as two arguments. */
+/* Each stands for a port and a pin, as two arguments. */
 #define SENSOR_SDA GPIOC, GPIO_PIN_1
 #define SENSOR_SCL GPIOH, GPIO_PIN_9
 #define SENSOR_XSHUT GPIOD, GPIO_PIN_8
 #define SENSOR_INTERRUPT GPIOD, GPIO_PIN_9
-#define DISPLAY_CLOCK_AND_DATA GPIOE, GPIO_PIN_12 | GPIO_PIN_14
-#define DISPLAY_SELECT GPIOE, GPIO_PIN_13
-#define DISPLAY_IS_DATA GPIOE, GPIO_PIN_1
-#define DISPLAY_RESET GPIOE, GPIO_PIN_2
+#define DISPLAY_CLOCK GPIOE, GPIO_PIN_15
+#define DISPLAY_DATA GPIOG, GPIO_PIN_2
+#define DISPLAY_SELECT GPIOA, GPIO_PIN_3
+#define DISPLAY_IS_DATA GPIOE, GPIO_PIN_10
+#define DISPLAY_RESET GPIOD, GPIO_PIN_5
 
 static inline void jk_n6_pins_set_up(GPIO_TypeDef *port, uint32_t pins, uint32_t mode,
                                      uint32_t pull, uint32_t function)

@@ -1,11 +1,11 @@
-/* The display's wires: SPI4 at 25 MHz, sending only. */
+/* The display's wires: SPI5 at 25 MHz, sending only. */
 #include "boards/stm32n6/cube/pins.h"
 #include "boards/stm32n6/port.h"
 
 #define TIMEOUT_MS 1000
 
 static SPI_HandleTypeDef spi = {
-    .Instance = SPI4,
+    .Instance = SPI5,
     .Init = {.Mode = SPI_MODE_MASTER,
              .Direction = SPI_DIRECTION_2LINES_TXONLY,
              .DataSize = SPI_DATASIZE_8BIT,
@@ -16,8 +16,9 @@ static SPI_HandleTypeDef spi = {
 
 void jk_n6_display_start(void)
 {
-    __HAL_RCC_SPI4_CLK_ENABLE();
-    jk_n6_pins_set_up(DISPLAY_CLOCK_AND_DATA, GPIO_MODE_AF_PP, GPIO_NOPULL, GPIO_AF5_SPI4);
+    __HAL_RCC_SPI5_CLK_ENABLE();
+    jk_n6_pins_set_up(DISPLAY_CLOCK, GPIO_MODE_AF_PP, GPIO_NOPULL, GPIO_AF5_SPI5);
+    jk_n6_pins_set_up(DISPLAY_DATA, GPIO_MODE_AF_PP, GPIO_NOPULL, GPIO_AF5_SPI5);
     jk_n6_pins_set_up(DISPLAY_SELECT, GPIO_MODE_OUTPUT_PP, GPIO_NOPULL, 0);
     jk_n6_pins_set_up(DISPLAY_IS_DATA, GPIO_MODE_OUTPUT_PP, GPIO_NOPULL, 0);
     jk_n6_pins_set_up(DISPLAY_RESET, GPIO_MODE_OUTPUT_PP, GPIO_NOPULL, 0);

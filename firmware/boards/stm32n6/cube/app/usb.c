@@ -26,6 +26,12 @@ static void unplugged(void *instance)
     serial = NULL;
 }
 
+static bool set_external_clock(uint32_t state)
+{
+    RCC_OscInitTypeDef settings = {.OscillatorType = RCC_OSCILLATORTYPE_HSE, .HSEState = state};
+    return HAL_RCC_OscConfig(&settings) == HAL_OK;
+}
+
 static void start_supply_and_clock(void)
 {
     HAL_PWREx_EnableVddUSBVMEN();
@@ -34,13 +40,16 @@ static void start_supply_and_clock(void)
     }
     HAL_PWREx_EnableVddUSB();
 
-    RCC_OscInitTypeDef crystal = {.OscillatorType = RCC_OSCILLATORTYPE_HSE, .HSEState = RCC_HSE_ON};
     RCC_PeriphCLKInitTypeDef clocks = {
         .PeriphClockSelection = RCC_PERIPHCLK_USBOTGHS1 | RCC_PERIPHCLK_USBPHY1,
         .UsbOtgHs1ClockSelection = RCC_USBPHY1REFCLKSOURCE_HSE_DIRECT,
         .UsbPhy1ClockSelection = RCC_USBPHY1REFCLKSOURCE_HSE_DIRECT,
     };
-    HAL_RCC_OscConfig(&crystal);
+    /* ST's examples for this board disagree on whether it has a crystal or an oscillator. */
+    if (!set_external_clock(RCC_HSE_ON)) {
+        set_external_clock(RCC_HSE_OFF);
+        set_external_clock(RCC_HSE_BYPASS_DIGITAL);
+    }
     HAL_RCCEx_PeriphCLKConfig(&clocks);
 }
 

@@ -85,7 +85,7 @@ static void share_peripherals(void)
     };
     static const uint32_t given[] = {
         RIF_RISC_PERIPH_INDEX_NPU,  RIF_RCC_PERIPH_INDEX_CACHEAXIRAM, RIF_RISC_PERIPH_INDEX_OTG1HS,
-        RIF_RISC_PERIPH_INDEX_I3C1, RIF_RISC_PERIPH_INDEX_SPI4,       RIF_RISC_PERIPH_INDEX_IWDG,
+        RIF_RISC_PERIPH_INDEX_I3C1, RIF_RISC_PERIPH_INDEX_SPI5,       RIF_RISC_PERIPH_INDEX_IWDG,
     };
     static const IRQn_Type interrupts[] = {
         NPU0_IRQn,
@@ -120,14 +120,17 @@ static void share_pins(void)
         GPIO_TypeDef *port;
         uint16_t pins;
     } given[] = {
-        {SENSOR_SDA},     {SENSOR_SCL},      {SENSOR_XSHUT},  {SENSOR_INTERRUPT},
-        {DISPLAY_SELECT}, {DISPLAY_IS_DATA}, {DISPLAY_RESET}, {DISPLAY_CLOCK_AND_DATA},
+        {SENSOR_SDA},      {SENSOR_SCL},    {SENSOR_XSHUT},  {SENSOR_INTERRUPT}, {DISPLAY_SELECT},
+        {DISPLAY_IS_DATA}, {DISPLAY_RESET}, {DISPLAY_CLOCK}, {DISPLAY_DATA},
     };
     HAL_PWREx_EnableVddIO2();
     HAL_PWREx_EnableVddIO4();
+    HAL_PWREx_EnableVddIO5();
+    __HAL_RCC_GPIOA_CLK_ENABLE();
     __HAL_RCC_GPIOC_CLK_ENABLE();
     __HAL_RCC_GPIOD_CLK_ENABLE();
     __HAL_RCC_GPIOE_CLK_ENABLE();
+    __HAL_RCC_GPIOG_CLK_ENABLE();
     __HAL_RCC_GPIOH_CLK_ENABLE();
     for (size_t i = 0; i < COUNT(given); i++) {
         HAL_GPIO_ConfigPinAttributes(given[i].port, given[i].pins, GPIO_PIN_NSEC);
