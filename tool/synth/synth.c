@@ -5,7 +5,6 @@
 #include "synth/camera.h"
 #include "synth/staging.h"
 
-#define OTHER_POSTURE_SHARE 0.75f /* of "none"; the rest has no hand */
 /* Close to the sensor, people often reach past the edge of its view. */
 #define OVERREACH_WITHIN_MM 450
 #define OVERREACH_SHARE 0.25f
@@ -19,7 +18,7 @@ bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_names *cla
     jk_section section = jk_section_open(synth_section, "synth", error);
     synth->sensor = *sensor;
     synth->frames = (uint32_t)jk_section_int(&section, "frames", 0, 0, JK_SYNTH_MAX_FRAMES);
-    synth->share = (float)jk_section_real(&section, "share", 0.75, 0, 1);
+    synth->share = (float)jk_section_real(&section, "share", 0.7, 0, 1);
     synth->reuse = (uint32_t)jk_section_int(&section, "reuse", 5, 1, 1000);
     int near_mm = jk_section_int(&section, "near_mm", 150, MIN_DISTANCE_MM, MAX_DISTANCE_MM);
     int far_mm = jk_section_int(&section, "far_mm", 700, MIN_DISTANCE_MM, MAX_DISTANCE_MM);
@@ -29,6 +28,8 @@ bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_names *cla
     synth->distance_mm = (jk_range){(float)near_mm, (float)far_mm};
     synth->wide_share = (float)jk_section_real(&section, "wide_share", 0.15, 0, 1);
     synth->clutter_share = (float)jk_section_real(&section, "clutter_share", 0.3, 0, 1);
+    synth->other_posture_share =
+        (float)jk_section_real(&section, "other_posture_share", 0.75, 0, 1);
     return jk_section_close(&section) &&
            jk_repertoire_read(&synth->repertoire, classes, postures_section, error);
 }
@@ -41,11 +42,11 @@ bool jk_synth_covers(const jk_synth *synth, size_t label)
 }
 
 /* False for a frame with no hand. */
-static bool draw_fingers(const jk_repertoire *repertoire, size_t label, jk_random *random,
-                         jk_pose *pose)
+static bool draw_fingers(const jk_synth *synth, size_t label, jk_random *random, jk_pose *pose)
 {
+    const jk_repertoire *repertoire = &synth->repertoire;
     if ((int)label == repertoire->none_class) {
-        return jk_random_chance(random, OTHER_POSTURE_SHARE) &&
+        return jk_random_chance(random, synth->other_posture_share) &&
                jk_repertoire_draw_other(repertoire, random, pose);
     }
     jk_repertoire_draw(repertoire, label, random, pose);
@@ -58,7 +59,7 @@ jk_pose jk_synth_frame(const jk_synth *synth, size_t label, jk_view view, jk_ran
     jk_sensor upright = jk_sensor_upright(&synth->sensor);
     jk_scene scene = {0};
     jk_pose pose = {0};
-    if (draw_fingers(&synth->repertoire, label, random, &pose)) {
+    if (draw_fingers(synth, label, random, &pose)) {
         /* Edge on, another posture often looks just like a gesture, and would teach doubt. */
         float wide_share =
             synth->wide_share * ((int)label == synth->repertoire.none_class ? 0.5f : 1);

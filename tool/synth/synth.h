@@ -30,6 +30,7 @@ typedef struct {
     uint32_t reuse;  /* for how many epochs running a frame serves, cropped differently in each */
     jk_range distance_mm;
     float wide_share, clutter_share;
+    float other_posture_share; /* of "none"; the rest has no hand */
 } jk_synth;
 
 /* Reads janken.json's "synth" and "postures"; NULL means the defaults. There is nothing to free. */
