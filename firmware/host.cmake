@@ -15,7 +15,7 @@ target_compile_definitions(janken_app
     PUBLIC JK_APP_MAX_ZONES=65536 PRIVATE JK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(janken_app PUBLIC janken::core bearssl)
 
-add_executable(host_board ${board_sources} ${firmware}/boards/window/window.c
+add_executable(host_board ${board_sources} ${firmware}/boards/emulated/devices.c
                ${firmware}/boot/boot.c ${firmware}/secure/ram_flash.c)
 target_compile_definitions(host_board PRIVATE _GNU_SOURCE)
 target_link_libraries(host_board PRIVATE janken_app janken_secure Threads::Threads)

@@ -64,15 +64,15 @@ static bool read_recordings(jk_dataset *recordings, const jk_sensor *sensor, con
     return ok;
 }
 
-static bool play(jk_show *show, const jk_shared_memory *window, const jk_project *project,
+static bool play(jk_show *show, const jk_shared_memory *shared, const jk_project *project,
                  jk_scene_choice choice, jk_error *error)
 {
     const jk_sensor *sensor = project ? &project->sensor : &usual_sensor;
-    if (sensor->width != window->sensor_width || sensor->height != window->sensor_height) {
+    if (sensor->width != shared->sensor_width || sensor->height != shared->sensor_height) {
         return jk_fail(error,
                        "The emulated sensor is %ux%u, but the project's is now %ux%u. Start "
                        "`janken emu` again.",
-                       window->sensor_width, window->sensor_height, sensor->width, sensor->height);
+                       shared->sensor_width, shared->sensor_height, sensor->width, sensor->height);
     }
     uint32_t rate_hz = choice.rate_hz ? choice.rate_hz : JK_SCENE_USUAL_RATE_HZ;
     if (choice.path) {

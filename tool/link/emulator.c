@@ -22,7 +22,7 @@
 
 struct jk_emulator {
     jk_path port, interrupt_line;
-    jk_shared_memory *window;
+    jk_shared_memory *shared;
 
     /* For a board that was started here. */
     bool owned;
@@ -41,14 +41,14 @@ static jk_path home_file(const char *home, jk_emulator_kind kind, const char *ex
     return jk_path_join(home, name.text);
 }
 
-static jk_shared_memory *map_window(int file)
+static jk_shared_memory *map_shared(int file)
 {
-    void *window = mmap(NULL, sizeof(jk_shared_memory), PROT_READ | PROT_WRITE, MAP_SHARED, file,
+    void *shared = mmap(NULL, sizeof(jk_shared_memory), PROT_READ | PROT_WRITE, MAP_SHARED, file,
                         JK_SHARED_OFFSET);
-    return window == MAP_FAILED ? NULL : window;
+    return shared == MAP_FAILED ? NULL : shared;
 }
 
-static void give_back_window(int file)
+static void give_back_shared(int file)
 {
     fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, JK_SHARED_OFFSET,
               sizeof(jk_shared_memory));
@@ -97,30 +97,30 @@ static bool open_memory(jk_emulator *emulator, const char *flash_path, jk_error 
         return false;
     }
     if (emulator->memory >= 0 && ftruncate(emulator->memory, JK_BOARD_FILE_BYTES) == 0) {
-        give_back_window(emulator->memory);
+        give_back_shared(emulator->memory);
         /* Better to hear of a full disk now than as a bus error later. */
         errno = flash_path
                     ? posix_fallocate(emulator->memory, JK_SHARED_OFFSET, sizeof(jk_shared_memory))
                     : 0;
-        emulator->window = errno == 0 ? map_window(emulator->memory) : NULL;
+        emulator->shared = errno == 0 ? map_shared(emulator->memory) : NULL;
     }
-    return emulator->window ||
+    return emulator->shared ||
            jk_fail_errno(error, "create", flash_path ? flash_path : "the board's memory");
 }
 
-static void set_up_window(jk_shared_memory *window, jk_emulator_kind kind,
+static void set_up_shared(jk_shared_memory *shared, jk_emulator_kind kind,
                           const jk_emulator_options *options)
 {
-    window->magic = JK_SHARED_MAGIC;
-    window->protocol = JK_PROBE_PROTOCOL;
-    window->sensor_width = options->sensor_width ? options->sensor_width : JK_VL53L9_WIDTH;
-    window->sensor_height = options->sensor_height ? options->sensor_height : JK_VL53L9_HEIGHT;
+    shared->magic = JK_SHARED_MAGIC;
+    shared->protocol = JK_PROBE_PROTOCOL;
+    shared->sensor_width = options->sensor_width ? options->sensor_width : JK_VL53L9_WIDTH;
+    shared->sensor_height = options->sensor_height ? options->sensor_height : JK_VL53L9_HEIGHT;
     jk_vl53l9 sensor;
-    window->sensor_is_vl53l9 =
-        jk_vl53l9_init(&sensor, window->sensor_width, window->sensor_height, NULL) == JK_OK;
-    window->counts_instructions = options->count_instructions && kind == JK_EMULATOR_AN547;
-    window->has_debugger = options->gdb_address != NULL;
-    window->starts = window->produced = window->consumed = window->pictures = 0;
+    shared->sensor_is_vl53l9 =
+        jk_vl53l9_init(&sensor, shared->sensor_width, shared->sensor_height, NULL) == JK_OK;
+    shared->counts_instructions = options->count_instructions && kind == JK_EMULATOR_AN547;
+    shared->has_debugger = options->gdb_address != NULL;
+    shared->starts = shared->produced = shared->consumed = shared->pictures = 0;
 }
 
 /* The note says where the board is. Its lock, which ends with this process, says that it runs. */
@@ -174,7 +174,7 @@ static bool start(jk_emulator *emulator, jk_emulator_kind kind, const jk_emulato
     emulator->port = emulator->link.path;
     emulator->interrupt_line = emulator->interrupt.path;
     emulator->log = memfd_create("janken-board-log", MFD_CLOEXEC);
-    set_up_window(emulator->window, kind, options);
+    set_up_shared(emulator->shared, kind, options);
     const jk_launch launch = {
         .kind = kind,
         .options = options,
@@ -218,11 +218,11 @@ jk_emulator *jk_emulator_attach(jk_emulator_kind kind, const char *home)
     int flash = note ? open(jk_json_get_text(note, "flash", ""), O_RDWR | O_CLOEXEC) : -1;
     jk_emulator *emulator = NULL;
     if (flash >= 0) {
-        jk_shared_memory *window = map_window(flash);
+        jk_shared_memory *shared = map_shared(flash);
         close(flash);
-        if (window) {
+        if (shared) {
             emulator = jk_alloc(1, sizeof *emulator);
-            emulator->window = window;
+            emulator->shared = shared;
             emulator->port = jk_path_join(".", jk_json_get_text(note, "port", ""));
             emulator->interrupt_line =
                 jk_path_join(".", jk_json_get_text(note, "interrupt_line", ""));
@@ -259,16 +259,16 @@ bool jk_emulator_close(jk_emulator *emulator, jk_error *error)
         }
         int status = jk_process_stop(&emulator->process);
         ok = status == 0 || status == 128 + SIGTERM || fail_with_last_words(emulator, error);
-        if (emulator->window) {
-            give_back_window(emulator->memory);
+        if (emulator->shared) {
+            give_back_shared(emulator->memory);
         }
         jk_pty_close(&emulator->link);
         jk_pty_close(&emulator->interrupt);
         close(emulator->memory);
         close(emulator->log);
     }
-    if (emulator->window) {
-        munmap(emulator->window, sizeof(jk_shared_memory));
+    if (emulator->shared) {
+        munmap(emulator->shared, sizeof(jk_shared_memory));
     }
     free(emulator);
     return ok;
@@ -285,14 +285,14 @@ uint32_t jk_emulator_read_screen(const jk_emulator *emulator, uint8_t rgb[JK_SCR
     /* Once the board has finished the other screen it starts on this one, and we start again. */
     uint32_t pictures;
     do {
-        pictures = emulator->window->pictures;
-        const uint16_t *pixels = emulator->window->screens[(pictures + 1) % 2];
+        pictures = emulator->shared->pictures;
+        const uint16_t *pixels = emulator->shared->screens[(pictures + 1) % 2];
         for (size_t i = 0; i < (size_t)JK_SCREEN_PIXELS; i++) {
             rgb[3 * i] = widen(pixels[i] >> 11, 5);
             rgb[3 * i + 1] = widen(pixels[i] >> 5, 6);
             rgb[3 * i + 2] = widen(pixels[i], 5);
         }
-    } while (pictures != emulator->window->pictures);
+    } while (pictures != emulator->shared->pictures);
     return pictures;
 }
 
@@ -308,5 +308,5 @@ const char *jk_emulator_interrupt_line(const jk_emulator *emulator)
 
 jk_shared_memory *jk_emulator_memory(const jk_emulator *emulator)
 {
-    return emulator->window;
+    return emulator->shared;
 }

@@ -15,7 +15,7 @@
 #define NS_PER_S 1000000000
 
 struct jk_feeder {
-    jk_shared_memory *window;
+    jk_shared_memory *shared;
     size_t zones;
     bool is_vl53l9;
     jk_vl53l9 sensor;
@@ -41,10 +41,10 @@ static jk_feeder *open_feeder(jk_emulator *emulator, bool standby, jk_error *err
     jk_feeder *feeder = jk_alloc(1, sizeof *feeder);
     feeder->line = line;
     feeder->standby = standby;
-    feeder->window = jk_emulator_memory(emulator);
-    uint16_t width = feeder->window->sensor_width, height = feeder->window->sensor_height;
+    feeder->shared = jk_emulator_memory(emulator);
+    uint16_t width = feeder->shared->sensor_width, height = feeder->shared->sensor_height;
     feeder->zones = (size_t)width * height;
-    feeder->is_vl53l9 = feeder->window->sensor_is_vl53l9 &&
+    feeder->is_vl53l9 = feeder->shared->sensor_is_vl53l9 &&
                         jk_vl53l9_init(&feeder->sensor, width, height, NULL) == JK_OK;
     sem_init(&feeder->stop, 0, 0);
     return feeder;
@@ -110,18 +110,18 @@ static void pull_interrupt_line(const jk_feeder *feeder)
 bool jk_feeder_push(jk_feeder *feeder, uint32_t *frame_id, uint16_t *seen_mm,
                     const uint16_t *depth_mm)
 {
-    jk_shared_memory *window = feeder->window;
-    uint32_t number = window->produced;
-    bool has_room = number - window->consumed < JK_SHARED_FRAMES;
+    jk_shared_memory *shared = feeder->shared;
+    uint32_t number = shared->produced;
+    bool has_room = number - shared->consumed < JK_SHARED_FRAMES;
     if (has_room) {
-        jk_shared_frame *frame = &window->frames[number % JK_SHARED_FRAMES];
+        jk_shared_frame *frame = &shared->frames[number % JK_SHARED_FRAMES];
         *frame_id = number + 1;
         frame->size = (uint32_t)raw_bytes(feeder);
         encode(feeder, frame->bytes, depth_mm, *frame_id);
         if (seen_mm) {
             decode(feeder, seen_mm, frame->bytes);
         }
-        window->produced = number + 1;
+        shared->produced = number + 1;
     }
     /* Also when full: a board that was resetting has missed the earlier pulses. */
     pull_interrupt_line(feeder);

@@ -16,8 +16,7 @@ typedef struct {
 
 typedef struct jk_feeder jk_feeder;
 
-/* Takes the sensor over, from a running `janken emu` too, until closed. Close it before the link.
- */
+/* Takes the sensor over, even from a running `janken emu`. Close it before the link. */
 jk_feeder *jk_feeder_open(jk_link *link, jk_error *error);
 
 /* A feeder that gives way, frame by frame, to one opened as above. */

@@ -12,7 +12,7 @@ typedef struct {
     jk_emulator_kind kind;
     const jk_emulator_options *options;
     const char *flash_path; /* of `memory`; NULL if it has no name */
-    int memory;             /* the board's file: flash, then the shared window */
+    int memory;             /* the board's file: flash, then the shared memory */
     int link, interrupt;    /* the board's ends of its pseudo-terminals */
     int log;                /* for whatever the process prints */
 } jk_launch;

@@ -13,7 +13,7 @@
 #define JK_PROBE_GET_BYTES 256  /* the most that one `probe get` returns */
 #define JK_PROBE_READY "Ready." /* the line after which `probe put` takes its bytes */
 
-/* The shared window. Both sides are little-endian, and every field has its natural alignment. */
+/* The shared memory. Both sides are little-endian, and every field has its natural alignment. */
 
 #define JK_SHARED_MAGIC 0x4E574B4Au         /* "JKWN" */
 #define JK_SHARED_OFFSET ((size_t)16 << 20) /* in the board's file, after its flash */

@@ -38,7 +38,7 @@ extern volatile jk_uart jk_sensor_uart; /* a byte received here is the sensor's 
 extern volatile jk_systick_timer jk_systick;
 extern volatile uint32_t jk_system_counter[2]; /* at JK_CLOCK_HZ; the low word first */
 extern volatile uint32_t jk_nvic_enable[2], jk_vtor, jk_aircr, jk_cpacr;
-extern jk_shared_memory jk_shared_window;
+extern jk_shared_memory jk_tool_memory;
 extern uint32_t jk_stack_limit[], jk_stack_top[];
 
 /* startup.c */

@@ -11,7 +11,7 @@ ENTRY(jk_reset_handler)
 jk_link_uart = 0x49303000;
 jk_sensor_uart = 0x49304000;
 jk_system_counter = 0x48101000;
-jk_shared_window = 0x61000000;
+jk_tool_memory = 0x61000000;
 jk_systick = 0xE000E010;
 jk_nvic_enable = 0xE000E100;
 jk_vtor = 0xE000ED08;

@@ -1,7 +1,7 @@
 /* QEMU's mps3-an547, from the NonSecure side: the tasks in a loop, which sleeps when all are idle.
  */
 #include "boards/an547/an547.h"
-#include "boards/window/window.h"
+#include "boards/emulated/devices.h"
 
 #define MODEL_BYTES (2048 * 1024)
 #define ARENA_BYTES (1792 * 1024)
@@ -96,7 +96,7 @@ void jk_sensor_handler(void)
 {
     jk_sensor_uart.interrupt_clear = JK_UART_RX_INTERRUPT;
     (void)jk_sensor_uart.data;
-    jk_window_acquire();
+    jk_devices_acquire();
 }
 
 void jk_tick_handler(void)
@@ -138,7 +138,7 @@ static void sleep_until_woken(void)
 
 void jk_board_main(void)
 {
-    jk_window_start(&board, &jk_shared_window);
+    jk_devices_start(&board, &jk_tool_memory);
     jk_app_start(&board);
     start_interrupts();
     for (;;) {

@@ -56,7 +56,7 @@ jk_cost jk_board_meter_stop(void)
 {
     uint64_t ticks = jk_system_counter[0] - started_ticks;
     jk_cost cost = {
-        .ticks = jk_shared_window.counts_instructions ? (uint32_t)((ticks * 125 + 256) / 512) : 0,
+        .ticks = jk_tool_memory.counts_instructions ? (uint32_t)((ticks * 125 + 256) / 512) : 0,
         .stack_bytes = bytes_used_below(callers_stack),
     };
     jk_interrupts_on();

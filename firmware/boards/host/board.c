@@ -17,8 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "boards/emulated/devices.h"
 #include "boards/host/secure.h"
-#include "boards/window/window.h"
 
 #define MODEL_BYTES (16 << 20)
 #define ARENA_BYTES (16 << 20)
@@ -152,12 +152,12 @@ static void serve_interrupts(const sigset_t *stop_signals)
             return;
         }
         if (read(interrupt_descriptor, pulses, sizeof pulses) > 0) {
-            jk_window_acquire();
+            jk_devices_acquire();
         }
     }
 }
 
-/* The flash, and after it the window. */
+/* The flash, and after it the shared memory. */
 static uint8_t *map_memory(const char *path)
 {
     int file = open(path, O_RDWR | O_CLOEXEC);
@@ -194,7 +194,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "boot: %s\n", jk_status_text(status));
         return 1;
     }
-    jk_window_start(&board, (jk_shared_memory *)(memory + JK_SHARED_OFFSET));
+    jk_devices_start(&board, (jk_shared_memory *)(memory + JK_SHARED_OFFSET));
     jk_app_start(&board);
 
     static jk_app_task tasks[JK_TASK_COUNT];

@@ -1,25 +1,25 @@
-#include "boards/window/window.h"
+#include "boards/emulated/devices.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 #include "janken/vl53l9.h"
 
-static jk_shared_memory *window;
+static jk_shared_memory *shared;
 static atomic_bool is_ranging;
 
-void jk_window_start(jk_board *board, jk_shared_memory *this_window)
+void jk_devices_start(jk_board *board, jk_shared_memory *memory)
 {
-    window = this_window;
-    window->starts++;
-    window->consumed = window->produced;
-    board->exchange = (jk_region){window->exchange, sizeof window->exchange};
+    shared = memory;
+    shared->starts++;
+    shared->consumed = shared->produced;
+    board->exchange = (jk_region){shared->exchange, sizeof shared->exchange};
 
     /* Started by hand, without the tool, the board has the usual sensor and nobody to feed it. */
-    bool is_set_up = window->magic == JK_SHARED_MAGIC;
-    board->raw_format = !is_set_up || window->sensor_is_vl53l9 ? JK_RAW_VL53L9 : JK_RAW_U16_MM;
-    board->sensor_width = is_set_up ? window->sensor_width : JK_VL53L9_WIDTH;
-    board->sensor_height = is_set_up ? window->sensor_height : JK_VL53L9_HEIGHT;
+    bool is_set_up = shared->magic == JK_SHARED_MAGIC;
+    board->raw_format = !is_set_up || shared->sensor_is_vl53l9 ? JK_RAW_VL53L9 : JK_RAW_U16_MM;
+    board->sensor_width = is_set_up ? shared->sensor_width : JK_VL53L9_WIDTH;
+    board->sensor_height = is_set_up ? shared->sensor_height : JK_VL53L9_HEIGHT;
 }
 
 void jk_board_sensor_enable(bool enabled)
@@ -37,22 +37,22 @@ static void transfer(const jk_shared_frame *frame, uint32_t frame_id)
     jk_app_frame_end(size, frame_id);
 }
 
-void jk_window_acquire(void)
+void jk_devices_acquire(void)
 {
-    for (uint32_t next = window->consumed; next != window->produced; window->consumed = ++next) {
+    for (uint32_t next = shared->consumed; next != shared->produced; shared->consumed = ++next) {
         if (is_ranging) {
-            transfer(&window->frames[next % JK_SHARED_FRAMES], next + 1);
+            transfer(&shared->frames[next % JK_SHARED_FRAMES], next + 1);
         }
     }
 }
 
 bool jk_board_display_write(uint32_t first_row, const uint16_t *pixels)
 {
-    uint16_t *screen = window->screens[window->pictures % 2];
+    uint16_t *screen = shared->screens[shared->pictures % 2];
     memcpy(screen + (size_t)first_row * JK_SCREEN_SIDE, pixels,
            sizeof *pixels * JK_DISPLAY_STRIP_ROWS * JK_SCREEN_SIDE);
     if (first_row + JK_DISPLAY_STRIP_ROWS == JK_SCREEN_SIDE) {
-        window->pictures++;
+        shared->pictures++;
     }
     return true;
 }

@@ -1,15 +1,15 @@
 /* What the host and an547 boards have in common: a sensor and a display that are memory shared
  * with the tool (janken/probe.h). This also defines their jk_board_sensor_enable and
  * jk_board_display_write. */
-#ifndef JK_BOARDS_WINDOW_H
-#define JK_BOARDS_WINDOW_H
+#ifndef JK_BOARDS_DEVICES_H
+#define JK_BOARDS_DEVICES_H
 
 #include "app/board.h"
 
 /* Fills in the board's sensor and exchange memory. */
-void jk_window_start(jk_board *board, jk_shared_memory *window);
+void jk_devices_start(jk_board *board, jk_shared_memory *shared);
 
 /* The sensor's interrupt handler: takes in every frame that is waiting. */
-void jk_window_acquire(void);
+void jk_devices_acquire(void);
 
 #endif
