@@ -52,6 +52,15 @@ def test_every_obstacle_at_once(refusal):
         assert words in message
 
 
+def test_model_for_another_accelerator_is_not_called_damaged(refusal):
+    g = Graph()
+    scratch = g.tensor([1000], dtype="uint8")
+    g.output(g.op("CUSTOM", [g.input([1, 8], QUANT), scratch], g.tensor([1, 8], QUANT)))
+    g.model.operatorCodes[-1].customCode = "ethos-u"
+    message = refusal(g.to_bytes())
+    assert "Vela" in message and "damaged" not in message
+
+
 def test_what_leads_to_no_output_is_no_obstacle(janken, tmp_path):
     g = Graph()
     x = g.input([1, 8], QUANT)

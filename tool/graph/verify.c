@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "graph/passes.h"
 
@@ -148,6 +149,9 @@ static void refuse_operator(checker *c)
     const jk_graph_op *op = c->op;
     const char *remedy = jk_opcode_remedy(op->code);
     if (op->custom_name) {
+        if (strcmp(op->custom_name, "ethos-u") == 0) {
+            remedy = "This is Vela's output, for an NPU. Give the model that went into Vela.";
+        }
         jk_obstacles_add(c->obstacles, op, remedy, "The custom operator \"%s\"", op->custom_name);
     } else {
         jk_obstacles_add(c->obstacles, op, remedy, "No kernel for %s", jk_opcode_name(op->code));
@@ -246,7 +250,8 @@ bool jk_verify_wiring(const jk_graph *graph, jk_obstacles *obstacles)
     }
     for (size_t i = 0; i < graph->op_count; i++) {
         const jk_graph_op *op = &graph->ops[i];
-        for (size_t j = 0; j < op->input_count; j++) {
+        /* An accelerator's operator lists its scratch, which nothing writes, among its inputs. */
+        for (size_t j = 0; j < op->input_count && op->code != JK_OP_CUSTOM; j++) {
             sound &= op->inputs[j] == JK_NO_TENSOR || written[op->inputs[j]];
         }
         for (size_t j = 0; j < op->output_count; j++) {
