@@ -6,8 +6,9 @@
 #include "janken/hand.h"
 
 enum {
-    HAND_LEVEL = 160,  /* at the hand's distance; it falls to 0 over band_mm */
-    UNSEEN_LEVEL = 40, /* beyond the view, so that a finger cut off there is not a folded one */
+    HAND_LEVEL = 170,  /* at the hand's distance */
+    BACK_LEVEL = 50,   /* band_mm behind that: fingers that lean away must still stand out */
+    UNSEEN_LEVEL = 30, /* beyond the view, so that a finger cut off there is not a folded one */
     ONE_Q16 = 1 << 16,
     MAX_STEP_Q16 = 1 << 21,
 };
@@ -65,7 +66,8 @@ static inline bool is_subject(shading shade, int32_t mm)
 
 static inline uint8_t level_of(shading shade, int32_t mm)
 {
-    return (uint8_t)jk_clamp_i32((shade.back_mm - mm) * shade.gain_q16 >> 16, 0, UINT8_MAX);
+    return (uint8_t)jk_clamp_i32(BACK_LEVEL + ((shade.back_mm - mm) * shade.gain_q16 >> 16), 0,
+                                 UINT8_MAX);
 }
 
 /* A zone with no return is filled only where the subject lies on three sides of it. With two, the
@@ -91,7 +93,7 @@ static shading shading_at(const jk_preprocess *settings, int32_t distance_mm)
     return (shading){
         .front_mm = front_mm,
         .back_mm = jk_max_i32(distance_mm + settings->band_mm, front_mm),
-        .gain_q16 = HAND_LEVEL * ONE_Q16 / settings->band_mm,
+        .gain_q16 = (HAND_LEVEL - BACK_LEVEL) * ONE_Q16 / settings->band_mm,
     };
 }
 

@@ -235,6 +235,14 @@ static void add_scraps(jk_scene *scene, jk_point from, jk_random *random)
     }
 }
 
+/* Something of a fist's size, but smooth and with no arm: what is most often taken for rock. */
+static void add_lump(jk_scene *scene, jk_point centre, jk_random *random)
+{
+    float radius_mm = jk_random_uniform(random, 20, 55);
+    jk_point end = jk_point_along(centre, within_box(random, (jk_point){30, 30, 30}), 1);
+    jk_scene_add(scene, centre, end, radius_mm, radius_mm);
+}
+
 void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,
                       jk_random *random)
 {
@@ -246,12 +254,14 @@ void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distanc
         jk_point below = {0, jk_random_uniform(random, 60, 250), 300};
         add_table(scene, below, random);
     }
-    if (kind < 0.28f) {
+    if (kind < 0.22f) {
         centre.y += jk_random_uniform(random, -100, 220);
         centre.z += 80;
         add_body(scene, centre, random);
-    } else if (kind < 0.48f) {
+    } else if (kind < 0.42f) {
         add_scraps(scene, centre, random);
+    } else if (kind < 0.62f) {
+        add_lump(scene, centre, random);
     } else if (kind < 0.9f) {
         for (uint32_t count = 1 + jk_random_below(random, 3); count > 0; count--) {
             add_object(scene, centre, count == 1 ? 60 : 110, random);

@@ -28,8 +28,7 @@ bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_names *cla
     synth->distance_mm = (jk_range){(float)near_mm, (float)far_mm};
     synth->wide_share = (float)jk_section_real(&section, "wide_share", 0.15, 0, 1);
     synth->clutter_share = (float)jk_section_real(&section, "clutter_share", 0.3, 0, 1);
-    synth->other_posture_share =
-        (float)jk_section_real(&section, "other_posture_share", 0.75, 0, 1);
+    synth->other_posture_share = (float)jk_section_real(&section, "other_posture_share", 0.7, 0, 1);
     return jk_section_close(&section) &&
            jk_repertoire_read(&synth->repertoire, classes, postures_section, error);
 }
