@@ -52,8 +52,8 @@ static bool read_decision(jk_recipe *recipe, const json_t *object, jk_error *err
     } else {
         settings->threshold = read_score(&in, "threshold", 0, 0);
     }
-    settings->smoothing = read_score(&in, "smoothing", 0.3, 0);
-    settings->enter = read_score(&in, "enter", 0.78, 0.01);
+    settings->smoothing = read_score(&in, "smoothing", 0.35, 0);
+    settings->enter = read_score(&in, "enter", 0.72, 0.01);
     settings->leave = read_score(&in, "leave", 0.2, 0.01);
     if (settings->leave > settings->enter) {
         jk_section_reject(&in, "leave", "must not be more than decision.enter.");
