@@ -57,8 +57,14 @@ static bool run_check(jk_work *work, jk_error *error)
                      jk_project_path(project, JK_SESSIONS_FOLDER).text, check.faults,
                      check.faults == 1 ? "fault" : "faults");
     }
+    if (ok) {
+        /* With no faults, the sound frames are all the frames in use. */
+        work->dataset = check.sound;
+        work->has_dataset = true;
+        check.sound = (jk_dataset){0};
+    }
     jk_check_free(&check);
-    return ok && jk_work_need_dataset(work, error) && write_frame_list(work, error);
+    return ok && write_frame_list(work, error);
 }
 
 const jk_step_kind jk_step_check = {
