@@ -44,6 +44,18 @@ def rows_longer_than_the_sums(g):
         yield convolve(g, x, depth, depthwise=True)
 
 
+def long_rows_in_pieces(g):
+    """Chains, so that each layer overwrites its input."""
+    for height, depth in (1, 32), (1, 21), (3, 16):
+        x = picture(g, height, 301, depth)
+        x = convolve(g, x, depth, (height, 9), activation=0, depthwise=True)
+        x = convolve(g, x, 32, (height, 3), dilation=5, activation=0)
+        x = convolve(g, x, 64, (1, 3), activation=0, depthwise=True)
+        x = halve(g, convolve(g, x, 48)) if height > 1 else convolve(g, x, 48, (1, 5), stride=2)
+        fields = {"filterHeight": 1, "filterWidth": 3, "strideH": 1, "strideW": 1, "padding": SAME}
+        yield moved(g, "AVERAGE_POOL_2D", x, x.shape, (), "Pool2D", **fields)
+
+
 def every_count_of_vectors(g):
     for depth in [1, 2, 4, 5, 16, 17, 32, 48, 64, 80]:
         x = picture(g, 3, 4, depth)
@@ -109,6 +121,7 @@ def chains_that_overwrite_their_inputs(g):
     "layers",
     [
         rows_longer_than_the_sums,
+        long_rows_in_pieces,
         every_count_of_vectors,
         tall_windows_of_narrow_pixels,
         phases_of_dilation,
@@ -135,6 +148,14 @@ def write_model(tmp_path, make):
 def test_outputs_overwrite_their_inputs(janken, tmp_path):
     model = write_model(tmp_path, lambda g: convolve(g, convolve(g, picture(g, 40, 8, 16), 16), 16))
     assert janken.json("inspect", model)["arena_bytes"] < 1.15 * 40 * 8 * 16
+
+
+@pytest.mark.parametrize("depthwise", [False, True])
+def test_one_long_row_is_overwritten_too(janken, tmp_path, depthwise):
+    model = write_model(
+        tmp_path, lambda g: convolve(g, picture(g, 1, 1000, 32), 32, (1, 5), depthwise=depthwise)
+    )
+    assert janken.json("inspect", model)["arena_bytes"] < 1.2 * 1000 * 32
 
 
 def test_a_fused_pool_needs_no_room_for_the_convolution(janken, tmp_path):

@@ -9,47 +9,42 @@
 #include "compile/window.h"
 #include "nn/kernels/conv.h"
 
-/* Instructions, roughly, for choosing between arrangements. */
+/* Instructions for one tile and one vector of a group's weights. */
 enum {
-    COLUMNS_TILE_COST = 16, /* for each vector of a group's weights */
+    COLUMNS_TILE_COST = 16,
     PLANES_TILE_COST = 26,
-    GROUP_COST = 20, /* for each group in each row */
-    ROW_COST = 250,
 };
 
-#define POINTWISE_ROW_BYTES 4096
-
-static jk_window window_of(const jk_graph *graph, const jk_graph_op *op, const jk_filter *filter)
+/* A pointwise layer has no use for rows, so it gets all its pixels as one. */
+static jk_window pointwise_window(uint32_t pixels, const jk_filter *filter)
 {
-    if (op->code != JK_OP_FULLY_CONNECTED) {
-        return jk_window_of(graph, op);
-    }
-    uint32_t rows = (uint32_t)jk_shape_count(jk_op_input(graph, op, 0)->shape) / filter->inputs;
-    return (jk_window){
-        1, {1, 1, 1, 1, 1, 0}, {rows, rows, 1, 1, 1, 0}, filter->inputs, filter->outputs};
+    const jk_axis y = {1, 1, 1, 1, 1, 0}, x = {pixels, pixels, 1, 1, 1, 0};
+    return (jk_window){1, y, x, filter->inputs, filter->outputs, pixels};
 }
 
-/* UINT64_MAX if the kernel cannot do it that way. */
-static uint64_t cost_of(const jk_conv_params *params)
+static bool is_pointwise(const jk_axis *axis)
 {
-    const jk_window *window = &params->window;
+    return axis->size == 1 && axis->stride == 1 && axis->before == 0 && axis->input == axis->output;
+}
+
+static uint32_t band_bytes(const void *params)
+{
     jk_band band;
-    if (!jk_conv_band(&band, params)) {
-        return UINT64_MAX;
-    }
-    uint64_t tiles = jk_groups(jk_groups(window->x.output * params->pool, band.phases), band.tile);
-    uint64_t tile_cost = params->order == JK_BAND_PLANES ? PLANES_TILE_COST : COLUMNS_TILE_COST;
-    uint64_t group_cost = tiles * band.vectors * tile_cost + GROUP_COST;
-    uint64_t row_cost = jk_groups(window->output_channels, JK_GROUP) * group_cost + ROW_COST;
-    return row_cost * window->batches * window->y.output * params->pool * band.phases;
+    jk_conv_band(&band, params);
+    return band.band_bytes;
 }
 
-/* A longer row costs arena, so it has to save more than a trifle. */
-static void take_if_cheaper(jk_conv_params *params, const jk_conv_params *other)
+/* Of one piece; UINT32_MAX if the kernel cannot do it in that order. */
+static uint32_t cost_in_order(jk_conv_params params, jk_band_order order)
 {
-    if (cost_of(other) < cost_of(params) - cost_of(params) / 100) {
-        *params = *other;
+    jk_band band;
+    params.order = order;
+    if (!jk_conv_band(&band, &params)) {
+        return UINT32_MAX;
     }
+    uint32_t tiles =
+        jk_groups(jk_groups(params.window.piece * params.pool, band.phases), band.tile);
+    return tiles * (order == JK_BAND_PLANES ? PLANES_TILE_COST : COLUMNS_TILE_COST);
 }
 
 static bool halves(const jk_axis *pool)
@@ -65,15 +60,16 @@ static const jk_graph_op *fuse_pool(jk_conv_params *params, const jk_filter *fil
     const jk_graph *graph = filter->graph;
     const jk_graph_op *op = filter->op;
     const jk_graph_op *pool = jk_graph_sole_reader(graph, op->outputs[0]);
-    if (op->code == JK_OP_FULLY_CONNECTED || pool == NULL || pool->code != JK_OP_MAX_POOL_2D) {
+    if (pool == NULL || pool->code != JK_OP_MAX_POOL_2D) {
         return NULL;
     }
     jk_window window = jk_window_of(graph, pool);
     jk_conv_params fused = *params;
     fused.pool = 2;
     fused.window.y.output = window.y.output;
-    fused.window.x.output = window.x.output;
-    if (!halves(&window.y) || !halves(&window.x) || cost_of(&fused) == UINT64_MAX) {
+    fused.window.x.output = fused.window.piece = window.x.output;
+    jk_band band;
+    if (!halves(&window.y) || !halves(&window.x) || !jk_conv_band(&band, &fused)) {
         return NULL;
     }
 
@@ -85,31 +81,6 @@ static const jk_graph_op *fuse_pool(jk_conv_params *params, const jk_filter *fil
     fused.weighted = jk_filter_weighted(filter, range);
     *params = fused;
     return pool;
-}
-
-static bool is_pointwise(const jk_axis *axis)
-{
-    return axis->size == 1 && axis->stride == 1 && axis->before == 0 && axis->input == axis->output;
-}
-
-/* A pointwise layer has no use for its rows, so its pixels can be cut into whichever suit. */
-static void choose_row_length(jk_conv_params *params)
-{
-    const jk_window window = params->window;
-    if (params->pool > 1 || !is_pointwise(&window.y) || !is_pointwise(&window.x)) {
-        return;
-    }
-    uint32_t pixels = window.batches * window.y.input * window.x.input;
-    uint32_t longest = JK_MIN(JK_SUM_SLOTS, POINTWISE_ROW_BYTES / window.input_channels);
-    for (uint32_t length = 1; length <= longest; length++) {
-        if (pixels % length == 0) {
-            jk_conv_params other = *params;
-            other.window.batches = 1;
-            other.window.y.input = other.window.y.output = pixels / length;
-            other.window.x.input = other.window.x.output = length;
-            take_if_cheaper(params, &other);
-        }
-    }
 }
 
 /* For the output channel `first` and the next. */
@@ -139,23 +110,40 @@ static void append_weights(jk_bytes *params, const jk_filter *filter, uint32_t o
     }
 }
 
+/* Sets the window and the pool. Returns the operator that was taken over, or NULL. */
+static const jk_graph_op *choose_window(jk_conv_params *params, const jk_filter *filter)
+{
+    uint32_t pixels = (uint32_t)jk_shape_count(jk_op_output(filter->graph, filter->op, 0)->shape) /
+                      filter->outputs;
+    if (filter->op->code != JK_OP_FULLY_CONNECTED) {
+        params->window = jk_window_of(filter->graph, filter->op);
+        const jk_graph_op *pool = fuse_pool(params, filter);
+        if (pool != NULL || !is_pointwise(&params->window.y) || !is_pointwise(&params->window.x)) {
+            return pool;
+        }
+    }
+    params->window = pointwise_window(pixels, filter);
+    return NULL;
+}
+
 bool jk_lower_conv(jk_program *program, const jk_graph_op *op)
 {
+    if (op->code == JK_OP_DEPTHWISE_CONV_2D &&
+        jk_op_input(program->graph, op, 0)->shape.dims[3] > 1) {
+        return false;
+    }
     jk_filter filter = jk_filter_of(program->graph, op);
     jk_conv_params params = {
-        .window = window_of(program->graph, op, &filter),
         .pool = 1,
         .order = JK_BAND_COLUMNS,
         .weighted = jk_filter_weighted(&filter, jk_filter_range(&filter)),
     };
-    if (filter.inputs != params.window.input_channels) {
-        return false;
+    const jk_graph_op *pool = choose_window(&params, &filter);
+    const jk_sweep sweep = {&params.window, params.pool, &params, band_bytes};
+    jk_sweep_cut(&sweep);
+    if (cost_in_order(params, JK_BAND_PLANES) < cost_in_order(params, JK_BAND_COLUMNS)) {
+        params.order = JK_BAND_PLANES;
     }
-    const jk_graph_op *pool = fuse_pool(&params, &filter);
-    choose_row_length(&params);
-    jk_conv_params planes = params;
-    planes.order = JK_BAND_PLANES;
-    take_if_cheaper(&params, &planes);
 
     int output = (pool != NULL ? pool : op)->outputs[0];
     jk_call *call =
@@ -167,10 +155,6 @@ bool jk_lower_conv(jk_program *program, const jk_graph_op *op)
     }
     jk_filter_append_scales(&call->params, &filter);
     append_weights(&call->params, &filter, params.order);
-
-    jk_band band;
-    jk_conv_band(&band, &params);
-    call->scratch_bytes = band.band_bytes;
-    call->overlaps[0] = jk_window_overlap(&params.window, params.pool, true);
+    jk_sweep_declare(&sweep, call);
     return true;
 }

@@ -14,11 +14,19 @@ static void append_pass(jk_bytes *params, const jk_filter *filter, uint32_t top,
     }
 }
 
+static uint32_t band_bytes(const void *params)
+{
+    return jk_depthwise_band_bytes(&((const jk_depthwise_params *)params)->window);
+}
+
 bool jk_lower_depthwise(jk_program *program, const jk_graph_op *op)
 {
     jk_filter filter = jk_filter_of(program->graph, op);
     jk_depthwise_params params = {jk_window_of(program->graph, op),
                                   jk_filter_weighted(&filter, jk_filter_range(&filter))};
+    const jk_sweep sweep = {&params.window, 1, &params, band_bytes};
+    jk_sweep_cut(&sweep);
+
     jk_call *call = jk_program_add(program, op, JK_KERNEL_DEPTHWISE, op->inputs, 1, op->outputs[0],
                                    &params, sizeof params);
     jk_filter_append_scales(&call->params, &filter);
@@ -27,7 +35,6 @@ bool jk_lower_depthwise(jk_program *program, const jk_graph_op *op)
             append_pass(&call->params, &filter, top, left);
         }
     }
-    call->scratch_bytes = jk_depthwise_band_bytes(&params.window);
-    call->overlaps[0] = jk_window_overlap(&params.window, 1, true);
+    jk_sweep_declare(&sweep, call);
     return true;
 }

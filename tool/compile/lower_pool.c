@@ -23,11 +23,13 @@ bool jk_lower_pool(jk_program *program, const jk_graph_op *op)
         .window = jk_window_of(program->graph, op),
         .range = jk_output_range_of(jk_op_output(program->graph, op, 0), op->options.activation),
     };
+    const jk_sweep sweep = {.window = &params.window, .pool = 1};
+    jk_sweep_cut(&sweep);
     jk_kernel_id kernel =
         op->code == JK_OP_MAX_POOL_2D ? JK_KERNEL_MAX_POOL : JK_KERNEL_AVERAGE_POOL;
     jk_call *call =
         jk_program_add(program, op, kernel, op->inputs, 1, op->outputs[0], &params, sizeof params);
-    call->overlaps[0] = jk_window_overlap(&params.window, 1, false);
+    jk_sweep_declare(&sweep, call);
     return true;
 }
 

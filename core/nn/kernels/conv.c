@@ -14,7 +14,7 @@ bool jk_conv_band(jk_band *band, const jk_conv_params *params)
 {
     const jk_window *window = &params->window;
     const jk_axis *x = &window->x;
-    uint32_t channels = window->input_channels, windows = x->output * params->pool;
+    uint32_t channels = window->input_channels, windows = window->piece * params->pool;
     bool planes = params->order == JK_BAND_PLANES;
 
     /* A window one column wide has no dilation of its own, so it can skip what its stride skips. */
@@ -63,37 +63,43 @@ static bool check_conv(const void *raw, const jk_operand_bytes *bytes)
 typedef struct {
     const jk_conv_params *params;
     jk_band band;
-    int8_t *strips;
+    const int8_t *input;
+    int8_t *output, *strips;
     jk_products products;
     jk_requantization requantization;
 } convolution;
 
-/* Copies what lies inside the input. The borders to the left and right never change. */
-static void fill_phase(const convolution *conv, const jk_output_row *row, uint32_t phase)
+/* Copies what lies inside the input. If pieces are whole rows, the borders to the left and right
+ * never move, and are still there from the start. */
+static void fill_phase(const convolution *conv, const jk_piece *piece, uint32_t phase)
 {
     const jk_window *window = &conv->params->window;
     const jk_band *band = &conv->band;
-    jk_inside inside = jk_axis_inside(&window->x, jk_axis_position(&window->x, phase, 0),
-                                      band->column_step, band->columns);
-    if (inside.count == 0) {
-        return;
+    uint32_t pool = conv->params->pool;
+    int8_t *strips = conv->strips + phase * band->strip_bytes;
+    int8_t padding = (int8_t)conv->params->weighted.input_zero_point;
+    int32_t left = jk_axis_position(&window->x, piece->x * pool + phase, 0);
+    jk_inside inside = jk_axis_inside(&window->x, left, band->column_step, band->columns);
+    if (inside.count < band->columns && window->piece < window->x.output) {
+        jk_fill(strips, padding, pool * band->strip_bytes);
     }
+
     jk_spread spread = {
         .pixels = inside.count,
         .pixel_bytes = window->input_channels,
         .from_stride = band->column_step * window->input_channels,
         .to_stride = band->column_stride,
         .vector_stride = band->vector_stride,
-        .padding = (int8_t)conv->params->weighted.input_zero_point,
+        .padding = padding,
     };
-    uint32_t pool = conv->params->pool;
-    for (uint32_t i = 0; i < pool; i++) {
-        int8_t *strip = conv->strips + (phase + i) * band->strip_bytes;
-        int8_t *first_column = strip + inside.skipped * band->column_stride;
+    for (uint32_t i = 0; i < pool && inside.count > 0; i++) {
+        int8_t *first_column =
+            strips + i * band->strip_bytes + inside.skipped * band->column_stride;
         for (uint32_t tap = 0; tap < window->y.size; tap++) {
-            int32_t y = jk_axis_position(&window->y, row->y * pool + i, tap);
-            jk_spread_pixels(first_column + tap * band->row_stride,
-                             jk_window_pixel(window, row->image, y, inside.position), &spread);
+            int32_t y = jk_axis_position(&window->y, piece->y * pool + i, tap);
+            const int8_t *from =
+                jk_window_pixel(window, conv->input, piece->batch, y, inside.position);
+            jk_spread_pixels(first_column + tap * band->row_stride, from, &spread);
         }
     }
 }
@@ -136,16 +142,17 @@ static void convolve_run(convolution *conv, int8_t *output, const int8_t *first_
     }
 }
 
-static void convolve_phase(convolution *conv, const jk_output_row *row, uint32_t phase)
+static void convolve_phase(convolution *conv, const jk_piece *piece, uint32_t phase)
 {
     const jk_window *window = &conv->params->window;
     const jk_band *band = &conv->band;
     uint32_t pool = conv->params->pool;
-    uint32_t pixels = jk_groups(window->x.output - phase, band->phases);
+    uint32_t pixels = jk_groups(piece->pixels - phase, band->phases);
+    int8_t *output = conv->output + piece->output_offset;
     uint32_t longest_run = JK_SUM_SLOTS / (pool * pool);
     for (uint32_t x = 0; x < pixels; x += longest_run) {
         uint32_t column = x * pool * band->window_step;
-        convolve_run(conv, row->output + (phase + x * band->phases) * window->output_channels,
+        convolve_run(conv, output + (phase + x * band->phases) * window->output_channels,
                      conv->strips + phase * band->strip_bytes + column * band->column_stride,
                      jk_lesser(longest_run, pixels - x));
     }
@@ -155,7 +162,12 @@ static void run_conv(const void *raw, const jk_operands *operands)
 {
     const jk_conv_params *params = raw;
     const jk_window *window = &params->window;
-    convolution conv = {.params = params, .strips = operands->scratch};
+    convolution conv = {
+        .params = params,
+        .input = operands->inputs[0],
+        .output = operands->output,
+        .strips = operands->scratch,
+    };
     const jk_band *band = &conv.band;
     jk_conv_band(&conv.band, params);
     conv.products.vectors = band->vectors;
@@ -167,13 +179,14 @@ static void run_conv(const void *raw, const jk_operands *operands)
     conv.requantization.pool_stride = params->pool > 1 ? JK_SUM_SLOTS / 2 * JK_SLOT_BYTES : 0;
 
     jk_fill(conv.strips, (int8_t)params->weighted.input_zero_point, band->band_bytes);
-    for (uint32_t turn = 0; turn < window->batches * window->y.output; turn++) {
-        jk_output_row row = jk_window_row(window, operands, turn);
-        for (uint32_t phase = 0; phase < band->phases; phase++) {
-            fill_phase(&conv, &row, phase);
+    for (uint32_t turn = 0, count = jk_window_piece_count(window); turn < count; turn++) {
+        jk_piece piece = jk_window_turn(window, operands, turn, count);
+        uint32_t phases = jk_lesser(band->phases, piece.pixels);
+        for (uint32_t phase = 0; phase < phases; phase++) {
+            fill_phase(&conv, &piece, phase);
         }
-        for (uint32_t phase = 0; phase < band->phases; phase++) {
-            convolve_phase(&conv, &row, phase);
+        for (uint32_t phase = 0; phase < phases; phase++) {
+            convolve_phase(&conv, &piece, phase);
         }
     }
 }

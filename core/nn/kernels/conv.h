@@ -1,8 +1,8 @@
 /* Convolution, with an optional 2x2 max pool.
  *
- * For each output row, the input rows under the window are copied into a band in the scratch, with
- * a border of zero points. The inner loops then meet no edge, and the output may overwrite those
- * rows. The band has one of two orders:
+ * For each piece of the output, the input under its windows is copied into a band in the scratch,
+ * with a border of zero points. The inner loops then meet no edge, and the output may overwrite
+ * that input. The band has one of two orders:
  *
  *     columns  [column][row][channel]           A whole window is one run of bytes, whatever its
  *                                               size and however few its channels.

@@ -5,8 +5,7 @@
 /* Interleaving ends on a whole vector of each row, and a last, partial group is read whole. */
 static uint32_t plane_bytes(const jk_window *window)
 {
-    uint32_t cells =
-        jk_times(jk_axis_extent(&window->x, window->x.output), window->output_channels);
+    uint32_t cells = jk_times(jk_axis_extent(&window->x, window->piece), window->output_channels);
     return jk_times(jk_plus(cells, JK_VECTOR_BYTES), JK_PATCH_SIDE);
 }
 
@@ -42,6 +41,7 @@ static bool check_depthwise(const void *raw, const jk_operand_bytes *bytes)
 typedef struct {
     const jk_window *window;
     const jk_weighted *weighted;
+    const int8_t *input;
     int8_t *band;
     uint32_t column_bytes, plane_bytes, pass_weight_bytes;
     jk_inside inside; /* the band's columns that are not border */
@@ -66,7 +66,17 @@ static void repeat_words(int8_t *to, const int8_t *from, uint32_t count, uint32_
     }
 }
 
-static void fill_band(const depthwise *layer, const jk_output_row *row)
+/* Lays the borders for the piece that starts at output column `x`. */
+static void frame_band(depthwise *layer, uint32_t x)
+{
+    const jk_window *window = layer->window;
+    layer->inside = jk_axis_inside(&window->x, jk_axis_position(&window->x, x, 0), 1,
+                                   jk_axis_extent(&window->x, window->piece));
+    jk_fill(layer->band, (int8_t)layer->weighted->input_zero_point,
+            jk_depthwise_band_bytes(window));
+}
+
+static void fill_band(const depthwise *layer, const jk_piece *piece)
 {
     const jk_window *window = layer->window;
     uint32_t count = layer->inside.count * window->input_channels;
@@ -74,8 +84,9 @@ static void fill_band(const depthwise *layer, const jk_output_row *row)
     for (uint32_t top = 0; top < window->y.size; top += JK_PATCH_SIDE) {
         const int8_t *rows[JK_PATCH_SIDE] = {NULL};
         for (uint32_t r = 0; r < JK_PATCH_SIDE && top + r < window->y.size; r++) {
-            int32_t y = jk_axis_position(&window->y, row->y, top + r);
-            rows[r] = jk_window_pixel(window, row->image, y, 0);
+            int32_t y = jk_axis_position(&window->y, piece->y, top + r);
+            rows[r] =
+                jk_window_pixel(window, layer->input, piece->batch, y, layer->inside.position);
         }
         int8_t *plane = layer->band + top / JK_PATCH_SIDE * layer->plane_bytes;
         int8_t *inside = plane + layer->inside.skipped * layer->column_bytes;
@@ -142,31 +153,33 @@ static void run_depthwise(const void *raw, const jk_operands *operands)
 {
     const jk_depthwise_params *params = raw;
     const jk_window *window = &params->window;
-    const jk_axis *x = &window->x;
     uint32_t column_bytes = window->output_channels * JK_PATCH_SIDE;
     depthwise layer = {
         .window = window,
         .weighted = &params->weighted,
+        .input = operands->inputs[0],
         .band = operands->scratch,
         .column_bytes = column_bytes,
         .plane_bytes = plane_bytes(window),
         .pass_weight_bytes = pass_weight_bytes(window),
-        .inside = jk_axis_inside(x, jk_axis_position(x, 0, 0), 1, jk_axis_extent(x, x->output)),
-        .products = {.vectors = 1, .stride = x->stride * column_bytes},
+        .products = {.vectors = 1, .stride = window->x.stride * column_bytes},
         .requantization = jk_weighted_job(&params->weighted, window->output_channels),
     };
     find_columns(&layer);
 
-    jk_fill(layer.band, (int8_t)params->weighted.input_zero_point, jk_depthwise_band_bytes(window));
-    for (uint32_t turn = 0; turn < window->batches * window->y.output; turn++) {
-        jk_output_row row = jk_window_row(window, operands, turn);
-        if (layer.inside.count > 0) {
-            fill_band(&layer, &row);
+    for (uint32_t turn = 0, count = jk_window_piece_count(window); turn < count; turn++) {
+        jk_piece piece = jk_window_turn(window, operands, turn, count);
+        if (turn == 0 || window->piece < window->x.output) {
+            frame_band(&layer, piece.x);
         }
-        for (uint32_t left = 0; left < x->output; left += JK_SUM_SLOTS) {
-            convolve_run(&layer, row.output + left * window->output_channels,
-                         layer.band + left * layer.products.stride,
-                         jk_lesser(JK_SUM_SLOTS, x->output - left));
+        if (layer.inside.count > 0) {
+            fill_band(&layer, &piece);
+        }
+        int8_t *output = operands->output + piece.output_offset;
+        for (uint32_t x = 0; x < piece.pixels; x += JK_SUM_SLOTS) {
+            convolve_run(&layer, output + x * window->output_channels,
+                         layer.band + x * layer.products.stride,
+                         jk_lesser(JK_SUM_SLOTS, piece.pixels - x));
         }
     }
 }

@@ -29,16 +29,18 @@ static void reduce_windows(const jk_pool_params *params, const jk_operands *oper
     uint32_t channels = window->input_channels;
     jk_patch patch = {
         .row_stride = x->input * channels, .column_stride = channels, .channels = channels};
-    for (uint32_t turn = 0; turn < window->batches * y->output; turn++) {
-        jk_output_row row = jk_window_row(window, operands, turn);
-        jk_inside rows = jk_axis_inside(y, jk_axis_position(y, row.y, 0), 1, y->size);
+    for (uint32_t turn = 0, count = jk_window_piece_count(window); turn < count; turn++) {
+        jk_piece piece = jk_window_turn(window, operands, turn, count);
+        jk_inside rows = jk_axis_inside(y, jk_axis_position(y, piece.y, 0), 1, y->size);
+        const int8_t *top =
+            jk_window_pixel(window, operands->inputs[0], piece.batch, (int32_t)rows.position, 0);
         patch.rows = rows.count;
-        for (uint32_t i = 0; i < x->output; i++) {
-            int32_t left = jk_axis_position(x, i, 0);
+        for (uint32_t i = 0; i < piece.pixels; i++) {
+            int32_t left = jk_axis_position(x, piece.x + i, 0);
             uint32_t first = left < 0 ? 0 : (uint32_t)left;
             patch.columns = jk_lesser((uint32_t)left + x->size, x->input) - first;
-            patch.first = row.image + rows.position * patch.row_stride + first * channels;
-            reduce(row.output + i * channels, &patch, &params->range);
+            patch.first = top + first * channels;
+            reduce(operands->output + piece.output_offset + i * channels, &patch, &params->range);
         }
     }
 }

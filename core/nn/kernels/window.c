@@ -15,7 +15,8 @@ static uint32_t volume(uint32_t batches, uint32_t height, uint32_t width, uint32
 bool jk_window_is_valid(const jk_window *window, uint32_t pool, const jk_operand_bytes *bytes)
 {
     const jk_axis *y = &window->y, *x = &window->x;
-    return axis_is_valid(y, pool) && axis_is_valid(x, pool) && bytes->inputs[0] > 0 &&
+    return axis_is_valid(y, pool) && axis_is_valid(x, pool) &&
+           jk_within(window->piece, 1, x->output) && bytes->inputs[0] > 0 &&
            bytes->inputs[0] ==
                volume(window->batches, y->input, x->input, window->input_channels) &&
            bytes->output == volume(window->batches, y->output, x->output, window->output_channels);

@@ -1,4 +1,4 @@
-/* What convolutions and pools share: a window that slides over an NHWC tensor, row by row. */
+/* What convolutions and pools share: a window that slides over an NHWC tensor, piece by piece. */
 #ifndef JK_NN_KERNELS_WINDOW_H
 #define JK_NN_KERNELS_WINDOW_H
 
@@ -14,6 +14,7 @@ typedef struct {
     uint32_t batches;
     jk_axis y, x;
     uint32_t input_channels, output_channels;
+    uint32_t piece; /* output pixels that are made at a time: a row, or part of a long one */
 } jk_window;
 
 /* Whether it matches the operands, and every position fits an int32 with room to spare. Each
@@ -41,34 +42,48 @@ typedef struct {
 jk_inside jk_axis_inside(const jk_axis *axis, int32_t first, uint32_t step, uint32_t count);
 
 typedef struct {
-    const int8_t *image; /* the input of its batch */
-    uint32_t y;
-    int8_t *output;
-} jk_output_row;
+    uint32_t batch, y, x;
+    uint32_t pixels; /* fewer than window.piece at the end of a row */
+    uint32_t output_offset;
+} jk_piece;
 
-/* The output row to make at `turn`. An output that starts above its input is made from the last
- * row to the first, so that either way it can overwrite input rows that are done with. */
-static inline jk_output_row jk_window_row(const jk_window *window, const jk_operands *operands,
-                                          uint32_t turn)
+static inline uint32_t jk_window_piece_count(const jk_window *window)
 {
-    bool backward = (uintptr_t)operands->output > (uintptr_t)operands->inputs[0];
-    uint32_t row = backward ? window->batches * window->y.output - 1 - turn : turn;
-    uint32_t image_bytes = window->y.input * window->x.input * window->input_channels;
-    return (jk_output_row){
-        .image = operands->inputs[0] + row / window->y.output * image_bytes,
+    return window->batches * window->y.output * jk_groups(window->x.output, window->piece);
+}
+
+/* Pieces are numbered in the order of their outputs. */
+static inline jk_piece jk_window_piece(const jk_window *window, uint32_t index)
+{
+    uint32_t width = window->x.output, row_pieces = jk_groups(width, window->piece);
+    uint32_t row = index / row_pieces, x = index % row_pieces * window->piece;
+    return (jk_piece){
+        .batch = row / window->y.output,
         .y = row % window->y.output,
-        .output = operands->output + row * window->x.output * window->output_channels,
+        .x = x,
+        .pixels = jk_lesser(window->piece, width - x),
+        .output_offset = (row * width + x) * window->output_channels,
     };
 }
 
-/* Pixel (y, x) of `image`, or NULL if row y is padding. */
-static inline const int8_t *jk_window_pixel(const jk_window *window, const int8_t *image, int32_t y,
-                                            uint32_t x)
+/* The piece to make at `turn` of `count`. An output that starts above its input is made from the
+ * last piece to the first, so that either way it can overwrite input that is done with. */
+static inline jk_piece jk_window_turn(const jk_window *window, const jk_operands *operands,
+                                      uint32_t turn, uint32_t count)
+{
+    bool backward = (uintptr_t)operands->output > (uintptr_t)operands->inputs[0];
+    return jk_window_piece(window, backward ? count - 1 - turn : turn);
+}
+
+/* An input pixel, or NULL if row `y` is padding. */
+static inline const int8_t *jk_window_pixel(const jk_window *window, const int8_t *input,
+                                            uint32_t batch, int32_t y, uint32_t x)
 {
     if ((uint32_t)y >= window->y.input) {
         return NULL;
     }
-    return image + ((uint32_t)y * window->x.input + x) * window->input_channels;
+    uint32_t row = batch * window->y.input + (uint32_t)y;
+    return input + (row * window->x.input + x) * window->input_channels;
 }
 
 #endif
