@@ -135,7 +135,7 @@ def test_kernels_equal_tensorflow(janken, tmp_path, layers):
     g = Graph()
     for output in layers(g):
         g.output(output)
-    assert_equals_reference(janken, tmp_path, g.to_bytes(), 0, ports=[None, "emu"], cases=2)
+    assert_equals_reference(janken, tmp_path, g.to_bytes(), 0, ports=[None, "emu"])
 
 
 def write_model(tmp_path, make):
