@@ -136,8 +136,9 @@ static void read_epoch_functions(const reader *source)
             return;
         }
         uint64_t number = jk_span_number(jk_span_after(jk_span_before(function, "("), "Block_"));
-        for (size_t i = 0; i < network->epoch_count; i++) {
-            if (network->epochs[i].first == number && jk_span_next_braces(&body, &function)) {
+        bool has_body = jk_span_next_braces(&body, &function);
+        for (size_t i = 0; has_body && i < network->epoch_count; i++) {
+            if (network->epochs[i].first == number) {
                 read_operators(source, &network->epochs[i], body);
                 break;
             }
