@@ -71,16 +71,20 @@ static void measure_row(const jk_vl53l9 *sensor, echo *row, const uint8_t *raw, 
                         uint32_t ambient_weight)
 {
     const raw_planes planes = locate_planes(sensor);
-    for (size_t x = 0, zone = first_zone; x < sensor->width; x++, zone++) {
-        uint32_t amplitude = jk_load_u16(raw + planes.amplitude + 2 * zone);
-        uint32_t background = jk_load_u16(raw + planes.ambient + 2 * zone) * ambient_weight >> 4;
-        unsigned aperture = (raw[planes.aperture + zone / 2] >> (zone % 2 * 4)) & 7;
-        int32_t radial_mm = (jk_load_u16(raw + planes.distance + 2 * zone) & DISTANCE_MASK) +
+    const uint8_t *distances = raw + planes.distance, *amplitudes = raw + planes.amplitude;
+    const uint8_t *ambients = raw + planes.ambient, *apertures = raw + planes.aperture;
+    for (size_t zone = first_zone, end = zone + sensor->width; zone < end; zone++) {
+        uint32_t amplitude = jk_load_u16(amplitudes + 2 * zone);
+        uint32_t background = jk_load_u16(ambients + 2 * zone) * ambient_weight >> 4;
+        unsigned aperture = (apertures[zone / 2] >> (zone % 2 * 4)) & 7;
+        int32_t radial_mm = (jk_load_u16(distances + 2 * zone) & DISTANCE_MASK) +
                             sensor->offset_mm[zone] + aperture_bias_mm[aperture];
-        int32_t mm = (radial_mm * sensor->cosine_q15[zone] + (1 << 14)) / (1 << 15);
+        /* A negative distance wraps, and so is out of range too. */
+        uint32_t mm = ((uint32_t)radial_mm * sensor->cosine_q15[zone] + (1 << 14)) >> 15;
 
-        bool measured = mm > 0 && mm <= MAX_RANGE_MM && !is_weak(amplitude, background);
-        row[x] = measured ? (echo){mm, amplitude * sensor->aperture_gain[aperture]} : (echo){0};
+        bool measured = mm - 1 < MAX_RANGE_MM && !is_weak(amplitude, background);
+        *row++ =
+            measured ? (echo){(int32_t)mm, amplitude * sensor->aperture_gain[aperture]} : (echo){0};
     }
 }
 
@@ -90,21 +94,27 @@ static int32_t same_object_mm(const echo *zone)
     return 60 + zone->mm / 8;
 }
 
-static inline bool outshines(const echo *neighbour, const echo *zone)
+static bool is_dim_beside(const echo *zone, uint32_t brightness)
 {
-    if (neighbour->brightness <= (uint64_t)zone->brightness * HALO_RATIO) {
-        return false;
+    return brightness / HALO_RATIO > zone->brightness;
+}
+
+static bool is_halo(const echo *zone, const echo *above, const echo *below)
+{
+    const echo *const rows[] = {above - 1, zone - 1, below - 1};
+    int32_t limit_mm = same_object_mm(zone);
+    for (size_t i = 0; i < 9; i++) {
+        const echo *neighbour = rows[i / 3] + i % 3;
+        int32_t step_mm = neighbour->mm - zone->mm;
+        if (is_dim_beside(zone, neighbour->brightness) && step_mm < limit_mm &&
+            step_mm > -limit_mm) {
+            return true;
+        }
     }
-    int32_t step_mm = neighbour->mm - zone->mm, limit_mm = same_object_mm(zone);
-    return step_mm < limit_mm && step_mm > -limit_mm;
+    return false;
 }
 
-static inline bool is_halo_of_three(const echo *zone, const echo *middle)
-{
-    return outshines(middle - 1, zone) || outshines(middle, zone) || outshines(middle + 1, zone);
-}
-
-static inline bool flies_between(const echo *zone, const echo *one, const echo *other)
+static bool flies_between(const echo *zone, const echo *one, const echo *other)
 {
     int32_t near_mm = one->mm < other->mm ? one->mm : other->mm;
     int32_t far_mm = one->mm < other->mm ? other->mm : one->mm;
@@ -112,14 +122,28 @@ static inline bool flies_between(const echo *zone, const echo *one, const echo *
     return far_mm > zone->mm + gap_mm && near_mm > 0 && near_mm < zone->mm - gap_mm;
 }
 
+static bool is_artefact(const echo *zone, const echo *above, const echo *below)
+{
+    return flies_between(zone, zone - 1, zone + 1) || flies_between(zone, above, below) ||
+           is_halo(zone, above, below);
+}
+
+/* Most zones are far from any edge, and two cheap tests clear them. A flying zone has a much
+ * farther neighbour, and a halo a much brighter one; the OR of some numbers is at least their
+ * largest. */
 static void filter_row(uint16_t *depth_mm, const echo *above, const echo *row, const echo *below,
                        size_t width)
 {
+    uint32_t left = 0, middle = above->brightness | row->brightness | below->brightness;
     for (const echo *zone = row; zone < row + width; zone++, above++, below++) {
-        bool rejected = zone->mm == 0 || flies_between(zone, zone - 1, zone + 1) ||
-                        flies_between(zone, above, below) || is_halo_of_three(zone, above) ||
-                        is_halo_of_three(zone, zone) || is_halo_of_three(zone, below);
+        uint32_t right = above[1].brightness | zone[1].brightness | below[1].brightness;
+        int32_t far_mm = zone->mm + same_object_mm(zone);
+        bool is_suspect = zone[-1].mm > far_mm || zone[1].mm > far_mm || above->mm > far_mm ||
+                          below->mm > far_mm || is_dim_beside(zone, left | middle | right);
+        bool rejected = zone->mm == 0 || (is_suspect && is_artefact(zone, above, below));
         *depth_mm++ = rejected ? JK_NO_RETURN : (uint16_t)zone->mm;
+        left = middle;
+        middle = right;
     }
 }
 
