@@ -17,7 +17,7 @@
 #include "unit.h"
 
 static uint32_t now_ms;
-static jk_os_priority priority;
+static jk_os_priority priority_now;
 
 void jk_os_signal(jk_os_event event)
 {
@@ -40,9 +40,9 @@ uint32_t jk_os_uptime_ms(void)
     return now_ms;
 }
 
-void jk_os_set_priority(jk_os_priority wanted)
+void jk_os_set_priority(jk_os_priority priority)
 {
-    priority = wanted;
+    priority_now = priority;
 }
 
 void jk_board_wake(jk_app_task task)
@@ -255,7 +255,7 @@ static bool step_network(void *instance)
 {
     size_t *epoch = instance;
     now_ms++;
-    priority_in_run = priority;
+    priority_in_run = priority_now;
     if (!hangs) {
         uncached[*epoch] = (uint8_t)(uncached[*epoch] + uncached[4 + *epoch]);
         npu_has_written = true;
@@ -306,7 +306,7 @@ static void weights_in_flash_are_checked_and_hold_off_updates(void **state)
     assert_false(start_npu(NULL)->serves(its_model));
     memcpy(cached + 4, weights, sizeof weights);
     assert_int_equal(start_npu(NULL)->run(output, 2, input, 4), JK_OK);
-    assert_true(priority_in_run == JK_PRIORITY_LINK && priority == JK_PRIORITY_INFERENCE);
+    assert_true(priority_in_run == JK_PRIORITY_LINK && priority_now == JK_PRIORITY_INFERENCE);
 }
 
 static void an_npu_that_hangs_is_given_up(void **state)

@@ -19,9 +19,10 @@ static void switch_watchdog(bool armed)
 void SysTick_Handler(void)
 {
     HAL_IncTick();
-    if (trial_left_ms > 0 && --trial_left_ms == 0) {
+    if (trial_left_ms == 1) {
         NVIC_SystemReset();
     }
+    trial_left_ms -= trial_left_ms > 0;
 }
 
 /* No other fault is enabled, so all of them come here, the application's too. */
