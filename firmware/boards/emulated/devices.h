@@ -7,7 +7,7 @@
 #include "app/board.h"
 
 /* Fills in the board's sensor and exchange memory. */
-void jk_devices_start(jk_board *board, jk_shared_memory *shared);
+void jk_devices_start(jk_board *board, jk_shared_memory *memory);
 
 /* The sensor's interrupt handler: takes in every frame that is waiting. */
 void jk_devices_acquire(void);
