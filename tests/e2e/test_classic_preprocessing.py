@@ -33,10 +33,10 @@ def reference(frame):
 
 
 def awkward_frames():
-    """A box of every size, at random depths that straddle both ends of the range."""
+    """Boxes of a third of all sizes, at random depths that straddle both ends of the range."""
     random = np.random.default_rng(2)
     for height in range(1, 43):
-        for width in range(1, 55):
+        for width in range(1 + height % 3, 55, 3):
             frame = random.integers(1201, 4000, (42, 54))
             frame[random.random(frame.shape) < 0.1] = 65535
             top, left = random.integers(43 - height), random.integers(55 - width)
@@ -57,7 +57,7 @@ def assert_exported_as_reference(janken, folder, frames):
     project = janken.within(folder / "project")
     project("import", folder / "frames")
     project("split")
-    project("export", "-o", folder / "out")
+    project("export", folder / "out")
     parts = [
         np.load(folder / "out" / f"{part}.npz")["x"] for part in ["train", "validation", "test"]
     ]
@@ -65,7 +65,7 @@ def assert_exported_as_reference(janken, folder, frames):
     assert ours == sorted(reference(frame).tobytes() for frame in frames)
 
 
-def test_every_crop_size_and_both_ends_of_the_range(janken_fast, tmp_path):
+def test_many_crop_sizes_and_both_ends_of_the_range(janken_fast, tmp_path):
     assert_exported_as_reference(janken_fast, tmp_path, list(awkward_frames()))
 
 

@@ -49,18 +49,23 @@ def test_written_frames_are_marked_and_can_be_scored(janken, simulated, tmp_path
 
 
 def test_play_counts_events_and_follows_the_decision_settings(janken_fast, simulated, tmp_path):
-    play = janken_fast.within(simulated).json("synth", "--play", 3)
-    assert play["holds"] > 20
-    assert play["on_time"] > 0.4
+    shutil.copytree(simulated, tmp_path / "copy")
+    project = janken_fast.within(tmp_path / "copy")
 
-    shutil.copytree(simulated, tmp_path / "slow")
-    configure(tmp_path / "slow", decision={"hold_frames": 14})
-    slow = janken_fast.within(tmp_path / "slow")
-    assert "train" not in slow.json("build")["ran"]
-    play = slow.json("synth", "--play", 3)
-    assert play["on_time"] == 0
-    assert play["late"] > 0
-    assert play["missed"] > 0
+    def play(**decision):
+        configure(tmp_path / "copy", decision=decision)
+        assert "train" not in project.json("build")["ran"]
+        return project.json("synth", "--play", 2)
+
+    usual = play()
+    assert usual["holds"] > 20
+    assert usual["on_time"] > 0.4
+    slow = play(hold_frames=14)
+    assert slow["on_time"] == 0
+    assert min(slow["late"], slow["missed"]) > 0
+    jumpy = play(hold_frames=1, release_frames=1, smoothing=0, enter=0.6, leave=0.6)
+    assert jumpy["false_events"] > usual["false_events"]
+    assert jumpy["repeated"] > 0
 
 
 def test_synth_turns_simulation_on_and_off(janken, tmp_path):

@@ -97,7 +97,8 @@ void jk_augment_frame(const jk_augment *augment, const jk_sensor *sensor, const 
                 mm = jk_random_chance(random, outline ? EDGE_LOSS_FACTOR * loss : loss) ? 0 : mm;
             }
             bool valid = old_mm > 0 && old_mm != JK_NO_RETURN && mm >= 1 && mm < JK_NO_RETURN - 1;
-            *changed_mm++ = valid ? (uint16_t)(mm + 0.5f) : JK_NO_RETURN;
+            mm += 0.5f; /* so that the cast rounds */
+            *changed_mm++ = valid ? (uint16_t)mm : JK_NO_RETURN;
         }
     }
 }

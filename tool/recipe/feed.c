@@ -171,7 +171,7 @@ static void plan_balanced_epoch(feed_state *state)
 {
     const jk_recipe *recipe = state->recipe;
     size_t classes = recipe->classes->count;
-    int none = recipe->decision.none_class;
+    int none = recipe->synth.repertoire.none_class;
     double total = (double)classes + (none == JK_NO_CLASS ? 0 : recipe->augment.none_weight - 1);
     uint32_t first = 0;
     for (size_t label = 0; label < classes; label++) {

@@ -56,8 +56,11 @@ void jk_shot_restage(jk_shot *shot, const jk_recipe *recipe, const uint16_t *rec
                      jk_random *random)
 {
     jk_frame_to_upright(shot->frame_mm, recorded_mm, &recipe->sensor);
-    look(shot, recipe);
-    if (shot->hand.found && jk_augment_is_active(&recipe->augment)) {
+    bool active = jk_augment_is_active(&recipe->augment);
+    if (active || recipe->preprocess.kind == JK_PREPROCESS_HAND) {
+        look(shot, recipe);
+    }
+    if (active && shot->hand.found) {
         jk_sensor upright = jk_sensor_upright(&recipe->sensor);
         uint16_t *before_mm = jk_copy(shot->frame_mm, jk_sensor_zones(&upright) * sizeof(uint16_t));
         jk_augment_frame(&recipe->augment, &upright, &shot->hand, before_mm, random,

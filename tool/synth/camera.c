@@ -63,7 +63,8 @@ static inline echo listen(const float *depth_mm, int stride, int across)
     float sum_mm = 0, count = 0;
     for (int y = 0; y < across; y++) {
         for (int x = 0; x < across; x++) {
-            float mm = depth_mm[y * stride + x], is_near = mm < nearest_mm + 2 * SURFACE_MM;
+            float mm = depth_mm[y * stride + x];
+            float is_near = mm < nearest_mm + 2 * SURFACE_MM ? 1.0f : 0.0f;
             sum_mm += is_near * mm;
             count += is_near;
         }
