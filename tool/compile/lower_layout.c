@@ -21,8 +21,7 @@ static int32_t even_step(jk_index_axis axis)
     return JK_MAX(step, -1);
 }
 
-/* Axes come innermost first. Those that only carry on from the last, or go nowhere, cost nothing.
- */
+/* Axes come innermost first. One that carries on from the last, or goes nowhere, is free. */
 static void add_axis(jk_rearrange_params *params, jk_bytes *offsets, jk_index_axis axis)
 {
     int32_t step = even_step(axis);

@@ -1,5 +1,4 @@
-/* CONCATENATION and PACK of two tensors: each row of the output is a row of one, then of the other.
- */
+/* CONCATENATION and PACK of two tensors: each output row is a row of one, then of the other. */
 #ifndef JK_NN_KERNELS_JOIN_H
 #define JK_NN_KERNELS_JOIN_H
 
