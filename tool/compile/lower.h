@@ -1,4 +1,4 @@
-/* Lowering: each operator of a normalised graph becomes calls of kernels. */
+/* Lowering: each operator of a normalised graph becomes a call of a kernel. */
 #ifndef JK_COMPILE_LOWER_H
 #define JK_COMPILE_LOWER_H
 
@@ -7,7 +7,7 @@
 /* Fills `program`, whose graph is set. Fails only for an operator that no lowering takes. */
 bool jk_lower(jk_program *program, const char *name, jk_error *error);
 
-/* A lowering appends the calls for `op`; or returns false, having changed nothing, to leave it to
+/* A lowering appends the call for `op`; or returns false, having changed nothing, to leave it to
  * the next in lower.c's list. It sees only the operators that it is listed for. */
 typedef bool jk_lowering(jk_program *program, const jk_graph_op *op);
 

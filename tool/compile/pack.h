@@ -20,8 +20,7 @@ typedef struct {
 } jk_block;
 
 /* Sets each offset, and returns the arena's size: a multiple of JK_ARENA_ALIGNMENT. The blocks are
- * in order of `first`. Whatever divides that alignment and all their numbers divides the offsets.
- */
+ * in order of `first`. If their sizes and distances are multiples of 16, so are the offsets. */
 int64_t jk_pack(jk_block *blocks, size_t count);
 
 #endif

@@ -25,8 +25,7 @@ static void add_tenant(tenants *list, tenant item)
     list->items[list->count++] = item;
 }
 
-/* A file says where tensors lie, not which are views of which: the same bytes are the same tensor.
- */
+/* A file does not say which tensors are views: the same bytes are the same tensor. */
 static tenant *find_tenant(const tenants *list, tenant item)
 {
     for (size_t i = 0; i < list->count; i++) {
@@ -63,8 +62,7 @@ static uint32_t bytes_covered(tenants *list)
     return covered;
 }
 
-/* Steps back over one layer. `needed` holds what is read after it, and then what is read from it
- * on. */
+/* Steps back over one layer, and with it `needed`: the tensors that are yet to be read. */
 static void trace_layer(jk_layer_report *layer, uint32_t index, tenants *needed)
 {
     const jk_epoch *epoch = &layer->epoch;

@@ -2,12 +2,11 @@
 
 static uint32_t common_divisor(uint32_t a, uint32_t b)
 {
-    while (b != 0) {
-        uint32_t rest = a % b;
+    for (uint32_t rest = a % b; rest != 0; rest = a % b) {
         a = b;
         b = rest;
     }
-    return a;
+    return b;
 }
 
 bool jk_conv_band(jk_band *band, const jk_conv_params *params)
@@ -65,6 +64,7 @@ typedef struct {
     jk_band band;
     const int8_t *input;
     int8_t *output, *strips;
+    int32_t *sums;
     jk_products products;
     jk_requantization requantization;
 } convolution;
@@ -104,11 +104,11 @@ static void fill_phase(const convolution *conv, const jk_piece *piece, uint32_t 
     }
 }
 
-/* Makes all channels of `pixels` outputs, as many at a time as the sums have room for. */
+/* Makes all channels of `pixels` outputs, as many at a time as the sums have room for. With a pool,
+ * each row of windows has half of the sums. */
 static void convolve_run(convolution *conv, int8_t *output, const int8_t *first_window,
                          uint32_t pixels)
 {
-    _Alignas(8) int32_t sums[JK_SUM_SLOTS * JK_GROUP];
     const jk_conv_params *params = conv->params;
     jk_products *products = &conv->products;
     jk_requantization *job = &conv->requantization;
@@ -118,21 +118,20 @@ static void convolve_run(convolution *conv, int8_t *output, const int8_t *first_
 
     products->pixels = (pixels * params->pool + conv->band.tile - 1) & -conv->band.tile;
     products->weights = jk_weighted_weights(&params->weighted, channels);
-    job->sums = sums;
     job->scales = jk_weighted_scales(&params->weighted);
     job->pixels = pixels;
     job->group_stride = products->pixels * JK_SLOT_BYTES;
 
-    uint32_t batch = JK_SUM_SLOTS / (products->pixels * params->pool) * JK_GROUP;
-    for (uint32_t c = 0; c < channels; c += batch) {
+    uint32_t at_once = JK_SUM_SLOTS / (products->pixels * params->pool) * JK_GROUP;
+    for (uint32_t c = 0; c < channels; c += at_once) {
         job->output = output + c;
-        job->channels = jk_lesser(batch, channels - c);
+        job->channels = jk_lesser(at_once, channels - c);
         products->groups = (job->channels + JK_GROUP - 1) / JK_GROUP;
-        products->sums = sums;
+        products->sums = conv->sums;
         products->band = first_window;
         multiply(products);
         if (job->pool_stride != 0) {
-            products->sums += job->pool_stride / sizeof *sums;
+            products->sums += job->pool_stride / sizeof *conv->sums;
             products->band += conv->band.strip_bytes;
             multiply(products);
         }
@@ -162,11 +161,13 @@ static void run_conv(const void *raw, const jk_operands *operands)
 {
     const jk_conv_params *params = raw;
     const jk_window *window = &params->window;
+    _Alignas(8) int32_t sums[JK_SUM_SLOTS * JK_GROUP];
     convolution conv = {
         .params = params,
         .input = operands->inputs[0],
         .output = operands->output,
         .strips = operands->scratch,
+        .sums = sums,
     };
     const jk_band *band = &conv.band;
     jk_conv_band(&conv.band, params);
@@ -176,6 +177,7 @@ static void run_conv(const void *raw, const jk_operands *operands)
                                : band->window_step * band->column_stride;
     conv.requantization =
         jk_weighted_job(&params->weighted, band->phases * window->output_channels);
+    conv.requantization.sums = sums;
     conv.requantization.pool_stride = params->pool > 1 ? JK_SUM_SLOTS / 2 * JK_SLOT_BYTES : 0;
 
     jk_fill(conv.strips, (int8_t)params->weighted.input_zero_point, band->band_bytes);

@@ -129,20 +129,18 @@ static void multiply_windows(depthwise *layer, const int8_t *first_window, const
 static void convolve_run(depthwise *layer, int8_t *output, const int8_t *first_window,
                          uint32_t pixels)
 {
-    _Alignas(8) int32_t sums[JK_SUM_SLOTS * JK_GROUP];
     jk_requantization *job = &layer->requantization;
     uint32_t channels = layer->window->output_channels;
     const int8_t *weights = jk_weighted_weights(layer->weighted, channels);
 
-    job->sums = layer->products.sums = sums;
     job->pixels = layer->products.pixels = pixels;
     job->group_stride = pixels * JK_SLOT_BYTES;
 
-    uint32_t batch = JK_SUM_SLOTS / pixels * JK_GROUP;
-    for (uint32_t c = 0; c < channels; c += batch) {
+    uint32_t at_once = JK_SUM_SLOTS / pixels * JK_GROUP;
+    for (uint32_t c = 0; c < channels; c += at_once) {
         job->output = output + c;
         job->scales = jk_weighted_scales(layer->weighted) + c / JK_GROUP;
-        job->channels = jk_lesser(batch, channels - c);
+        job->channels = jk_lesser(at_once, channels - c);
         layer->products.groups = (job->channels + JK_GROUP - 1) / JK_GROUP;
         multiply_windows(layer, first_window + c * JK_PATCH_SIDE, weights + c * JK_VECTOR_BYTES);
         jk_requantize_sums(job);
@@ -154,6 +152,7 @@ static void run_depthwise(const void *raw, const jk_operands *operands)
     const jk_depthwise_params *params = raw;
     const jk_window *window = &params->window;
     uint32_t column_bytes = window->output_channels * JK_PATCH_SIDE;
+    _Alignas(8) int32_t sums[JK_SUM_SLOTS * JK_GROUP];
     depthwise layer = {
         .window = window,
         .weighted = &params->weighted,
@@ -162,9 +161,10 @@ static void run_depthwise(const void *raw, const jk_operands *operands)
         .column_bytes = column_bytes,
         .plane_bytes = plane_bytes(window),
         .pass_weight_bytes = pass_weight_bytes(window),
-        .products = {.vectors = 1, .stride = window->x.stride * column_bytes},
+        .products = {.sums = sums, .vectors = 1, .stride = window->x.stride * column_bytes},
         .requantization = jk_weighted_job(&params->weighted, window->output_channels),
     };
+    layer.requantization.sums = sums;
     find_columns(&layer);
 
     for (uint32_t turn = 0, count = jk_window_piece_count(window); turn < count; turn++) {
