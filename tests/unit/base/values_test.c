@@ -54,6 +54,14 @@ static void a_section_keeps_its_first_fault_and_refuses_unknown_keys(void **stat
     json_decref(object);
 }
 
+static void a_message_cannot_command_the_terminal(void **state)
+{
+    (void)state;
+    jk_error error;
+    jk_error_set(&error, false, "%s:\n\tunknown", "\033[2J\r");
+    assert_string_equal(error.message, "?[2J?:\n\tunknown");
+}
+
 static json_t *random_value(jk_random *random, int depth)
 {
     uint32_t kind = jk_random_below(random, depth ? 4 : 2);
@@ -109,6 +117,7 @@ int main(void)
         cmocka_unit_test(suggestions_are_near_or_absent),
         cmocka_unit_test(plain_text_has_no_controls_or_broken_utf8),
         cmocka_unit_test(a_section_keeps_its_first_fault_and_refuses_unknown_keys),
+        cmocka_unit_test(a_message_cannot_command_the_terminal),
         cmocka_unit_test(indented_json_reads_back_equal),
         cmocka_unit_test(crc32_equals_zlibs_in_any_pieces),
     };
