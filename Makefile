@@ -2,9 +2,10 @@
 VENV ?= .venv
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
+SECONDS ?= 600
 PYTHON := $(VENV)/bin/python
 
-.PHONY: all sanitize demo install deb docs test lint format bench bench-full clean test-tools
+.PHONY: all sanitize demo install deb docs test fuzz lint format bench bench-full clean test-tools
 
 all:
 	@scripts/install-packages build
@@ -35,6 +36,12 @@ sanitize: test-tools
 test: all sanitize
 	ctest --preset sanitize -j $(JOBS)
 	$(PYTHON) -m pytest -n $(JOBS) --dist loadfile
+
+fuzz:
+	@scripts/install-packages build test fuzz
+	@test -f build/fuzz/build.ninja || cmake --preset fuzz
+	@cmake --build --preset fuzz
+	@scripts/fuzz $(SECONDS) $(ONLY)
 
 lint: all sanitize
 	$(PYTHON) scripts/lint.py

@@ -19,3 +19,5 @@ foreach(source IN LISTS tests)
     add_test(NAME ${test} COMMAND ${test})
     set_tests_properties(${test} PROPERTIES TIMEOUT 600)
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,53 @@
+/* The boot record and the anchor, with their CRCs repaired. What decodes must encode again. */
+#include "janken/boot_record.h"
+#include "fuzz.h"
+#include "update/seal.h"
+
+static void fill_page(uint8_t *page, size_t page_bytes, const uint8_t *data, size_t size)
+{
+    memset(page, 0, page_bytes);
+    memcpy(page, data, JK_MIN(size, page_bytes));
+    jk_store_u32(page + page_bytes - 4, jk_crc32(0, page, page_bytes - 4));
+}
+
+static bool read_record(const uint8_t *data, size_t size)
+{
+    uint8_t bytes[JK_RECORD_BYTES], again[JK_RECORD_BYTES];
+    fill_page(bytes, sizeof bytes, data, size);
+    jk_record record;
+    if (jk_record_decode(&record, bytes) != JK_OK) {
+        return false;
+    }
+    fuzz_require(record.highest_version >= record.confirmed.manifest.version);
+    jk_record_encode(bytes, &record);
+    fuzz_require(jk_record_decode(&record, bytes) == JK_OK);
+    jk_record_encode(again, &record);
+    fuzz_require(memcmp(bytes, again, sizeof bytes) == 0);
+    return true;
+}
+
+static bool read_anchor(const uint8_t *data, size_t size)
+{
+    uint8_t bytes[JK_ANCHOR_BYTES];
+    fill_page(bytes, sizeof bytes, data, size);
+    jk_anchor anchor;
+    if (jk_anchor_decode(&anchor, bytes) != JK_OK) {
+        return false;
+    }
+    jk_anchor_encode(bytes, &anchor);
+    fuzz_require(jk_anchor_decode(&anchor, bytes) == JK_OK);
+    return true;
+}
+
+static bool run(uint8_t *data, size_t size)
+{
+    return read_record(data, size) || read_anchor(data, size);
+}
+
+static void add_seeds(fuzz_seeds *seeds)
+{
+    fuzz_add(seeds, fuzz_sample("update/record.bin"));
+    fuzz_add(seeds, fuzz_sample("update/anchor.bin"));
+}
+
+const fuzz_target fuzz_target_boot_record = {run, add_seeds, 2000};
