@@ -9,8 +9,7 @@ enum {
     HAND_DEPTH_MM = 90,   /* the part of that which may still be hand */
     HAND_LENGTH_MM = 150, /* from the tip: a fist and its wrist, or the fingers and the palm */
 
-    /* Each cell votes on where the arm is. An arm recedes or leaves the view; fingers are all rim.
-     */
+    /* Cells vote on where the arm is. An arm recedes or leaves the view; fingers are all rim. */
     ARM_DEPTH_MM = 40, /* a vote for each millimetre beyond this */
     EDGE_VOTES = 70,
     RIM_VOTES = -45,
@@ -41,8 +40,8 @@ typedef struct {
     int32_t stride; /* from one measured member to the next */
     vector cell_mm_q4;
     int32_t front_count, edge_count; /* cells that may be hand; cells at the edge of the view */
-    vector up_q14,
-        rise_q4; /* its direction; how far one cell across or down goes that way, in mm */
+    vector up_q14;
+    vector rise_q4; /* how many millimetres one cell across, or down, goes that way */
     vector centre_q8;
     int32_t distance_mm;
     bool clipped;
