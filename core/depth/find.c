@@ -11,9 +11,10 @@ enum {
 
     /* Cells vote on where the arm is. An arm recedes or leaves the view; fingers are all rim. */
     ARM_DEPTH_MM = 40, /* a vote for each millimetre beyond this */
-    EDGE_VOTES = 70,
+    EDGE_VOTES = 45,
     RIM_VOTES = -45,
     RIM_DROP_MM = 140,
+    DOUBT_VOTES = 18, /* a narrower majority than this does not outweigh that fingers point up */
 
     /* The nearest candidate wins, once each is set back for what is unlike a hand about it. */
     MIN_AREA_MM2 = 1200,
@@ -118,11 +119,15 @@ static void find_direction(candidate *hand)
         yy += y * y;
     }
     int64_t n = all.weight;
-    vector away =
-        unit_q14((int64_t)all.x * arm.weight - arm.x * n, (int64_t)all.y * arm.weight - arm.y * n);
+    int64_t away_x = (int64_t)all.x * arm.weight - arm.x * n,
+            away_y = (int64_t)all.y * arm.weight - arm.y * n;
+    vector away = unit_q14(away_x, away_y);
     int64_t cxx = xx * n - all.x * all.x, cxy = xy * n - all.x * all.y,
             cyy = yy * n - all.y * all.y;
     vector axis = unit_q14(cxx * away.x + cxy * away.y, cxy * away.x + cyy * away.y);
+    if (away_x * axis.x + away_y * axis.y < DOUBT_VOTES * n * n * axis.y) {
+        axis = (vector){-axis.x, -axis.y};
+    }
     hand->up_q14 =
         unit_q14((int64_t)axis.x * hand->cell_mm_q4.x, (int64_t)axis.y * hand->cell_mm_q4.y);
 }

@@ -29,7 +29,7 @@ static const char hand[] = JSON({
     "preprocess": {"kind": "hand", "width": 32, "height": 32, "near_mm": 40, "far_mm": 1000,
                    "band_mm": 110, "window_mm": 220, "align": true},
     "augment": {"epoch_samples": 10000, "none_weight": 1.3, "mirror": true, "rotate_deg": 20,
-                "shift_mm": 10, "scale": 0.12, "distance": 0.5, "wander": 0.1, "tilt_deg": 20,
+                "shift_mm": 10, "scale": 0.12, "distance": 0.5, "wander": 0.2, "tilt_deg": 20,
                 "noise_mm": 8, "dropout": 0.1},
     "synth": {"frames": 200000},
     "postures": {},

@@ -18,7 +18,7 @@ bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_names *cla
     jk_section section = jk_section_open(synth_section, "synth", error);
     synth->sensor = *sensor;
     synth->frames = (uint32_t)jk_section_int(&section, "frames", 0, 0, JK_SYNTH_MAX_FRAMES);
-    synth->share = (float)jk_section_real(&section, "share", 0.7, 0, 1);
+    synth->share = (float)jk_section_real(&section, "share", 0.5, 0, 1);
     synth->reuse = (uint32_t)jk_section_int(&section, "reuse", 5, 1, 1000);
     int near_mm = jk_section_int(&section, "near_mm", 150, MIN_DISTANCE_MM, MAX_DISTANCE_MM);
     int far_mm = jk_section_int(&section, "far_mm", 700, MIN_DISTANCE_MM, MAX_DISTANCE_MM);
