@@ -32,7 +32,7 @@ typedef struct {
     bool (*serves)(const uint8_t source_sha256[32]);
 
     /* Runs it on the first input, dense, and fills the first output. The one call that may block:
-     * it comes from the inference task alone. It does its own cache maintenance. */
+     * it comes from start-up or the inference task. It does its own cache maintenance. */
     jk_status (*run)(void *output, size_t output_bytes, const void *input, size_t input_bytes);
 } jk_accelerator;
 

@@ -101,8 +101,8 @@ static void print_model(void)
     jk_console_print_hex(engine->sha256, sizeof engine->sha256);
     jk_console_print("\n");
     if (board->accelerator && !engine->accelerator) {
-        jk_console_print("The %s was not built for this model, so the CPU runs it.\n",
-                         board->accelerator->name);
+        jk_console_print("The %s %s this model, so the CPU runs it.\n", board->accelerator->name,
+                         engine->accelerator_failed ? "failed its test on" : "was not built for");
     }
 }
 

@@ -3,6 +3,9 @@
 #include <bearssl.h>
 #include <string.h>
 
+/* Of 256. Far wider than `hil` allows: this is to catch a broken network, and never its rounding. */
+#define ACCELERATOR_TOLERANCE_STEPS 64
+
 static const jk_board *board;
 static jk_engine engine;
 static jk_runner plain_runner;
@@ -117,5 +120,52 @@ jk_status jk_engine_score(uint8_t output[JK_DECISION_MAX_CLASSES])
     }
     jk_engine_run();
     jk_runner_read_output(engine.runner, 0, output);
+    return JK_OK;
+}
+
+/* Testing the accelerator ------------------------------------------------------------------- */
+
+/* Each pixel is `slope` above the one before, modulo 256. */
+static void draw_pattern(uint8_t first, uint8_t slope)
+{
+    jk_buffer input = jk_model_input(&engine.model, 0);
+    for (size_t i = 0; i < jk_buffer_bytes(&input); i++) {
+        accelerator_input[i] = (uint8_t)(first + i * slope);
+    }
+    jk_runner_restart(engine.runner);
+    jk_runner_write_input(engine.runner, 0, accelerator_input);
+}
+
+static jk_status compare_with_cpu(void)
+{
+    uint8_t theirs[JK_DECISION_MAX_CLASSES], ours[JK_DECISION_MAX_CLASSES];
+    jk_status status = jk_engine_score(theirs);
+    jk_engine_run();
+    jk_runner_read_output(engine.runner, 0, ours);
+    int sign_bit = jk_model_output(&engine.model, 0).type == JK_ELEMENT_INT8 ? 0x80 : 0;
+    for (size_t i = 0; status == JK_OK && i < gesture.task.decision.class_count; i++) {
+        int gap = (theirs[i] ^ sign_bit) - (ours[i] ^ sign_bit);
+        if (gap > ACCELERATOR_TOLERANCE_STEPS || gap < -ACCELERATOR_TOLERANCE_STEPS) {
+            status = JK_ERR_SELF_TEST;
+        }
+    }
+    return status;
+}
+
+/* Several inputs, since a stale cache line shows only once the input has changed. */
+jk_status jk_engine_test_accelerator(void)
+{
+    static const struct {
+        uint8_t first, slope;
+    } patterns[] = {{0x00, 0}, {0x80, 0}, {0x00, 1}, {0xC0, 37}};
+    for (size_t i = 0; engine.accelerator && i < sizeof patterns / sizeof patterns[0]; i++) {
+        draw_pattern(patterns[i].first, patterns[i].slope);
+        jk_status status = compare_with_cpu();
+        if (status != JK_OK) {
+            engine.accelerator = NULL;
+            engine.accelerator_failed = true;
+            return status;
+        }
+    }
     return JK_OK;
 }

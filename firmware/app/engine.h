@@ -16,6 +16,7 @@ typedef struct {
     jk_gesture *gesture; /* or NULL */
 
     const jk_accelerator *accelerator; /* if the board has one that serves this gesture model */
+    bool accelerator_failed;           /* it has one, but jk_engine_test_accelerator gave it up */
 } jk_engine;
 
 void jk_engine_start(const jk_board *board);
@@ -40,6 +41,10 @@ void jk_engine_run(void);
 /* Runs a gesture model on the input in `runner`, on the accelerator if there is one. `output` gets
  * one element for each class. */
 jk_status jk_engine_score(uint8_t output[JK_DECISION_MAX_CLASSES]);
+
+/* Compares the accelerator, if one serves the model, with the CPU on a few fixed inputs. If it fails
+ * as its `run` does, or with JK_ERR_SELF_TEST, the CPU runs this model from then on. */
+jk_status jk_engine_test_accelerator(void);
 
 /* Copies the rows of a tensor together, and returns how many bytes they are. */
 size_t jk_engine_gather(uint8_t *dense, const jk_buffer *buffer);

@@ -89,6 +89,8 @@ static void judge(const jk_bank_report *bank, jk_status status)
 void jk_startup_load_model(const jk_board *this_board)
 {
     board = this_board;
+    is_on_trial = false;
+    stepped_tasks = 0;
     jk_bank_report app, model;
     if (jk_secure_report(JK_KIND_APP, &app) != JK_OK ||
         jk_secure_report(JK_KIND_MODEL, &model) != JK_OK) {
@@ -98,6 +100,8 @@ void jk_startup_load_model(const jk_board *this_board)
     jk_status status = has_update ? start_bundle(JK_KIND_MODEL, 0) : JK_ERR_NOT_FOUND;
     judge(&model, status);
     judge(&app, status == JK_OK ? JK_OK : start_own_model(&app));
+    /* The accelerator's network is part of the application, so its faults are never a model's. */
+    judge(&app, jk_engine_test_accelerator());
 }
 
 /* The link task confirms, so that no `update` can be calling Secure at the same time. */

@@ -1,5 +1,6 @@
 /* What a new application or model must do on its trial boot: give the model's known answer, and
- * then take a step in every task. Until then, a crash, a hang or a reset rolls it back. */
+ * then take a step in every task. An application's accelerator must also agree with the CPU. Until
+ * then, a crash, a hang or a reset rolls it back. */
 #ifndef JK_APP_STARTUP_H
 #define JK_APP_STARTUP_H
 

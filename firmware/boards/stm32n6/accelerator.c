@@ -40,11 +40,10 @@ static jk_status run(void *output, size_t output_bytes, const void *input, size_
     memcpy(network->input.start, input, input_bytes);
     jk_n6_cache_flush(network->input.start, input_bytes);
 
-    /* The link task's updates make Secure unmap the flash, so they must wait while the NPU reads.
-     */
-    jk_os_set_priority(network->embedded_weights ? JK_PRIORITY_INFERENCE : JK_PRIORITY_LINK);
+    /* Updates make Secure unmap the flash, so the link task must wait while the NPU reads it. */
+    jk_os_priority usual = jk_os_set_priority(network->embedded_weights ? JK_PRIORITY_INFERENCE : JK_PRIORITY_LINK);
     is_sound = run_epochs(network->instance);
-    jk_os_set_priority(JK_PRIORITY_INFERENCE);
+    jk_os_set_priority(usual);
     if (!is_sound) {
         return JK_ERR_TIMEOUT;
     }

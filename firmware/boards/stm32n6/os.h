@@ -50,8 +50,8 @@ void jk_os_sleep_ms(uint32_t duration_ms);
 
 uint32_t jk_os_uptime_ms(void);
 
-/* Of the calling thread. */
-void jk_os_set_priority(jk_os_priority priority);
+/* Of the calling thread. Setting its priority returns the one that it had. */
+jk_os_priority jk_os_set_priority(jk_os_priority priority);
 uint32_t jk_os_stack_peak_bytes(void);
 
 #endif

@@ -1,14 +1,19 @@
 #include "bench_board.h"
 
+#include <setjmp.h>
 #include <string.h>
 
 #include "app/engine.h"
+#include "app/startup.h"
 #include "base/file.h"
 #include "boards/host/secure.h"
 #include "compile/compile.h"
 #include "graph/tflite.h"
-#include "janken/package.h"
 #include "janken/vl53l9.h"
+#include "secure/services.h"
+#include "ship/bundle.h"
+#include "ship/key.h"
+#include "ship/package.h"
 #include "ship/provision.h"
 #include "unit.h"
 
@@ -16,6 +21,11 @@
 #define IMAGE_PIXELS (IMAGE_SIDE * IMAGE_SIDE)
 
 bench_state bench;
+
+static const jk_board *board;
+static jk_path folder; /* with the key */
+static jk_bytes flash;
+static jmp_buf *on_reset;
 
 void jk_board_wake(jk_app_task task)
 {
@@ -33,6 +43,9 @@ void jk_board_feed_watchdog(void)
 
 void jk_board_reset(void)
 {
+    if (on_reset) {
+        longjmp(*on_reset, 1);
+    }
     abort();
 }
 
@@ -102,14 +115,12 @@ static jk_status accelerate(void *output, size_t output_bytes, const void *input
 
 static void boot_from_new_flash(void)
 {
-    static jk_bytes flash;
     jk_error error;
-    jk_path folder;
-    assert_true(jk_folder_make_temporary(&folder, &error));
+    assert_true(jk_folder_make_temporary(&folder, &error) && jk_key_generate(folder.text, &error));
     jk_path path = jk_path_join(folder.text, "flash");
-    assert_true(jk_flash_file_prepare(path.text, &jk_target_host, ".", NULL, &error) &&
-                jk_file_read(&flash, path.text, JK_SHARED_OFFSET, &error) &&
-                jk_path_remove(folder.text, &error));
+    jk_path key = jk_path_join(folder.text, JK_PUBLIC_KEY_FILE);
+    assert_true(jk_flash_file_prepare(path.text, &jk_target_host, ".", key.text, &error) &&
+                jk_file_read(&flash, path.text, JK_SHARED_OFFSET, &error));
     assert_int_equal(jk_host_secure_start(flash.data), JK_OK);
 }
 
@@ -117,7 +128,7 @@ void bench_start(void)
 {
     static _Alignas(JK_ARENA_ALIGNMENT) uint8_t model[8192], arena[8192], exchange[4096];
     static const jk_accelerator accelerator = {"npu", accelerator_serves, accelerate};
-    static const jk_board board = {
+    static const jk_board this_board = {
         .name = "bench",
         .raw_format = JK_RAW_FLOAT_MM,
         .sensor_width = BENCH_WIDTH,
@@ -129,7 +140,30 @@ void bench_start(void)
     };
     boot_from_new_flash();
     bench.link_room = SIZE_MAX;
-    jk_app_start(&board);
+    board = &this_board;
+    jk_app_start(board);
+}
+
+void bench_stop(void)
+{
+    jk_error error;
+    assert_true(jk_path_remove(folder.text, &error));
+}
+
+int bench_reboot(void)
+{
+    jmp_buf reset;
+    volatile int resets = 0;
+    on_reset = &reset;
+    if (setjmp(reset)) {
+        assert_in_range(++resets, 1, 3);
+    }
+    jk_engine_unload();
+    assert_int_equal(jk_host_secure_start(flash.data), JK_OK);
+    jk_startup_load_model(board);
+    on_reset = NULL;
+    bench_settle();
+    return resets;
 }
 
 void bench_settle(void)
@@ -193,7 +227,7 @@ static void write_network(jk_bytes *tflite, int32_t class_count)
     jk_graph_free(&graph);
 }
 
-void bench_load_model(uint8_t class_count)
+static jk_bytes compile_model(uint8_t class_count)
 {
     const jk_task task = {
         .sensor = {BENCH_WIDTH, BENCH_HEIGHT, 4500, 4500, JK_NO_RETURN, 0},
@@ -213,10 +247,40 @@ void bench_load_model(uint8_t class_count)
     write_network(&tflite, class_count);
     assert_true(options.task_bytes > 0 &&
                 jk_compile(&model, tflite.data, tflite.size, "bench", &options, &error));
+    jk_bytes_free(&tflite);
+    return model;
+}
+
+void bench_load_model(uint8_t class_count)
+{
+    jk_bytes model = compile_model(class_count);
     jk_region memory = jk_engine_unload();
     assert_true(model.size <= memory.size);
     memcpy(memory.start, model.data, model.size);
     assert_int_equal(jk_engine_activate(model.size, "ram"), JK_OK);
-    jk_bytes_free(&tflite);
     jk_bytes_free(&model);
+}
+
+void bench_install(jk_kind kind, uint32_t version)
+{
+    jk_error error;
+    jk_bytes model = compile_model(4), bundle = {0}, app = {0};
+    jk_path path = jk_path_join(folder.text, "model.jkm");
+    assert_true(jk_file_write(path.text, model.data, model.size, &error) &&
+                jk_bundle_read(&bundle, path.text, &error));
+    jk_image_make_empty(&app, &bundle);
+    const jk_bytes *image = kind == JK_KIND_APP ? &app : &bundle;
+
+    jk_manifest manifest;
+    uint8_t bytes[JK_MANIFEST_BYTES];
+    path = jk_path_join(folder.text, JK_PRIVATE_KEY_FILE);
+    assert_true(jk_manifest_make(&manifest, &jk_target_host, kind, version, image, &error) &&
+                jk_key_sign(&manifest, path.text, &error));
+    jk_manifest_encode(bytes, &manifest);
+    assert_int_equal(jk_secure_begin(bytes), JK_OK);
+    assert_int_equal(jk_secure_write(image->data, (uint32_t)image->size), JK_OK);
+    assert_int_equal(jk_secure_finish(), JK_OK);
+    jk_bytes_free(&model);
+    jk_bytes_free(&bundle);
+    jk_bytes_free(&app);
 }

@@ -5,6 +5,7 @@
 
 #include "app/board.h"
 #include "base/bytes.h"
+#include "janken/package.h"
 
 #define BENCH_WIDTH 8
 #define BENCH_HEIGHT 4
@@ -42,5 +43,14 @@ void bench_acquire(uint32_t frame_id, float depth_mm);
 
 /* Activates a model with this many classes, which always scores the last one highest. */
 void bench_load_model(uint8_t class_count);
+
+/* Stores a signed app or model that carries such a model, with four classes. */
+void bench_install(jk_kind kind, uint32_t version);
+
+/* Boots again as far as the model goes, and returns how often the application reset the board. */
+int bench_reboot(void);
+
+/* Removes the key that bench_start made. */
+void bench_stop(void);
 
 #endif

@@ -49,6 +49,13 @@ static int start(void **state)
     return 0;
 }
 
+static int stop(void **state)
+{
+    (void)state;
+    bench_stop();
+    return 0;
+}
+
 static int start_streaming(void **state)
 {
     (void)state;
@@ -177,6 +184,36 @@ static void the_accelerator_runs_only_its_own_network(void **state)
     bench.accelerator_status = JK_OK;
 }
 
+static void a_broken_accelerator_rolls_back_an_app_but_not_a_model(void **state)
+{
+    (void)state;
+    static const int8_t near[] = {-110, -128, -128, 110}, wrong[] = {127, -128, -128, -128};
+    bench.accelerator_serves = true;
+    memcpy(bench.accelerator_scores, near, sizeof near);
+    bench_install(JK_KIND_APP, 1);
+    assert_int_equal(bench_reboot(), 0);
+    assert_says("model", "backend=npu");
+
+    bench.accelerator_status = JK_ERR_TIMEOUT;
+    bench_install(JK_KIND_APP, 2);
+    assert_int_equal(bench_reboot(), 1);
+    assert_says("slots", "highest=1 rejected=2 reason=4 ");
+
+    bench.accelerator_status = JK_OK;
+    memcpy(bench.accelerator_scores, wrong, sizeof wrong);
+    bench_install(JK_KIND_APP, 2);
+    assert_int_equal(bench_reboot(), 1);
+    assert_says("slots", "highest=1 rejected=2 reason=23 ");
+
+    bench_install(JK_KIND_MODEL, 7);
+    assert_int_equal(bench_reboot(), 0);
+    assert_says("slots", "Bank model: state=confirmed slot=A version=7 ");
+    assert_says("status", "The npu failed its test on this model");
+    bench_ask("DATASET STREAM ON");
+    jk_bytes_free(&bench.output);
+    assert_int_equal(pass_frame(1).result.best_class, 3);
+}
+
 static void the_console_takes_any_case_spacing_and_line_end(void **state)
 {
     (void)state;
@@ -263,10 +300,11 @@ int main(void)
         cmocka_unit_test_setup(other_class_counts_and_decisions_go_in_our_own_record,
                                start_streaming),
         cmocka_unit_test_setup(the_accelerator_runs_only_its_own_network, start_streaming),
+        cmocka_unit_test(a_broken_accelerator_rolls_back_an_app_but_not_a_model),
         cmocka_unit_test_setup(the_console_takes_any_case_spacing_and_line_end, start_streaming),
         cmocka_unit_test_setup(the_probe_stays_within_its_memory, start_streaming),
         cmocka_unit_test_setup(a_put_is_checked_and_gives_up_on_silence, start_streaming),
         cmocka_unit_test_setup(noise_leaves_the_console_working, start_streaming),
     };
-    return cmocka_run_group_tests(tests, start, NULL);
+    return cmocka_run_group_tests(tests, start, stop);
 }

@@ -40,9 +40,11 @@ uint32_t jk_os_uptime_ms(void)
     return now_ms;
 }
 
-void jk_os_set_priority(jk_os_priority priority)
+jk_os_priority jk_os_set_priority(jk_os_priority priority)
 {
+    jk_os_priority before = priority_now;
     priority_now = priority;
+    return before;
 }
 
 void jk_board_wake(jk_app_task task)
@@ -305,8 +307,9 @@ static void weights_in_flash_are_checked_and_hold_off_updates(void **state)
     memset(cached, 0xFF, sizeof cached);
     assert_false(start_npu(NULL)->serves(its_model));
     memcpy(cached + 4, weights, sizeof weights);
+    priority_now = JK_PRIORITY_SENSOR; /* that thread runs the test at start-up */
     assert_int_equal(start_npu(NULL)->run(output, 2, input, 4), JK_OK);
-    assert_true(priority_in_run == JK_PRIORITY_LINK && priority_now == JK_PRIORITY_INFERENCE);
+    assert_true(priority_in_run == JK_PRIORITY_LINK && priority_now == JK_PRIORITY_SENSOR);
 }
 
 static void an_npu_that_hangs_is_given_up(void **state)

@@ -61,10 +61,11 @@ uint32_t jk_os_uptime_ms(void)
     return tx_time_get();
 }
 
-void jk_os_set_priority(jk_os_priority priority)
+jk_os_priority jk_os_set_priority(jk_os_priority priority)
 {
     UINT before;
     tx_thread_priority_change(tx_thread_identify(), priority, &before);
+    return (jk_os_priority)before;
 }
 
 /* ThreadX fills a new stack with a pattern. */

@@ -1,5 +1,5 @@
-/* Steps the generated network with ST's LL_ATON runtime, built for bare metal: only the inference
- * thread ever calls it. */
+/* Steps the generated network with ST's LL_ATON runtime, built for bare metal: only one thread
+ * at a time calls it. */
 #include "boards/stm32n6/network.h"
 #include "ll_aton_runtime.h"
 
