@@ -101,9 +101,23 @@ def test_blobs_must_be_there_and_whole(janken, tmp_path):
     blob.write_bytes(blob.read_bytes()[:-1])
     assert "too short" in janken("npu", "check", folder, status=1).stdout
     blob.unlink()
-    (folder / "network_ecblobs.h").unlink()
-    findings = janken.json("npu", "check", folder, status=1)["findings"]
-    assert [finding["code"] for finding in findings] == ["missing_blob"] * 2
+    for damage in lambda path: path.write_text(""), Path.unlink:
+        damage(folder / "network_ecblobs.h")
+        findings = janken.json("npu", "check", folder, status=1)["findings"]
+        assert [finding["code"] for finding in findings] == ["missing_blob"] * 2
+
+
+def test_a_descriptor_may_not_write_over_the_weights(janken, tmp_path):
+    source = Network().write(tmp_path) / "network.c"
+    source.write_text(source.read_text().replace("weights = {\n.dir = 0", "weights = {\n.dir = 1"))
+    assert "overwrite the weights" in janken("npu", "check", tmp_path, status=1).stdout
+
+
+def test_without_its_comments_a_network_is_not_called_sound(janken, tmp_path):
+    source = Network().write(tmp_path) / "network.c"
+    source.write_text(re.sub(r"/\*.*?\*/", "", source.read_text()))
+    findings = janken.json("npu", "check", tmp_path)["findings"]
+    assert [finding["code"] for finding in findings] == ["no_pools"]
 
 
 @pytest.mark.parametrize(

@@ -205,6 +205,9 @@ static void check_access(auditor *audit, const jk_npu_access *access)
     jk_phrase what = place("The access at line", line, access->range);
     check_range(audit, what.text, access->base, access->range);
     check_cache(audit, what.text, access->cacheable, access->range);
+    if (access->writes) {
+        check_clear_of_weights(audit, what.text, access->range);
+    }
 }
 
 static void check_blob(auditor *audit, const jk_npu_pool *pool, jk_npu_range weights)
@@ -239,6 +242,17 @@ static void check_pool(auditor *audit, const jk_npu_pool *pool, jk_npu_range wei
     /* Where the descriptors cannot be seen, they are as the pool was declared. */
     if (network->format != JK_NPU_SOURCE || jk_npu_uses_controller(network)) {
         check_cache(audit, what.text, pool->cacheable, used);
+    }
+}
+
+/* Pools stand in the C's comments alone, and nothing else names the weights' files. */
+static void check_pools_are_known(auditor *audit)
+{
+    if (audit->network->pool_count == 0) {
+        report(audit, "no_pools", "",
+               "This file lists no memory pools, so its weights and its pools' sizes went "
+               "unchecked. Check it as the compiler wrote it, with its comments.")
+            ->is_error = false;
     }
 }
 
@@ -347,6 +361,7 @@ jk_npu_findings jk_npu_audit(const jk_npu_network *network, const jk_npu_rules *
     for (size_t i = 0; i < network->access_count; i++) {
         check_access(&audit, &network->accesses[i]);
     }
+    check_pools_are_known(&audit);
     check_controller(&audit);
     if (rules->contract) {
         check_interface(&audit, JK_NPU_INPUT, &rules->contract->input);

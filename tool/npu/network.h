@@ -78,6 +78,7 @@ typedef struct {
     uint64_t base;
     jk_npu_range range;
     bool cacheable;
+    bool writes; /* known of descriptors alone */
 } jk_npu_access;
 
 typedef struct {

@@ -119,7 +119,8 @@ static void find_controller_blobs(jk_npu_network *network)
     jk_bytes blobs = {0};
     jk_error ignored;
     network->lacks_controller_blobs =
-        !jk_file_read(&blobs, beside(network, name).text, JK_NPU_MAX_FILE_BYTES, &ignored);
+        !jk_file_read(&blobs, beside(network, name).text, JK_NPU_MAX_FILE_BYTES, &ignored) ||
+        blobs.size == 0;
     network->stale_blob_address = find_secure_twin(network, jk_span_of(jk_bytes_text(&blobs)));
     jk_bytes_free(&blobs);
     free(name);

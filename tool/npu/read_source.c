@@ -230,6 +230,7 @@ static void read_descriptors(reader *source)
         jk_npu_access access = {
             .line = line_at(source, item.begin),
             .cacheable = number_field(item, ".cacheable") != 0,
+            .writes = number_field(item, ".dir") != 0,
         };
         access.range = read_range(item, &access.base);
         /* A strided transfer goes on past its first frame, up to the limit less 64 spare bytes. */
