@@ -230,11 +230,13 @@ def project(built, tmp_path):
 
 @pytest.fixture
 def generate(janken, project, tmp_path):
-    def run(*arguments, fault=None, status=0):
+    def run(*arguments, fault=None, status=0, warning=""):
         orders = {"contract": project / "build/model_contract.json", "log": tmp_path / "log"}
         environment = {"STAND_IN": json.dumps({**orders, "fault": fault}, default=str)}
         words = ["npu", "generate", "--stedgeai", STAND_IN / "stedgeai.py", *arguments]
-        return janken.within(project).json(*words, env=environment, status=status)
+        result = janken.within(project)(*words, "--json", env=environment, status=status)
+        assert warning in result.stderr
+        return json.loads(result.stdout)
 
     return run
 
@@ -271,6 +273,7 @@ def test_weights_can_stay_in_flash(janken, project, generate):
     assert not list(project.glob("build/npu/*AXISRAM6*"))
     writes = janken.within(project).json("bootstrap", "--weights-only", "--dry-run")["writes"]
     assert [(write["address"], write["bytes"]) for write in writes] == [(0x71000000, 4096)]
+    generate("--weights", "flash", "--force", fault="large", warning="the board's 256 KiB")
 
 
 @pytest.mark.parametrize(

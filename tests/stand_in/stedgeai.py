@@ -168,6 +168,8 @@ def main():
         network.activations, network.weights, network.cacheable = 0x342E0000, 0x71000000, True
     if fault == "software":
         network.epochs += (("pure_sw", "Conv"),)
+    if fault == "large":
+        network.weights_bytes = 300000
     network.write(output)
     if fault == "cpu code":
         (output / "network.c").write_text("ai_i32 ai_network_run(ai_handle network);\n")

@@ -71,6 +71,20 @@ static void append_binding(jk_bytes *text, const jk_npu_network *network, const 
                     jk_crc32(0, weights->data, weights->size), embedded ? "weights" : "NULL");
 }
 
+static void warn_of_size(const jk_npu_pool *pool, size_t weights_bytes)
+{
+    if (weights_bytes > JK_N6_MODEL_BYTES) {
+        jk_warn("With %s bytes of weights, this model's .jkm is unlikely to fit the board's %d "
+                "KiB, and the NPU runs only the active model. Use a smaller network.",
+                jk_commas(weights_bytes).text, JK_N6_MODEL_BYTES / 1024);
+    } else if (pool->range.address < JK_N6_FLASH &&
+               weights_bytes > JK_NPU_COMFORTABLE_WEIGHTS_BYTES) {
+        jk_warn("%s bytes of weights may not leave room for the rest of a %d KiB image. If it "
+                "fails to link or to package, use `janken npu generate --weights flash`.",
+                jk_commas(weights_bytes).text, JK_N6_APP_IMAGE_BYTES / 1024);
+    }
+}
+
 bool jk_npu_embed(const char *folder, const jk_npu_network *network,
                   const jk_npu_contract *contract, jk_error *error)
 {
@@ -81,11 +95,7 @@ bool jk_npu_embed(const char *folder, const jk_npu_network *network,
                                JK_N6_FLASH_END - JK_N6_FLASH_WEIGHTS, error)) {
         return false;
     }
-    if (pool->range.address < JK_N6_FLASH && weights.size > JK_NPU_COMFORTABLE_WEIGHTS_BYTES) {
-        jk_warn("%s bytes of weights may not leave room for the rest of a %d KiB image. If it "
-                "fails to link or to package, use `janken npu generate --weights flash`.",
-                jk_commas(weights.size).text, JK_N6_APP_IMAGE_BYTES / 1024);
-    }
+    warn_of_size(pool, weights.size);
     append_binding(&text, network, pool, &weights, contract);
     bool ok =
         jk_file_write(jk_path_join(folder, JK_NPU_BINDING_FILE).text, text.data, text.size, error);

@@ -35,6 +35,7 @@
 #define JK_N6_APP_IMAGE_BYTES 0x80000
 #define JK_N6_APP_RAM 0x24180000
 #define JK_N6_APP_RAM_BYTES 0x80000
+#define JK_N6_MODEL_BYTES 0x40000 /* of that, for the active .jkm */
 #define JK_N6_FSBL_IMAGE 0x34180000
 #define JK_N6_FSBL_IMAGE_BYTES 0x40000
 #define JK_N6_FSBL_RAM 0x341C0000

@@ -12,7 +12,7 @@
 
 #define KIB 1024
 
-static alignas(JK_ARENA_ALIGNMENT) uint8_t model[256 * KIB], exchange[16 * KIB];
+static alignas(JK_ARENA_ALIGNMENT) uint8_t model[JK_N6_MODEL_BYTES], exchange[16 * KIB];
 static alignas(JK_ARENA_ALIGNMENT) uint8_t arena[JK_N6_CPU_WINDOW_BYTES]
     __attribute__((section(".bss.cpu_window")));
 
