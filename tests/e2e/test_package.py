@@ -169,6 +169,15 @@ def test_inspect_reads_the_samples(janken, project):
     assert janken.json("inspect", folder / "data.pack")["cases"] == 2
 
 
+@pytest.mark.parametrize("kind", [n6fw.APP, n6fw.MODEL, n6fw.DATA])
+def test_inspect_explains_a_whole_package_of_a_useless_image(project, tmp_path, kind):
+    useless = Package(n6fw.TARGETS["stm32n6"], kind, 3, bytes(range(250)) * 8)
+    path = useless.sign(tmp_path / "keys/signing.pem").save(tmp_path / "useless.n6fw")
+    facts = project.json("inspect", path)
+    assert (facts["version"], facts["signed_by_project"]) == (3, True)
+    assert facts["problem"] in project.fails("update", path, "--port", tmp_path / "no-such-port")
+
+
 def test_a_damaged_package_is_explained_before_any_board_is_opened(janken, tmp_path):
     whole, path = (SAMPLES / "update/model.n6fw").read_bytes(), tmp_path / "damaged.n6fw"
     for contents, complaint in [

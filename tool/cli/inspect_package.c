@@ -29,19 +29,26 @@ static bool explain_signature(jk_cli *cli, const jk_manifest *manifest, jk_error
 
 static bool explain(jk_cli *cli, const jk_inspected *file, jk_error *error)
 {
+    const jk_bytes *bytes = &file->contents;
     jk_package package;
-    if (!jk_package_parse(&package, file->contents.data, file->contents.size, file->path, error)) {
+    jk_error problem;
+    bool is_usable = jk_package_parse(&package, bytes->data, bytes->size, file->path, &problem);
+    if (!is_usable && !jk_package_unwrap(&package, bytes->data, bytes->size, file->path, error)) {
         return false;
     }
+    jk_json_set_text(cli->result, "problem", is_usable ? NULL : problem.message);
     jk_package_describe(cli->result, &package);
     jk_say(cli, "An update: %s.\nIts image has the SHA-256 %s.\n",
            jk_package_text(cli->result).text, package.image_sha256.hex);
+    if (!is_usable) {
+        jk_say(cli, "`janken update` would refuse it. %s\n", problem.message);
+    }
     if (package.model) {
         jk_say(cli, "Its model has %s bytes, and needs runtime %u and an arena of %s bytes.\n",
                jk_commas(package.bundle.model_bytes).text, package.bundle.runtime_version,
                jk_commas(package.bundle.arena_bytes).text);
     }
-    if (package.manifest.kind == JK_KIND_DATA) {
+    if (package.pack.count > 0) {
         jk_say(cli, "Its pack holds %s.\n", jk_pack_text(&package.pack).text);
     }
     return explain_signature(cli, &package.manifest, error);

@@ -55,24 +55,33 @@ static bool parse_manifest(jk_manifest *manifest, const uint8_t *bytes, size_t s
                    jk_commas(declared).text);
 }
 
-bool jk_package_parse(jk_package *package, const uint8_t *bytes, size_t size, const char *name,
-                      jk_error *error)
+bool jk_package_unwrap(jk_package *package, const uint8_t *bytes, size_t size, const char *name,
+                       jk_error *error)
 {
     *package = (jk_package){0};
     const jk_manifest *manifest = &package->manifest;
     if (!parse_manifest(&package->manifest, bytes, size, name, error)) {
         return false;
     }
-    const uint8_t *image = bytes + JK_MANIFEST_BYTES;
     package->target = jk_target_find(manifest->target_id);
-    package->image_sha256 = jk_sha256(image, manifest->image_bytes);
+    package->image_sha256 = jk_sha256(bytes + JK_MANIFEST_BYTES, manifest->image_bytes);
     if (memcmp(package->image_sha256.bytes, manifest->image_sha256, JK_SHA256_BYTES) != 0) {
         return jk_fail(error,
                        "%s: is damaged: its image does not have the hash that its manifest "
                        "declares. Copy or package it again.",
                        name);
     }
-    jk_status status = open_image(package, image, manifest->image_bytes);
+    return true;
+}
+
+bool jk_package_parse(jk_package *package, const uint8_t *bytes, size_t size, const char *name,
+                      jk_error *error)
+{
+    if (!jk_package_unwrap(package, bytes, size, name, error)) {
+        return false;
+    }
+    const jk_manifest *manifest = &package->manifest;
+    jk_status status = open_image(package, bytes + JK_MANIFEST_BYTES, manifest->image_bytes);
     return status == JK_OK || jk_fail(error, "%s: holds no usable %s image (%s). Package it again.",
                                       name, jk_kind_name(manifest->kind), jk_status_text(status));
 }
@@ -93,7 +102,7 @@ void jk_package_describe(json_t *facts, const jk_package *package)
         jk_json_set_int(facts, "arena_bytes", bundle->arena_bytes);
         jk_json_set_int(facts, "runtime_version", bundle->runtime_version);
     }
-    if (manifest->kind == JK_KIND_DATA) {
+    if (package->pack.count > 0) {
         jk_pack_describe(facts, &package->pack);
     }
 }

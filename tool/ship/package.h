@@ -22,6 +22,10 @@ typedef struct {
 bool jk_package_parse(jk_package *package, const uint8_t *bytes, size_t size, const char *name,
                       jk_error *error);
 
+/* The first half of that: it checks the manifest and the image's hash, but not what the image is. */
+bool jk_package_unwrap(jk_package *package, const uint8_t *bytes, size_t size, const char *name,
+                       jk_error *error);
+
 /* Adds its facts to `facts`: type, target, version, image_bytes, sha256, and what it carries. */
 void jk_package_describe(json_t *facts, const jk_package *package);
 
