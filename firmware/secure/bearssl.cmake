@@ -1,6 +1,6 @@
 # The target `bearssl`: the system's library on the host, and for a board the few files that
-# SHA-256 and P-256 need. Their sources are in JANKEN_BEARSSL (a CMake or environment variable), or
-# else are fetched into the build tree.
+# SHA-256 and P-256 need. Their sources are in the folder that the environment's JANKEN_BEARSSL
+# names, or else are fetched into the build tree.
 include_guard(GLOBAL)
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -10,10 +10,13 @@ if(NOT CMAKE_CROSSCOMPILING OR CMAKE_SYSTEM_NAME STREQUAL "Linux")
     return()
 endif()
 
-set(bearssl_folder "${JANKEN_BEARSSL}")
-if(NOT bearssl_folder)
-    set(bearssl_folder "$ENV{JANKEN_BEARSSL}")
+# Remembered, since a later `make` may configure again without it. A relative path starts where
+# `make` is run, which is not where this is.
+if(NOT "$ENV{JANKEN_BEARSSL}" STREQUAL "")
+    file(REAL_PATH "$ENV{JANKEN_BEARSSL}" named BASE_DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/../..)
+    set(JANKEN_BEARSSL ${named} CACHE PATH "BearSSL's sources" FORCE)
 endif()
+set(bearssl_folder "${JANKEN_BEARSSL}")
 if(NOT bearssl_folder)
     # The builds of one board lie side by side, and share a copy.
     cmake_path(SET bearssl_folder NORMALIZE "${CMAKE_BINARY_DIR}/../bearssl")
