@@ -31,10 +31,16 @@ static void send_block(const jk_xmodem_sender *sender)
     sender->line.send(sender->line.context, frame, HEAD_BYTES + block_bytes + CRC_BYTES);
 }
 
+static void give_up(jk_xmodem_sender *sender, jk_status outcome)
+{
+    jk_xmodem_put_cancel(&sender->line);
+    sender->outcome = outcome;
+}
+
 static void send_frame(jk_xmodem_sender *sender)
 {
     if (sender->tries > MAX_RETRIES) {
-        jk_xmodem_send_cancel(sender, JK_ERR_IO);
+        give_up(sender, JK_ERR_IO);
         return;
     }
     sender->repeats += sender->tries++ > 0;
@@ -88,12 +94,6 @@ size_t jk_xmodem_send_feed(jk_xmodem_sender *sender, const uint8_t *bytes, size_
     return used;
 }
 
-void jk_xmodem_send_cancel(jk_xmodem_sender *sender, jk_status outcome)
-{
-    jk_xmodem_put_cancel(&sender->line);
-    sender->outcome = outcome;
-}
-
 jk_status jk_xmodem_send_poll(jk_xmodem_sender *sender, uint32_t now_ms)
 {
     if (sender->outcome != JK_ERR_BUSY) {
@@ -108,7 +108,7 @@ jk_status jk_xmodem_send_poll(jk_xmodem_sender *sender, uint32_t now_ms)
     if (sender->is_due || (sender->is_invited && (!sender->tries || waited_ms >= CROSSING_MS))) {
         send_frame(sender);
     } else if (waited_ms >= ABSENT_MS) {
-        jk_xmodem_send_cancel(sender, JK_ERR_TIMEOUT);
+        give_up(sender, JK_ERR_TIMEOUT);
     }
     sender->is_due = sender->is_invited = false;
     return sender->outcome;

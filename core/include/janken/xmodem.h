@@ -88,7 +88,4 @@ size_t jk_xmodem_send_feed(jk_xmodem_sender *sender, const uint8_t *bytes, size_
  * until the end; then JK_OK, JK_ERR_CANCELLED, _TIMEOUT, or _IO if the line is too noisy. */
 jk_status jk_xmodem_send_poll(jk_xmodem_sender *sender, uint32_t now_ms);
 
-/* Tells the receiver to stop. Polling then returns `outcome`. */
-void jk_xmodem_send_cancel(jk_xmodem_sender *sender, jk_status outcome);
-
 #endif
