@@ -3,7 +3,7 @@
 #include <bearssl.h>
 #include <string.h>
 
-/* Of 256. Far wider than `hil` allows: this is to catch a broken network, and never its rounding. */
+/* Of 256. Far wider than `hil` allows: it is to catch a broken network, never rounding. */
 #define ACCELERATOR_TOLERANCE_STEPS 64
 
 static const jk_board *board;

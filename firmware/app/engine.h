@@ -42,8 +42,8 @@ void jk_engine_run(void);
  * one element for each class. */
 jk_status jk_engine_score(uint8_t output[JK_DECISION_MAX_CLASSES]);
 
-/* Compares the accelerator, if one serves the model, with the CPU on a few fixed inputs. If it fails
- * as its `run` does, or with JK_ERR_SELF_TEST, the CPU runs this model from then on. */
+/* Compares the accelerator, if one serves the model, with the CPU on a few fixed inputs. Fails as
+ * its `run` does, or with JK_ERR_SELF_TEST; the CPU then runs this model. */
 jk_status jk_engine_test_accelerator(void);
 
 /* Copies the rows of a tensor together, and returns how many bytes they are. */

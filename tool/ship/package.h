@@ -22,7 +22,7 @@ typedef struct {
 bool jk_package_parse(jk_package *package, const uint8_t *bytes, size_t size, const char *name,
                       jk_error *error);
 
-/* The first half of that: it checks the manifest and the image's hash, but not what the image is. */
+/* The first half of that: the manifest and the image's hash, but not what the image is. */
 bool jk_package_unwrap(jk_package *package, const uint8_t *bytes, size_t size, const char *name,
                        jk_error *error);
 

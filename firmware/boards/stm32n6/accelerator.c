@@ -41,7 +41,8 @@ static jk_status run(void *output, size_t output_bytes, const void *input, size_
     jk_n6_cache_flush(network->input.start, input_bytes);
 
     /* Updates make Secure unmap the flash, so the link task must wait while the NPU reads it. */
-    jk_os_priority usual = jk_os_set_priority(network->embedded_weights ? JK_PRIORITY_INFERENCE : JK_PRIORITY_LINK);
+    jk_os_priority usual =
+        jk_os_set_priority(network->embedded_weights ? JK_PRIORITY_INFERENCE : JK_PRIORITY_LINK);
     is_sound = run_epochs(network->instance);
     jk_os_set_priority(usual);
     if (!is_sound) {
