@@ -79,7 +79,7 @@ def test_settings_saved_on_windows_read_alike(janken, tmp_path):
 
 def test_broken_json_is_located(janken, tmp_path):
     (tmp_path / "janken.json").write_text('{\n  "classes": ["a", "b"],\n}')
-    assert "janken.json:3:" in janken.within(tmp_path).fails("status")
+    assert re.search("janken.json:3:.* no comma before", janken.within(tmp_path).fails("status"))
 
 
 def test_the_sample_project_of_format_1_opens(janken, tmp_path):

@@ -22,8 +22,10 @@ json_t *jk_json_read(const char *path, size_t limit_bytes, jk_error *error)
     if (value) {
         jk_error_set(error, false, "%s: holds a list. Make it one JSON object, in { }.", path);
     } else {
-        jk_error_set(error, false, "%s:%d:%d: %s. Correct it, and save it as UTF-8 JSON.", path,
-                     fault.line, fault.column, fault.text);
+        jk_error_set(error, false,
+                     "%s:%d:%d: %s. Correct it: JSON is UTF-8, with no comments, and no comma "
+                     "before a } or ].",
+                     path, fault.line, fault.column, fault.text);
     }
     json_decref(value);
     return NULL;

@@ -74,6 +74,14 @@ jk_phrase jk_commas(uint64_t value)
     return phrase;
 }
 
+jk_phrase jk_counted(size_t count, const char *noun)
+{
+    jk_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.30s %s%s", jk_commas(count).text, noun,
+             count == 1 ? "" : "s");
+    return phrase;
+}
+
 enum {
     LONGEST_SUGGESTION = 64
 };

@@ -29,6 +29,9 @@ typedef struct {
 /* 1234567 as "1,234,567". */
 jk_phrase jk_commas(uint64_t value);
 
+/* "1 frame", "1,120 frames". */
+jk_phrase jk_counted(size_t count, const char *noun);
+
 /* ` Did you mean "x"?` for the choice nearest to `typed`, or "" when none is near. */
 jk_phrase jk_did_you_mean(const char *typed, const char *const *choices, size_t count);
 

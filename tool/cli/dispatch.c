@@ -15,12 +15,6 @@ static const jk_command *const commands[] = {
 #undef JK_COMMAND
 };
 
-enum {
-    EXIT_DONE,
-    EXIT_FAILED,
-    EXIT_USAGE
-};
-
 static bool is(const char *word, const char *text)
 {
     return word && strcmp(word, text) == 0;

@@ -6,7 +6,6 @@
 #include "dataset/names.h"
 #include "dataset/parallel.h"
 #include "dataset/rows.h"
-#include "dataset/tally.h"
 #include "dataset/twins.h"
 
 enum {

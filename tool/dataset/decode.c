@@ -5,7 +5,6 @@
 #include "dataset/csv.h"
 #include "dataset/png.h"
 #include "dataset/rows.h"
-#include "dataset/tally.h"
 #include "janken/n6df.h"
 
 typedef struct {

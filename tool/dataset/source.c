@@ -11,7 +11,6 @@
 #include "dataset/runs.h"
 #include "dataset/session.h"
 #include "dataset/store.h"
-#include "dataset/tally.h"
 
 enum {
     FAULT_TEXT_BYTES = 3000, /* what an error has room for */

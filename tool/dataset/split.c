@@ -192,9 +192,8 @@ static bool fail_too_few(const jk_split *split, const jk_splitter *splitter, con
                           "split.near_duplicate_mm sets how near."
                         : "",
         settings->by_hand[JK_PART_TRAIN].count ? "\nWhat is named for training stays there." : "",
-        splitter->share[JK_PART_TEST] > 0
-            ? "\nOr go without a test part: set split.test_share to 0."
-            : "");
+        splitter->share[JK_PART_TEST] > 0 ? "\nOr go without a test part: `janken split --no-test`."
+                                          : "");
 }
 
 static bool divide(jk_split *split, const jk_splitter *splitter, jk_error *error)

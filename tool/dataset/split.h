@@ -59,9 +59,6 @@ typedef struct {
 bool jk_split_make(jk_split *split, const jk_dataset *dataset, const jk_split_request *request,
                    jk_error *error);
 
-/* How many real frames of a class a part has. */
-size_t jk_split_count(const jk_split *split, const jk_dataset *dataset, jk_part part, int label);
-
 /* Whether nobody in `part` has frames in training, so that its score speaks for strangers. */
 bool jk_split_has_strangers(const jk_split *split, const jk_dataset *dataset, jk_part part);
 

@@ -12,14 +12,6 @@ enum {
     PEOPLE_SHOWN = 8,
 };
 
-size_t jk_split_count(const jk_split *split, const jk_dataset *dataset, jk_part part, int label)
-{
-    jk_tally parts = jk_split_tally(split, dataset);
-    size_t count = jk_tally_row(&parts, part)[label];
-    jk_tally_free(&parts);
-    return count;
-}
-
 /* For each person, whether they have real frames in `part`. */
 static bool *mark_people(const jk_split *split, const jk_dataset *dataset, jk_part part)
 {

@@ -1,7 +1,5 @@
 #include "dataset/tally.h"
 
-#include <stdio.h>
-
 #include "dataset/names.h"
 
 enum {
@@ -66,12 +64,4 @@ void jk_tally_print(jk_bytes *text, const jk_tally *tally, const char *const *ti
         print_cell(text, jk_commas(jk_tally_total(tally, row)).text, "");
     }
     jk_bytes_printf(text, "\n");
-}
-
-jk_phrase jk_counted(size_t count, const char *noun)
-{
-    jk_phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.30s %s%s", jk_commas(count).text, noun,
-             count == 1 ? "" : "s");
-    return phrase;
 }

@@ -28,7 +28,4 @@ json_t *jk_tally_json(const jk_tally *tally, size_t row);
 /* Appends the first `rows` rows as a table, with a column of totals. */
 void jk_tally_print(jk_bytes *text, const jk_tally *tally, const char *const *titles, size_t rows);
 
-/* "1 frame", "1,120 frames". */
-jk_phrase jk_counted(size_t count, const char *noun);
-
 #endif

@@ -6,7 +6,6 @@
 
 #include "base/progress.h"
 #include "dataset/rows.h"
-#include "dataset/tally.h"
 
 enum {
     MAX_DEPTH = 32

@@ -42,11 +42,11 @@ static void report(jk_work *work, const jk_network *network, const jk_feed *feed
     jk_json_set_int(work->findings, "simulated_frames", (int64_t)feed->simulated_training_frames);
 
     jk_bytes_printf(&work->text,
-                    "%s parameters, trained on %s recorded and %s simulated frames for "
-                    "%d epochs",
+                    "%s parameters, trained on %s recorded and %s simulated frames for %s",
                     jk_commas(network->parameter_count).text,
                     jk_commas(work->split.parts[JK_PART_TRAIN].count).text,
-                    jk_commas(feed->simulated_training_frames).text, result->epochs);
+                    jk_commas(feed->simulated_training_frames).text,
+                    jk_counted((size_t)result->epochs, "epoch").text);
     if (result->resumed_epochs > 0) {
         jk_bytes_printf(&work->text, " (resumed after %d)", result->resumed_epochs);
     }

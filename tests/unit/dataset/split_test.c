@@ -60,12 +60,22 @@ static bool make(void)
     return jk_split_make(&split, &dataset, &request, &error);
 }
 
+static size_t real_frames(jk_part part, int label)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < split.parts[part].count; i++) {
+        const jk_sample *sample = &dataset.samples[split.parts[part].items[i]];
+        count += sample->label == label && !sample->simulated;
+    }
+    return count;
+}
+
 static void expect_counts(size_t train, size_t validation, size_t test)
 {
     for (int label = 0; label < CLASS_COUNT; label++) {
-        assert_int_equal(jk_split_count(&split, &dataset, JK_PART_TRAIN, label), train);
-        assert_int_equal(jk_split_count(&split, &dataset, JK_PART_VALIDATION, label), validation);
-        assert_int_equal(jk_split_count(&split, &dataset, JK_PART_TEST, label), test);
+        assert_int_equal(real_frames(JK_PART_TRAIN, label), train);
+        assert_int_equal(real_frames(JK_PART_VALIDATION, label), validation);
+        assert_int_equal(real_frames(JK_PART_TEST, label), test);
     }
 }
 
@@ -211,10 +221,10 @@ static void expect_rules_1_and_4(void)
         assert_true(!same_burst || split.part_of[i] == split.part_of[i - 1]);
     }
     for (int label = 0; label < CLASS_COUNT; label++) {
-        size_t validation = jk_split_count(&split, &dataset, JK_PART_VALIDATION, label);
-        size_t test = jk_split_count(&split, &dataset, JK_PART_TEST, label);
+        size_t validation = real_frames(JK_PART_VALIDATION, label);
+        size_t test = real_frames(JK_PART_TEST, label);
         assert_true(validation >= 10 && test >= 10);
-        assert_true(jk_split_count(&split, &dataset, JK_PART_TRAIN, label) >= validation + test);
+        assert_true(real_frames(JK_PART_TRAIN, label) >= validation + test);
     }
 }
 

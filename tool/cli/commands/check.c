@@ -13,7 +13,7 @@ static bool exclude_faulty(jk_cli *cli, const jk_project *project, jk_error *err
     bool ok = jk_check(&report, &store, &settings, error) &&
               jk_check_exclude_faulty(&count, &report, project->folder.text, error);
     if (ok) {
-        jk_say(cli, "Excluded %zu faulty frames; their files stay as they are.\n", count);
+        jk_say(cli, "Excluded %s. No file was changed.\n", jk_counted(count, "faulty frame").text);
     }
     jk_check_free(&report);
     return ok;

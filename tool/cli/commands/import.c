@@ -1,7 +1,7 @@
 #include "dataset/import.h"
 
 #include "cli/source_options.h"
-#include "workspace/project.h"
+#include "workspace/frames.h"
 
 static void report(jk_cli *cli, const jk_import_result *result)
 {
@@ -13,7 +13,7 @@ static void report(jk_cli *cli, const jk_import_result *result)
     jk_say(cli, "Read %sAdded %s.", summary, jk_commas(result->added).text);
     free(summary);
     if (result->duplicates > 0) {
-        jk_say(cli, " Skipped %s that the project has already", jk_commas(result->duplicates).text);
+        jk_say(cli, " Skipped %s", jk_counted(result->duplicates, "duplicate").text);
         if (result->conflicting > 0) {
             jk_say(cli, ", %s of them under another label", jk_commas(result->conflicting).text);
         }
@@ -30,7 +30,7 @@ static bool run(jk_cli *cli, jk_error *error)
         !jk_project_open(&project, cli->project_folder, JK_PROJECT_WRITE, error)) {
         return false;
     }
-    jk_store store = {project.folder.text, &project.classes, &project.sensor};
+    jk_store store = jk_project_store(&project);
     jk_import_result result;
     bool ok = jk_import(&result, &store, &cli->operands, &options, error);
     jk_json_set_int(cli->result, "added", (int64_t)result.added);
