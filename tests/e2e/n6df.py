@@ -72,7 +72,9 @@ def ranking(scores):
     return int(np.argmax(scores)), (max(scores) + 128) * 1000 // 256
 
 
-def write(depth, frame_id, scores, version=2, runs=None, result_frame_id=None, tensor=None):
+def write(
+    depth, frame_id, scores=(0,) * 4, version=2, runs=None, result_frame_id=None, tensor=None
+):
     """An N6DF record, as the original firmware sends it."""
     payload = depth.astype("<u2").tobytes()
     size = {1: 48, 2: 64, 3: 84, 4: 132}[version]

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import struct
-import zlib
 
 import numpy as np
 from PIL import Image
@@ -55,18 +53,6 @@ def save_session(root, name, labelled_frames):
         }
         lines.append(json.dumps(row, sort_keys=True) + "\n")
     return save(root / f"data/raw/{name}/metadata.jsonl", "".join(lines))
-
-
-def n6df_record(frame, frame_id):
-    """Version 2, written from the format's table."""
-    payload, valid = frame.tobytes(), frame[frame != NO_RETURN]
-    header = struct.pack(
-        "<4sHHIIHHHHIIHHHHII4bBBHI",
-        *(b"N6DF", 2, 64, frame_id, 100 * frame_id, *frame.shape[::-1], 1, 1),
-        *(len(payload), valid.size, valid.min(), valid.max(), NO_RETURN, 0, zlib.crc32(payload)),
-        *(0xFFFFFFFF, 0, 0, 0, 0, 0, 0, 0, 0),
-    )
-    return header + struct.pack("<I", zlib.crc32(header)) + payload
 
 
 def stored_rows(project):

@@ -12,10 +12,11 @@ import subprocess
 import termios
 import time
 
+import n6df
 import numpy as np
 import pytest
 from projects import CLASSES, draw
-from test_import import n6df_record, stored_frames, stored_rows
+from recordings import stored_frames, stored_rows
 
 PATIENCE_S = 60
 PIXELS = re.compile(r"\033\[[34]8;[\d;]+m|▀")
@@ -39,7 +40,7 @@ def moving(count):
 
 def stream(path, frames):
     """A stream at 10 Hz, with the console's text in it."""
-    path.write_bytes(b"N6DF on\r\n" + b"".join(n6df_record(f, i) for i, f in enumerate(frames)))
+    path.write_bytes(b"N6DF on\r\n" + b"".join(n6df.write(f, i) for i, f in enumerate(frames)))
     return path
 
 

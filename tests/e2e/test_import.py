@@ -13,18 +13,11 @@ import unicodedata
 import zipfile
 import zlib
 
+import n6df
 import numpy as np
 import pytest
 from PIL import Image
-from recordings import (
-    NO_RETURN,
-    frames,
-    n6df_record,
-    save,
-    save_session,
-    stored_frames,
-    stored_rows,
-)
+from recordings import NO_RETURN, frames, save, save_session, stored_frames, stored_rows
 
 CLEAN = frames(3)
 WITH_NAN = np.where(CLEAN == NO_RETURN, np.nan, CLEAN)
@@ -110,8 +103,8 @@ SAME_AS_CLEAN = {
     "empty cells.csv": table(ROWS, cell=lambda mm: "" if mm == NO_RETURN else str(mm)),
     "grids.csv": "".join(f"frame {i}\n{table(grid)},,,,,,,,\n" for i, grid in enumerate(CLEAN)),
     "torn.csv": table(ROWS) + "400,40",
-    "stream.n6df": b"N6DF on\r\n" + b"> ".join(n6df_record(f, i) for i, f in enumerate(CLEAN)),
-    "noisy.bin": n6df_record(CLEAN[2], 0)[:-1] + b"".join(n6df_record(f, 1) for f in CLEAN),
+    "stream.n6df": b"N6DF on\r\n" + b"> ".join(n6df.write(f, i) for i, f in enumerate(CLEAN)),
+    "noisy.bin": n6df.write(CLEAN[2], 0)[:-1] + b"".join(n6df.write(f, 1) for f in CLEAN),
 }
 
 
