@@ -119,7 +119,7 @@ def test_near_duplicates_are_skipped_and_a_frozen_picture_ends_a_script(tool, tm
     still = moving(1)[0]
     frames = [still + np.uint16(7 * (i % 2)) for i in range(40)] + [still + np.uint16(16)] * 500
     path = stream(tmp_path / "saved", frames)
-    result = tool.json("capture", "--replay", path, "--script", "rock:2")
+    result = tool.json("capture", "--replay", path, "--script", "Rock:2")
     assert (result["added"], result["skipped"]) == (2, 7)
     result = tool.json("capture", "--replay", path, "--script", "paper", status=1)
     assert "did not change" in result["error"]

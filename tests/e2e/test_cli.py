@@ -28,6 +28,7 @@ def test_every_command_has_help(janken):
         (["init", "x", "--recipe", "clasic"], 'Did you mean "classic"?'),
         (["init", "x", "--classes", "a,../b"], "no slash"),
         (["init", "x", "--classes", "a,A"], "listed twice"),
+        (["init", "x", "--classes", "Öffnen,öffnen"], "listed twice"),
         (["build", "extra"], 'unexpected argument "extra"'),
         (["eval", "--worst", "many"], "whole number"),
         (["compile", "model.tflite"], "--output is required"),

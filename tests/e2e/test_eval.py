@@ -1,6 +1,7 @@
 """`eval`: its figures against TensorFlow's answers, and its honesty."""
 
 import shutil
+import unicodedata
 
 import numpy as np
 import pytest
@@ -118,3 +119,12 @@ def test_a_stale_model_is_scored_with_a_warning(janken, project, tmp_path):
     project = shutil.copytree(project, tmp_path / "project")
     configure(project, train={"epochs": 3})
     assert "out of date" in janken.within(project)("eval").stderr
+
+
+def test_tables_line_up_in_any_script(janken, project, tmp_path):
+    def columns(line):
+        return sum(1 + (unicodedata.east_asian_width(letter) == "W") for letter in line)
+
+    text = janken.within(project)("eval", record(tmp_path, ["山田 花子", "zoë"], 2)).stdout
+    table = text[text.index("Person") :].splitlines()[:3]
+    assert len(set(map(columns, table))) == 1

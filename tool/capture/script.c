@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "dataset/names.h"
+
 enum {
     MOST_SAMPLES = 100000
 };
@@ -10,7 +12,7 @@ static bool parse_step(jk_script_step *step, char *text, const jk_names *classes
 {
     long samples = JK_BURST_MAX_FRAMES;
     char *colon = strrchr(text, ':');
-    if (colon && jk_names_find(classes, text) < 0) {
+    if (colon && jk_name_match(classes, text) < 0) {
         char *end;
         samples = strtol(colon + 1, &end, 10);
         if (*end || samples < 1 || samples > MOST_SAMPLES) {
@@ -20,7 +22,7 @@ static bool parse_step(jk_script_step *step, char *text, const jk_names *classes
         }
         *colon = '\0';
     }
-    int label = jk_names_find(classes, text);
+    int label = jk_name_match(classes, text);
     *step = (jk_script_step){(size_t)label, (size_t)samples};
     return label >= 0 ||
            jk_fail_usage(

@@ -1,4 +1,4 @@
-/* Names as people type them, in any letter case and script. Private to the module. */
+/* Names as people type them, in any letter case and script. */
 #ifndef JK_DATASET_NAMES_H
 #define JK_DATASET_NAMES_H
 

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "dataset/names.h"
 #include "eval/summary.h"
 
 enum {
@@ -16,9 +17,20 @@ static long long count_at(const json_t *object, const char *key)
     return json_integer_value(json_object_get(object, key));
 }
 
+/* printf pads by bytes, which are not columns outside ASCII. */
+static int width_of(const char *name)
+{
+    return (int)jk_name_width(name);
+}
+
 static int column_width(const json_t *class_name)
 {
-    return JK_MAX((int)json_string_length(class_name), NARROWEST_COLUMN);
+    return JK_MAX(width_of(json_string_value(class_name)), NARROWEST_COLUMN);
+}
+
+static void print_title(jk_bytes *text, const char *title, int width)
+{
+    jk_bytes_printf(text, "%s%*s", title, width - width_of(title), "");
 }
 
 static void print_header(jk_bytes *text, const char *title, int title_width, const json_t *classes)
@@ -27,7 +39,8 @@ static void print_header(jk_bytes *text, const char *title, int title_width, con
     size_t i;
     const json_t *name;
     json_array_foreach (classes, i, name) {
-        jk_bytes_printf(text, "  %*s", column_width(name), json_string_value(name));
+        const char *heading = json_string_value(name);
+        jk_bytes_printf(text, "  %*s%s", column_width(name) - width_of(heading), "", heading);
     }
 }
 
@@ -52,7 +65,7 @@ static void print_confusion(jk_bytes *text, const json_t *summary, const json_t 
     print_header(text, title, title_width, classes);
     jk_bytes_printf(text, "  recall\n");
     json_array_foreach (classes, row, name) {
-        jk_bytes_printf(text, "%-*s", title_width, json_string_value(name));
+        print_title(text, json_string_value(name), title_width);
         json_array_foreach (json_array_get(json_object_get(summary, "confusion"), row), column,
                             count) {
             jk_bytes_printf(text, "  %*lld", column_width(json_array_get(classes, column)),
@@ -74,12 +87,12 @@ static void print_groups(jk_bytes *text, const char *title, json_t *groups, cons
     const char *key;
     const json_t *group;
     json_object_foreach (groups, key, group) {
-        title_width = JK_MAX(title_width, (int)strlen(key));
+        title_width = JK_MAX(title_width, width_of(key));
     }
     print_header(text, title, title_width, classes);
     jk_bytes_printf(text, "  balanced  frames\n");
     json_object_foreach (groups, key, group) {
-        jk_bytes_printf(text, "%-*s", title_width, key);
+        print_title(text, key, title_width);
         size_t i;
         const json_t *name;
         json_array_foreach (classes, i, name) {

@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/section.h"
+#include "dataset/names.h"
 
 enum {
     SETTINGS_FORMAT = 1,
@@ -67,10 +67,9 @@ static void read_classes(jk_names *classes, jk_section *top)
                               i + 1, JK_MAX_CLASS_NAME_BYTES);
             return;
         }
-        for (size_t earlier = 0; earlier < i; earlier++) {
-            if (strcasecmp(name, classes->items[earlier]) == 0) {
-                jk_section_reject(top, "classes", "\"%s\" is listed twice. Remove one.", name);
-            }
+        /* Labels match whatever their case or width, so they could not tell the two apart. */
+        if (jk_name_match(classes, name) >= 0) {
+            jk_section_reject(top, "classes", "\"%s\" is listed twice. Remove one.", name);
         }
         jk_names_add(classes, name);
     }
