@@ -128,3 +128,28 @@ def test_tables_line_up_in_any_script(janken, project, tmp_path):
     text = janken.within(project)("eval", record(tmp_path, ["山田 花子", "zoë"], 2)).stdout
     table = text[text.index("Person") :].splitlines()[:3]
     assert len(set(map(columns, table))) == 1
+
+
+def test_a_new_split_does_not_make_strangers_of_the_old_models_people(janken, project, tmp_path):
+    tool = janken.within(shutil.copytree(project, tmp_path / "project"))
+    tool("split", "--test", tool.json("split")["train"]["people"][0])
+    result = tool.json("eval")
+    assert (result["strangers"], result["trained_on"]) == (False, 36)
+    assert "was trained on" in result["meaning"]
+
+
+def test_it_vouches_neither_for_unnamed_people_nor_for_anothers_model(janken, project, tmp_path):
+    tool = janken.within(project)
+    record(tmp_path, ["guest"], 2, seed=11)
+    assert tool.json("eval", tmp_path)["meaning"] == "The model never saw these people."
+    assert "names nobody" in tool.json("eval", tmp_path / "guest")["meaning"]
+    foreign = tool.json("eval", "--model", project / "build/model.tflite")
+    assert (foreign["strangers"], "trained elsewhere" in foreign["meaning"]) == (False, True)
+
+
+def test_a_person_who_chose_the_epoch_is_no_stranger(janken, project, tmp_path):
+    tool = janken.within(shutil.copytree(project, tmp_path / "project"))
+    for seed in (12, 13):
+        tool("import", record(tmp_path / str(seed), ["twice"], seed=seed))
+    first, second = (path.name for path in (tmp_path / "project/data/raw").glob("twice*"))
+    assert tool.json("split", "--validation", first, "--test", second)["by"] == "burst"

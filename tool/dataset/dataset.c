@@ -59,6 +59,22 @@ jk_sample *jk_dataset_add(jk_dataset *dataset, const uint16_t *depth_mm, int lab
     return &dataset->samples[dataset->count - 1];
 }
 
+const char *jk_sample_person(const jk_dataset *dataset, const jk_sample *sample)
+{
+    const char *person = dataset->people.items[sample->person];
+    return strcmp(person, dataset->sessions.items[sample->session]) == 0 ? NULL : person;
+}
+
+bool jk_dataset_names_everyone(const jk_dataset *dataset)
+{
+    for (size_t i = 0; i < dataset->count; i++) {
+        if (!dataset->samples[i].simulated && !jk_sample_person(dataset, &dataset->samples[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 int jk_dataset_find_person(const jk_dataset *dataset, const char *name)
 {
     char *folded = jk_name_fold(name);

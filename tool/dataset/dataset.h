@@ -58,6 +58,12 @@ void jk_dataset_adopt(jk_dataset *dataset, const jk_sample *sample, const jk_sam
 jk_sample *jk_dataset_add(jk_dataset *dataset, const uint16_t *depth_mm, int label,
                           const jk_sample_names *names);
 
+/* Who was recorded, or NULL where nobody was named and the session stands for one. */
+const char *jk_sample_person(const jk_dataset *dataset, const jk_sample *sample);
+
+/* Whether each real frame names its person. If not, two "people" may be one. */
+bool jk_dataset_names_everyone(const jk_dataset *dataset);
+
 /* The index in `people`, whatever the letter case, or -1. */
 int jk_dataset_find_person(const jk_dataset *dataset, const char *name);
 

@@ -94,11 +94,10 @@ static int compare_by_session(const void *left, const void *right)
 
 static jk_recording as_recording(const jk_dataset *found, const jk_sample *sample)
 {
-    const char *person = found->people.items[sample->person];
     return (jk_recording){
         .depth_mm = sample->depth_mm,
         .label = found->classes.items[sample->label],
-        .person = strcmp(person, found->sessions.items[sample->session]) == 0 ? NULL : person,
+        .person = jk_sample_person(found, sample),
         .burst_id = strchr(found->bursts.items[sample->burst], '/') + 1,
         .origin = sample->origin,
         .simulated = sample->simulated,

@@ -174,7 +174,7 @@ static void write_notes(jk_split *split, const jk_splitter *splitter, const jk_t
     }
     if (split->parts[JK_PART_TEST].count > 0 &&
         !jk_split_has_strangers(split, splitter->dataset, JK_PART_TEST)) {
-        jk_names_add(&split->notes, "The test part shares people with training, so its score will "
+        jk_names_add(&split->notes, "The test part shares people with another, so its score will "
                                     "flatter. Record more people, each showing every class.");
     }
 }

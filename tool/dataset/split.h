@@ -59,7 +59,7 @@ typedef struct {
 bool jk_split_make(jk_split *split, const jk_dataset *dataset, const jk_split_request *request,
                    jk_error *error);
 
-/* Whether nobody in `part` has frames in training, so that its score speaks for strangers. */
+/* Whether nobody in `part` has frames in an earlier one, so that its score speaks for strangers. */
 bool jk_split_has_strangers(const jk_split *split, const jk_dataset *dataset, jk_part part);
 
 /* {"train", "validation", "test": each {"frames", "classes": {NAME: N}, "people": [NAME]},

@@ -25,11 +25,14 @@ static bool *mark_people(const jk_split *split, const jk_dataset *dataset, jk_pa
 
 bool jk_split_has_strangers(const jk_split *split, const jk_dataset *dataset, jk_part part)
 {
-    bool *trained = mark_people(split, dataset, JK_PART_TRAIN), strangers = true;
-    for (size_t i = 0; i < split->parts[part].count; i++) {
-        strangers &= !trained[dataset->samples[split->parts[part].items[i]].person];
+    bool strangers = true;
+    for (jk_part earlier = JK_PART_TRAIN; earlier < part; earlier++) {
+        bool *known = mark_people(split, dataset, earlier);
+        for (size_t i = 0; i < split->parts[part].count; i++) {
+            strangers &= !known[dataset->samples[split->parts[part].items[i]].person];
+        }
+        free(known);
     }
-    free(trained);
     return strangers;
 }
 
@@ -185,7 +188,7 @@ bool jk_split_load(jk_split *split, const char *path, const jk_dataset *dataset,
     json_decref(file);
     if (!ok) {
         jk_split_free(split);
-        return jk_fail(error, "%s: is not a split of today's recordings. Run `janken split`.",
+        return jk_fail(error, "%s: is not a split of today's recordings. Run `janken build`.",
                        path);
     }
     jk_split_list_parts(split, dataset->count);

@@ -91,6 +91,19 @@ static void mark_trained_on(jk_evaluation *evaluation, const jk_project *project
     json_decref(hashes);
 }
 
+/* The names may speak for strangers while the model says otherwise: it may be older than the split,
+ * or not ours at all. */
+static void lower_standing(jk_assessment *assessment, bool is_foreign)
+{
+    if (is_foreign && jk_standing_is_strangers(assessment->standing)) {
+        assessment->standing = JK_STANDING_FOREIGN_MODEL;
+    }
+    if (assessment->standing != JK_STANDING_VALIDATION &&
+        jk_evaluation_trained_on(&assessment->evaluation) > 0) {
+        assessment->standing = JK_STANDING_TRAINED_ON;
+    }
+}
+
 bool jk_assess_exam(jk_assessment *assessment, const jk_project *project, const char *model_path,
                     jk_error *error)
 {
@@ -107,8 +120,8 @@ bool jk_assess_exam(jk_assessment *assessment, const jk_project *project, const 
             jk_evaluation_score(&assessment->evaluation, &model, &exam.frames);
             mark_trained_on(&assessment->evaluation, project, &assessment->dataset);
             assessment->part = exam.part;
-            assessment->meaning = jk_exam_meaning(&exam);
-            assessment->strangers = exam.strangers;
+            assessment->standing = exam.standing;
+            lower_standing(assessment, model_path != NULL);
         }
         free(exam.frames.items);
         jk_split_free(&split);
@@ -117,14 +130,20 @@ bool jk_assess_exam(jk_assessment *assessment, const jk_project *project, const 
     return ok;
 }
 
-static bool shares_people(const jk_dataset *scored, const jk_dataset *recorded)
+static jk_standing standing_of_files(const jk_evaluation *evaluation, const jk_dataset *recorded)
 {
+    if (jk_evaluation_is_simulated(evaluation)) {
+        return JK_STANDING_SIMULATED;
+    }
+    const jk_dataset *scored = evaluation->dataset;
     for (size_t i = 0; i < scored->people.count; i++) {
         if (jk_dataset_find_person(recorded, scored->people.items[i]) >= 0) {
-            return true;
+            return JK_STANDING_KNOWN_PEOPLE;
         }
     }
-    return false;
+    bool certain = recorded->count == 0 ||
+                   (jk_dataset_names_everyone(scored) && jk_dataset_names_everyone(recorded));
+    return certain ? JK_STANDING_NEW_PEOPLE : JK_STANDING_NEW_SESSIONS;
 }
 
 bool jk_assess_files(jk_assessment *assessment, const jk_project *project, const char *model_path,
@@ -144,14 +163,8 @@ bool jk_assess_files(jk_assessment *assessment, const jk_project *project, const
         jk_evaluation_score(evaluation, &model, NULL);
         assessment->simulated_left_out = jk_evaluation_keep_real(evaluation);
         mark_trained_on(evaluation, project, &recorded);
-        bool simulated = jk_evaluation_is_simulated(evaluation);
-        assessment->strangers = !simulated && jk_evaluation_trained_on(evaluation) == 0 &&
-                                !shares_people(&assessment->dataset, &recorded);
-        assessment->meaning = simulated ? jk_exam_meaning(&(jk_exam){.part = "simulated"})
-                              : assessment->strangers
-                                  ? "The project has no recordings under these people's names."
-                                  : "The project has recordings of some of these people, so "
-                                    "strangers may score lower.";
+        assessment->standing = standing_of_files(evaluation, &recorded);
+        lower_standing(assessment, model_path || project->own_model);
         jk_dataset_free(&recorded);
     }
     jk_bytes_free(&jkm);
@@ -162,8 +175,8 @@ json_t *jk_assessment_json(const jk_assessment *assessment, size_t worst_count)
 {
     json_t *summary = jk_summary_json(&assessment->evaluation, worst_count);
     jk_json_set_text(summary, "part", assessment->part);
-    jk_json_set_text(summary, "meaning", assessment->meaning);
-    jk_json_set_bool(summary, "strangers", assessment->strangers);
+    jk_json_set_text(summary, "meaning", jk_standing_text(assessment->standing));
+    jk_json_set_bool(summary, "strangers", jk_standing_is_strangers(assessment->standing));
     jk_json_set_int(summary, "simulated_left_out", (int64_t)assessment->simulated_left_out);
     return summary;
 }

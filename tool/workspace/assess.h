@@ -11,8 +11,7 @@ typedef struct {
     jk_dataset dataset;
     jk_evaluation evaluation; /* never empty; of real frames alone, if there are any */
     const char *part;         /* as in jk_exam, or "files" or "cross-validation" */
-    const char *meaning;      /* a sentence: whom the score speaks for */
-    bool strangers;
+    jk_standing standing;
     size_t simulated_left_out;
 } jk_assessment;
 
@@ -27,7 +26,7 @@ bool jk_assess_files(jk_assessment *assessment, const jk_project *project, const
 bool jk_assess_cross_validated(jk_assessment *assessment, const jk_project *project,
                                jk_error *error);
 
-/* jk_summary_json, with "part", "strangers" and "simulated_left_out". */
+/* jk_summary_json, with "part", "meaning", "strangers" and "simulated_left_out". */
 json_t *jk_assessment_json(const jk_assessment *assessment, size_t worst_count);
 
 void jk_assessment_free(jk_assessment *assessment);

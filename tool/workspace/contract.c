@@ -53,7 +53,8 @@ static void set_figures(json_t *contract, const jk_contract_facts *facts)
     double balanced = jk_tally_balanced_accuracy(tally);
     double float_balanced = jk_tally_balanced_accuracy(&facts->float_tally);
     jk_json_set_text(contract, "test_part", facts->exam->part);
-    jk_json_set_bool(contract, "test_on_strangers", facts->exam->strangers);
+    jk_json_set_bool(contract, "test_on_strangers",
+                     jk_standing_is_strangers(facts->exam->standing));
     jk_json_set_int(contract, "test_frames", (int64_t)tally->total);
     jk_json_set_real(contract, "test_accuracy", jk_tally_accuracy(tally));
     jk_json_set_real(contract, "test_macro_accuracy", balanced);

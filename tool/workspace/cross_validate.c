@@ -69,12 +69,8 @@ static jk_names real_people(const jk_dataset *dataset)
 bool jk_assess_cross_validated(jk_assessment *assessment, const jk_project *project,
                                jk_error *error)
 {
-    *assessment = (jk_assessment){
-        .evaluation.dataset = &assessment->dataset,
-        .part = "cross-validation",
-        .meaning = "Each person was scored by a model that never saw them.",
-        .strangers = true,
-    };
+    *assessment =
+        (jk_assessment){.evaluation.dataset = &assessment->dataset, .part = "cross-validation"};
     if (project->own_model) {
         return jk_fail(error,
                        "%s: was trained elsewhere, so it cannot be trained anew for each "
@@ -86,6 +82,9 @@ bool jk_assess_cross_validated(jk_assessment *assessment, const jk_project *proj
         !jk_store_load(&assessment->dataset, &store, 0, error)) {
         return false;
     }
+    assessment->standing = jk_dataset_names_everyone(&assessment->dataset)
+                               ? JK_STANDING_NEW_PEOPLE
+                               : JK_STANDING_NEW_SESSIONS;
     jk_path sessions = jk_project_path(project, JK_SESSIONS_FOLDER);
     jk_names people = real_people(&assessment->dataset);
     bool ok = people.count >= 2 ||

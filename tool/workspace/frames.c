@@ -1,7 +1,5 @@
 #include "workspace/frames.h"
 
-#include <string.h>
-
 enum {
     SIMULATED_PER_CLASS = 250,
     TOP_UP_PER_CLASS = 25
@@ -47,6 +45,19 @@ bool jk_project_load_split(jk_dataset *dataset, jk_split *split, const jk_projec
     return true;
 }
 
+static jk_standing standing_of_test_part(const jk_split *split, const jk_dataset *dataset,
+                                         const jk_project *project)
+{
+    if (!jk_split_has_strangers(split, dataset, JK_PART_TEST)) {
+        return JK_STANDING_KNOWN_PEOPLE;
+    }
+    /* The parts may have been dealt anew since its trainer was given them. */
+    if (project->own_model) {
+        return JK_STANDING_FOREIGN_MODEL;
+    }
+    return jk_dataset_names_everyone(dataset) ? JK_STANDING_NEW_PEOPLE : JK_STANDING_NEW_SESSIONS;
+}
+
 bool jk_exam_choose(jk_exam *exam, jk_dataset *dataset, const jk_split *split,
                     const jk_project *project, jk_error *error)
 {
@@ -56,14 +67,16 @@ bool jk_exam_choose(jk_exam *exam, jk_dataset *dataset, const jk_split *split,
         *exam = (jk_exam){
             .frames = {jk_copy(real->items, real->count * sizeof *real->items), real->count},
             .part = jk_part_name(part),
-            .strangers = jk_split_has_strangers(split, dataset, part),
+            .standing = part == JK_PART_TEST ? standing_of_test_part(split, dataset, project)
+                                             : JK_STANDING_VALIDATION,
         };
         return true;
     }
     size_t first = dataset->count;
     size_t count = jk_recipe_add_held_out(
         &project->recipe, dataset, SIMULATED_PER_CLASS * project->classes.count, JK_VIEW_FRONTAL);
-    *exam = (jk_exam){.frames = {jk_alloc(count, sizeof(uint32_t)), count}, .part = "simulated"};
+    *exam =
+        (jk_exam){{jk_alloc(count, sizeof(uint32_t)), count}, "simulated", JK_STANDING_SIMULATED};
     for (size_t i = 0; i < count; i++) {
         exam->frames.items[i] = (uint32_t)(first + i);
     }
@@ -71,20 +84,6 @@ bool jk_exam_choose(jk_exam *exam, jk_dataset *dataset, const jk_split *split,
                                 "%s: every frame is in training, so none is left to judge "
                                 "the model on. Record more, or give validation a share.",
                                 jk_project_path(project, JK_SPLIT_FILE).text);
-}
-
-const char *jk_exam_meaning(const jk_exam *exam)
-{
-    if (strcmp(exam->part, "simulated") == 0) {
-        return "These are simulated hands, so it says nothing certain about real ones.";
-    }
-    if (strcmp(exam->part, "validation") == 0) {
-        return "There is no test part, and these frames helped to choose the model, so it "
-               "flatters.";
-    }
-    return exam->strangers
-               ? "The model never saw these people."
-               : "The model was trained on the same people, so strangers may score lower.";
 }
 
 static void copy_frame(jk_dataset *to, const jk_dataset *from, size_t index)

@@ -5,6 +5,7 @@
 #include "dataset/split.h"
 #include "dataset/store.h"
 #include "workspace/project.h"
+#include "workspace/standing.h"
 
 #define JK_SPLIT_FILE "build/split.json"
 
@@ -20,15 +21,12 @@ bool jk_project_split(jk_split *split, const jk_project *project, const jk_datas
 typedef struct {
     jk_selection frames;
     const char *part; /* "test"; without one, "validation"; without either, "simulated" */
-    bool strangers;   /* they are real, and none of their people is in training */
+    jk_standing standing;
 } jk_exam;
 
 /* Simulated frames, if it comes to those, are appended to `dataset`. Free `exam->frames.items`. */
 bool jk_exam_choose(jk_exam *exam, jk_dataset *dataset, const jk_split *split,
                     const jk_project *project, jk_error *error);
-
-/* A sentence: whom a score on this exam speaks for. */
-const char *jk_exam_meaning(const jk_exam *exam);
 
 /* Frames to play to a board: those of the exam, topped up from the other parts or the simulator so
  * that every class is there. Needs a finished split. On failure there is nothing to free. */

@@ -45,7 +45,7 @@ static void report(jk_work *work, const jk_contract_facts *facts)
     if (!isnan(float_accuracy)) {
         jk_bytes_printf(&work->text, ", %.1f%% as float", 100 * float_accuracy);
     }
-    jk_bytes_printf(&work->text, ".\n%s\n", jk_exam_meaning(facts->exam));
+    jk_bytes_printf(&work->text, ".\n%s\n", jk_standing_text(facts->exam->standing));
 }
 
 static bool examine(jk_work *work, const candidate *made, jk_error *error)
