@@ -153,3 +153,16 @@ def test_a_person_who_chose_the_epoch_is_no_stranger(janken, project, tmp_path):
         tool("import", record(tmp_path / str(seed), ["twice"], seed=seed))
     first, second = (path.name for path in (tmp_path / "project/data/raw").glob("twice*"))
     assert tool.json("split", "--validation", first, "--test", second)["by"] == "burst"
+
+
+def test_a_score_on_some_of_the_classes_says_so(janken, janken_fast, project, tmp_path):
+    random = np.random.default_rng(14)
+    save(tmp_path / "new/solo", "bar", [draw("bar", random) for _ in range(10)])
+    text = janken.within(project)("eval", tmp_path / "new").stdout
+    assert "on 10 frames in 1 burst, of only 1 of the 3 classes" in text
+    assert "--cross-validate" not in text
+
+    tool = janken_fast.within(shutil.copytree(project, tmp_path / "project"))
+    tool("import", tmp_path / "new")
+    tool("split", "--test", "solo")
+    assert "have no test frames: none, disc." in tool("build").stderr

@@ -105,10 +105,10 @@ static void advise_on_people(json_t *advice, const jk_evaluation *evaluation)
     free(scored);
     if (people < ENOUGH_PEOPLE) {
         jk_bytes sentence = {0};
-        jk_bytes_printf(&sentence,
-                        "Record more people, or use --cross-validate: hands differ, and "
-                        "this score rests on %zu %s.",
-                        people, people == 1 ? "person" : "people");
+        jk_bytes_printf(
+            &sentence, "Record more people%s: hands differ, and this score rests on %zu %s.",
+            evaluation->dataset->people.count > people ? ", or use --cross-validate" : "", people,
+            people == 1 ? "person" : "people");
         add_sentence(advice, &sentence);
     }
 }

@@ -105,20 +105,29 @@ static void print_groups(jk_bytes *text, const char *title, json_t *groups, cons
     }
 }
 
+static void print_headline(jk_bytes *text, const json_t *summary, const json_t *classes)
+{
+    const json_t *interval = json_object_get(summary, "interval");
+    bool simulated = json_is_true(json_object_get(summary, "simulated"));
+    jk_bytes_printf(
+        text, "Balanced accuracy %.1f%% (95%% interval %.1f to %.1f%%) on %s in %s",
+        percent(json_object_get(summary, "balanced_accuracy")),
+        percent(json_array_get(interval, 0)), percent(json_array_get(interval, 1)),
+        jk_counted((size_t)count_at(summary, "frames"), simulated ? "simulated frame" : "frame")
+            .text,
+        jk_counted((size_t)count_at(summary, "bursts"), "burst").text);
+    size_t scored = json_object_size(json_object_get(summary, "per_class"));
+    if (scored < json_array_size(classes)) {
+        jk_bytes_printf(text, ", of only %zu of the %zu classes", scored, json_array_size(classes));
+    }
+    jk_bytes_printf(text, "\n%s\n", jk_json_get_text(summary, "meaning", ""));
+}
+
 char *jk_summary_text(const json_t *summary)
 {
     const json_t *classes = json_object_get(summary, "classes");
-    const json_t *interval = json_object_get(summary, "interval");
     jk_bytes text = {0};
-    jk_bytes_printf(&text,
-                    "Balanced accuracy %.1f%% (95%% interval %.1f to %.1f%%) on %lld %sframes "
-                    "in %lld bursts\n",
-                    percent(json_object_get(summary, "balanced_accuracy")),
-                    percent(json_array_get(interval, 0)), percent(json_array_get(interval, 1)),
-                    count_at(summary, "frames"),
-                    json_is_true(json_object_get(summary, "simulated")) ? "simulated " : "",
-                    count_at(summary, "bursts"));
-    jk_bytes_printf(&text, "%s\n", jk_json_get_text(summary, "meaning", ""));
+    print_headline(&text, summary, classes);
     print_confusion(&text, summary, classes);
     print_groups(&text, "Person", json_object_get(summary, "per_person"), classes);
     print_groups(&text, "Distance", json_object_get(summary, "per_distance"), classes);

@@ -33,6 +33,25 @@ static void judge_accuracy(jk_bytes *missed, const jk_gates *gates, const json_t
     free(reason);
 }
 
+/* A model that gets one class right passes any gate on frames of that class alone. */
+static void warn_of_unjudged_classes(const jk_names *classes, const json_t *contract)
+{
+    const json_t *recalls = json_object_get(contract, "test_per_class_accuracy");
+    jk_names unjudged = {0};
+    for (size_t label = 0; label < classes->count; label++) {
+        if (!json_object_get(recalls, classes->items[label])) {
+            jk_names_add(&unjudged, classes->items[label]);
+        }
+    }
+    if (unjudged.count > 0) {
+        char *list = jk_names_join(&unjudged, ", ");
+        jk_warn("the score and the gates leave out the classes that have no %s frames: %s.",
+                jk_json_get_text(contract, "test_part", "test"), list);
+        free(list);
+    }
+    jk_names_free(&unjudged);
+}
+
 static void judge_loss(jk_bytes *missed, const jk_gates *gates, const json_t *contract)
 {
     const json_t *drop = json_object_get(contract, "quantization_accuracy_drop");
@@ -59,6 +78,7 @@ bool jk_gates_pass(const jk_project *project, jk_error *error)
      * fault of the model's. */
     gates.warn_on_accuracy |= jk_sensor_is_coarse(&project->sensor) &&
                               strcmp(jk_json_get_text(contract, "test_part", ""), "simulated") == 0;
+    warn_of_unjudged_classes(&project->classes, contract);
     jk_bytes missed = {0};
     judge_accuracy(&missed, &gates, contract);
     judge_loss(&missed, &gates, contract);
