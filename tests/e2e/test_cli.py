@@ -31,6 +31,7 @@ def test_every_command_has_help(janken):
         (["init", "x", "--classes", "Öffnen,öffnen"], "listed twice"),
         (["build", "extra"], 'unexpected argument "extra"'),
         (["eval", "--worst", "many"], "whole number"),
+        (["eval", "--person", "ana"], "--person describes the files at a PATH"),
         (["compile", "model.tflite"], "--output is required"),
     ],
 )

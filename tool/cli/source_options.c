@@ -33,3 +33,15 @@ bool jk_cli_source_options(jk_source_options *options, const jk_cli *cli, jk_err
     options->from_column = (size_t)from_column;
     return ok;
 }
+
+bool jk_cli_refuse_source_options(const jk_cli *cli, jk_error *error)
+{
+    static const jk_option options[] = {JK_SOURCE_OPTIONS};
+    for (size_t i = 0; i < JK_COUNT(options); i++) {
+        if (jk_cli_flag(cli, options[i].name)) {
+            return jk_fail_usage(error, "--%s describes the files at a PATH, and none is given.",
+                                 options[i].name);
+        }
+    }
+    return true;
+}

@@ -23,4 +23,7 @@
 /* The result borrows from `cli`. */
 bool jk_cli_source_options(jk_source_options *options, const jk_cli *cli, jk_error *error);
 
+/* For a command that was given no file: fails if it was given one of these options all the same. */
+bool jk_cli_refuse_source_options(const jk_cli *cli, jk_error *error);
+
 #endif

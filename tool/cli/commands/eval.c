@@ -46,6 +46,7 @@ static bool run(jk_cli *cli, jk_error *error)
     int64_t worst_count = 5;
     jk_project project;
     if (!jk_cli_int(cli, "worst", 0, JK_DATASET_MAX_FRAMES, &worst_count, error) ||
+        (cli->operands.count == 0 && !jk_cli_refuse_source_options(cli, error)) ||
         !jk_project_open(&project, cli->project_folder, JK_PROJECT_READ, error)) {
         return false;
     }
