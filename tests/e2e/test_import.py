@@ -251,6 +251,15 @@ def test_sessions_of_one_name_stay_apart(tool, project, tmp_path):
     assert sorted(sizes.values()) == [2, 2, 3]
 
 
+def test_a_folder_that_gains_files_stays_one_session(tool, project, tmp_path):
+    """Or its one person would become two, and be tested on as a stranger."""
+    save(tmp_path / "mine/rock/1.npy", CLEAN)
+    tool("import", tmp_path / "mine")
+    save(tmp_path / "mine/none/1.npy", frames(3, seed=1))
+    assert tool.json("import", tmp_path / "mine")["added"] == 3
+    assert len({row["session_id"] for row in stored_rows(project)}) == 1
+
+
 def test_a_row_cannot_name_a_file_outside_its_session(tool, tmp_path):
     save(tmp_path / "outside.npz", CLEAN[0])
     save(tmp_path / "session" / "metadata.jsonl", '{"label": "rock", "npz": "../outside.npz"}\n')

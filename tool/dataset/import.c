@@ -57,8 +57,35 @@ static bool is_new(importer *import, const jk_sample *sample)
     return false;
 }
 
-/* A session keeps its name, unless the project has a namesake with none of its frames: merging the
- * two would mix up their people and bursts. */
+/* Loose files' sessions are called FOLDER_TAG, after their first frame, so one that has gained
+ * files can come back under another tag. */
+static bool differ_only_in_tag(const char *a, const char *b)
+{
+    size_t length = strlen(a);
+    return length == strlen(b) && length > JK_NAME_TAG_BYTES &&
+           strncmp(a, b, length - JK_NAME_TAG_BYTES) == 0;
+}
+
+/* For each session that was found, the name of the stored one that it continues, or NULL. */
+static const char **find_continued(const importer *import)
+{
+    const jk_dataset *found = &import->result->found;
+    const char **continued = jk_alloc(found->sessions.count, sizeof *continued);
+    for (size_t i = 0; i < found->count; i++) {
+        const jk_sample *sample = &found->samples[i];
+        const jk_row *row = find_stored(import, sample);
+        const char *name = found->sessions.items[sample->session];
+        const char *stored = row ? import->stored.sessions.items[row->session] : "";
+        if (strcmp(name, stored) == 0 ||
+            (!sample->id && !continued[sample->session] && differ_only_in_tag(name, stored))) {
+            continued[sample->session] = stored;
+        }
+    }
+    return continued;
+}
+
+/* A new session keeps its name, unless the project has a namesake with none of its frames: merging
+ * the two would mix up their people and bursts. */
 static void choose_targets(importer *import)
 {
     const jk_dataset *found = &import->result->found;
@@ -67,22 +94,19 @@ static void choose_targets(importer *import)
     for (size_t i = 0; i < import->stored.count; i++) {
         json_object_set(taken, stored_names[import->stored.items[i].session], json_true());
     }
-    for (size_t i = 0; i < found->count; i++) {
-        const jk_row *row = find_stored(import, &found->samples[i]);
-        const char *name = found->sessions.items[found->samples[i].session];
-        if (row && strcmp(stored_names[row->session], name) == 0) {
-            json_object_del(taken, name);
-        }
-    }
+    const char **continued = find_continued(import);
     /* Sessions are numbered in the order of their first frames. */
     for (size_t i = 0; i < found->count; i++) {
         const jk_sample *sample = &found->samples[i];
         const char *name = found->sessions.items[sample->session];
         if (sample->session == import->targets.count) {
             jk_phrase tagged = jk_name_tagged(name, sample->sha256.hex);
-            jk_names_add(&import->targets, json_object_get(taken, name) ? tagged.text : name);
+            const char *fresh = json_object_get(taken, name) ? tagged.text : name;
+            const char *earlier = continued[sample->session];
+            jk_names_add(&import->targets, earlier ? earlier : fresh);
         }
     }
+    free(continued);
     json_decref(taken);
 }
 

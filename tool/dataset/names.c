@@ -5,8 +5,7 @@
 #include <utf8proc.h>
 
 enum {
-    LONGEST_BYTES = 96,
-    TAG_BYTES = 8,
+    LONGEST_BYTES = 96
 };
 
 char *jk_name_fold(const char *name)
@@ -71,9 +70,9 @@ jk_phrase jk_name_for_folder(const char *name)
 
 jk_phrase jk_name_tagged(const char *name, const char *tag)
 {
-    jk_phrase tagged = make_safe(name, LONGEST_BYTES - 2 * TAG_BYTES);
+    jk_phrase tagged = make_safe(name, LONGEST_BYTES - 2 * JK_NAME_TAG_BYTES);
     size_t length = strlen(tagged.text);
-    snprintf(tagged.text + length, sizeof tagged.text - length, "_%.*s", TAG_BYTES, tag);
+    snprintf(tagged.text + length, sizeof tagged.text - length, "_%.*s", JK_NAME_TAG_BYTES, tag);
     return tagged;
 }
 

@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 
+#define JK_NAME_TAG_BYTES 8
+
 /* A form that is equal for names that differ only in case or in how accents are encoded. Bytes that
  * are not UTF-8 are copied as they are. */
 JK_NEVER_NULL char *jk_name_fold(const char *name);
