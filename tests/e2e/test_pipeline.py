@@ -145,6 +145,22 @@ def test_kills_and_thread_counts_leave_the_same_bytes(janken_fast, project):
     assert products(project) == unbroken
 
 
+def test_a_build_sweeps_up_after_killed_writers_but_not_living_ones(janken, project):
+    dead, living = (project / f"build/.janken-{id}.tmp" for id in (2**30, os.getpid()))
+    dead.touch()
+    living.touch()
+    janken.within(project)("build")
+    assert (dead.exists(), living.exists()) == (False, True)
+
+
+def test_settings_that_are_a_link_stay_one(janken, project, tmp_path):
+    shared_settings = (project / "janken.json").rename(tmp_path / "shared.json")
+    (project / "janken.json").symlink_to(shared_settings)
+    janken.within(project)("split", "--no-test")
+    assert json.loads(shared_settings.read_text())["split"]["test_share"] == 0
+    assert (project / "janken.json").is_symlink()
+
+
 @pytest.mark.parametrize("limit_bytes", [100, 3000, 18000])
 def test_a_full_disk_says_so_and_spoils_nothing(janken_fast, project, limit_bytes):
     def limit():

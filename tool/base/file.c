@@ -4,10 +4,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* Followed by the id of the thread that is writing. */
+#define TEMPORARY_PREFIX ".janken-"
 
 jk_path jk_path_join(const char *folder, const char *name)
 {
@@ -126,17 +130,13 @@ static bool write_to_device(const char *path, const void *data, size_t size, jk_
     return ok;
 }
 
-bool jk_file_write(const char *path, const void *data, size_t size, jk_error *error)
+static bool replace_file(const char *path, const void *data, size_t size, jk_error *error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        return write_to_device(path, data, size, error);
-    }
     jk_path folder = jk_path_parent(path);
     if (!jk_folder_make(folder.text, error)) {
         return false;
     }
-    char *temporary = jk_text_format("%s/.janken-%d.tmp", folder.text, gettid());
+    char *temporary = jk_text_format("%s/" TEMPORARY_PREFIX "%d.tmp", folder.text, gettid());
     int file = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     bool ok = file >= 0 && jk_write_all(file, data, size) && fsync(file) == 0 &&
               rename(temporary, path) == 0;
@@ -151,6 +151,35 @@ bool jk_file_write(const char *path, const void *data, size_t size, jk_error *er
     }
     free(temporary);
     return ok;
+}
+
+bool jk_file_write(const char *path, const void *data, size_t size, jk_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return write_to_device(path, data, size, error);
+    }
+    jk_path target;
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    return replace_file(is_link && realpath(path, target.text) ? target.text : path, data, size,
+                        error);
+}
+
+void jk_folder_sweep(const char *path)
+{
+    jk_names names;
+    jk_error ignored;
+    jk_folder_list(&names, path, &ignored);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (jk_text_starts(name, TEMPORARY_PREFIX) && jk_text_ends(name, ".tmp")) {
+            pid_t writer = (pid_t)strtol(name + strlen(TEMPORARY_PREFIX), NULL, 10);
+            if (writer > 0 && kill(writer, 0) != 0 && errno == ESRCH) {
+                unlink(jk_path_join(path, name).text);
+            }
+        }
+    }
+    jk_names_free(&names);
 }
 
 bool jk_file_append(const char *path, const void *data, size_t size, jk_error *error)

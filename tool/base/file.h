@@ -26,8 +26,12 @@ bool jk_path_is_folder(const char *path);
 /* Sets `contents` to the whole file, or leaves it empty. More than `limit_bytes` is refused. */
 bool jk_file_read(jk_bytes *contents, const char *path, size_t limit_bytes, jk_error *error);
 
-/* Writes under a temporary name, syncs and renames. Makes the folder if it is missing. */
+/* Writes under a temporary name, syncs and renames. Makes the folder if it is missing. A link
+ * stays one: its target is replaced. */
 bool jk_file_write(const char *path, const void *data, size_t size, jk_error *error);
+
+/* Removes the temporary files that killed writers have left in the folder, if there is one. */
+void jk_folder_sweep(const char *path);
 
 /* Appends and syncs; on failure the file is cut back to what it was. */
 bool jk_file_append(const char *path, const void *data, size_t size, jk_error *error);

@@ -124,6 +124,8 @@ bool jk_pipeline_run(jk_build_result *result, const jk_project *project,
 {
     *result = (jk_build_result){.findings = json_object()};
     jk_work work = {.project = project};
+    jk_folder_sweep(jk_project_path(project, "build").text);
+    jk_folder_sweep(jk_project_path(project, "build/stages").text);
     bool ok = jk_project_check_settings(project, error);
     for (jk_stage_id id = 0; ok && id <= request->last; id++) {
         ok = bring_up_to_date(result, &work, id, request, error);
