@@ -62,6 +62,12 @@ def test_a_setting_reruns_the_stages_that_depend_on_it(janken_fast, project, sec
     assert tool.json("build")["ran"] == ran
 
 
+def test_a_new_no_return_value_deals_the_split_again(janken, project):
+    """It changes which frames are near-duplicates, though no file changes."""
+    configure(project, sensor={"no_return": 400})
+    assert "sensor" in janken.within(project).json("status")["reasons"]["split"]
+
+
 def test_new_recordings_rerun_everything(janken_fast, project, tmp_path):
     janken_fast.within(project)("import", record(tmp_path / "more", ["another"], seed=1))
     assert janken_fast.within(project).json("build")["ran"] == STAGES

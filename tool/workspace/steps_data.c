@@ -101,7 +101,7 @@ static bool run_split(jk_work *work, jk_error *error)
 
 const jk_step_kind jk_step_split = {
     .name = "split",
-    .sections = {"classes", "seed", "split"},
+    .sections = {"classes", "sensor", "seed", "split"},
     .inputs = {JK_FRAMES_FILE},
     .outputs = {JK_SPLIT_FILE},
     .add_inputs = add_simulated_classes,
