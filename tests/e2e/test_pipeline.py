@@ -198,6 +198,12 @@ def test_parts_chosen_by_hand_outlast_a_build(janken_fast, project):
     assert tool.json("eval")["part"] == "validation"
 
 
+def test_export_warns_of_augmented_frames_from_another_split(janken, project):
+    tool = janken.within(project)
+    assert "warning" not in tool("export", "--augmented", 3).stderr
+    assert "augmented.npz: is from an earlier export" in tool("export").stderr
+
+
 def test_a_model_trained_in_keras_stands_in_for_ours(janken, project):
     import keras
     import tensorflow as tf

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/progress.h"
 #include "dataset/npy.h"
 #include "workspace/learn.h"
 
@@ -74,6 +75,16 @@ static int get_calibration(const void *context, uint32_t epoch, uint32_t index, 
     return label;
 }
 
+static void warn_of_leftover(const char *folder)
+{
+    jk_path path = jk_path_join(folder, "augmented.npz");
+    if (jk_path_exists(path.text)) {
+        jk_warn("%s: is from an earlier export, so it may hold today's test frames. Delete it, or "
+                "renew it with --augmented.",
+                path.text);
+    }
+}
+
 json_t *jk_export(const jk_project *project, const char *folder, size_t augmented, jk_error *error)
 {
     jk_dataset dataset;
@@ -100,6 +111,9 @@ json_t *jk_export(const jk_project *project, const char *folder, size_t augmente
     if (!ok) {
         json_decref(out.counts);
         return NULL;
+    }
+    if (augmented == 0) {
+        warn_of_leftover(folder);
     }
     return out.counts;
 }
