@@ -6,6 +6,8 @@ import struct
 import subprocess
 
 import pytest
+from projects import configure, shapes_project
+from shipping import small_model
 
 from tool import ROOT
 
@@ -106,6 +108,24 @@ def test_bad_inputs_are_refused_before_the_board_is_touched(bootstrap, project, 
     shutil.rmtree(project / "keys")
     assert "janken keygen" in bootstrap(status=1).stderr
     assert not list(board.iterdir())
+
+
+def test_only_a_model_that_fits_goes_with_the_app(janken, janken_fast, project, tmp_path):
+    def app_bytes():
+        writes = janken.within(project).json("bootstrap", "--dry-run")["writes"]
+        return next(write["bytes"] for write in writes if write["name"] == "app")
+
+    bare = app_bytes()
+    small_model(janken_fast, project)
+    assert app_bytes() > bare
+
+    layers = [{"type": "flatten"}, {"type": "dense", "units": 96}, {"type": "dense"}]
+    large = shapes_project(janken_fast, tmp_path)
+    configure(large, network={"layers": layers}, train={"epochs": 1}, gates={"accuracy": 0})
+    janken_fast.within(large)("build")
+    shutil.copy(large / "build/model.jkm", project / "build")
+    assert "was left out" in janken.within(project)("bootstrap", "--dry-run").stderr
+    assert app_bytes() == bare
 
 
 def test_an_error_stops_it_even_with_exit_status_0(bootstrap, board):

@@ -59,7 +59,20 @@ static bool read_key(uint8_t key[JK_PUBLIC_KEY_BYTES], const char *path, jk_erro
     return jk_key_read_public(key, path, error);
 }
 
-/* Leaves `bundle` empty if the project has no model yet. */
+static void drop_if_too_large(jk_bytes *bundle, const char *path)
+{
+    jk_bundle needs;
+    (void)jk_bundle_decode(&needs, bundle->data);
+    if (needs.model_bytes > JK_N6_MODEL_BYTES || needs.arena_bytes > JK_N6_CPU_WINDOW_BYTES) {
+        jk_warn("%s: was left out. It has %s bytes and needs an arena of %s, and the board has %d "
+                "and %d KiB. Use a smaller network.",
+                path, jk_commas(needs.model_bytes).text, jk_commas(needs.arena_bytes).text,
+                JK_N6_MODEL_BYTES / 1024, JK_N6_CPU_WINDOW_BYTES / 1024);
+        jk_bytes_free(bundle);
+    }
+}
+
+/* Leaves `bundle` empty if the project has no model that the board can run. */
 static bool read_model(jk_bytes *bundle, const jk_project *project, jk_error *error)
 {
     jk_path path = jk_project_path(project, JK_MODEL_FILE);
@@ -67,7 +80,11 @@ static bool read_model(jk_bytes *bundle, const jk_project *project, jk_error *er
         jk_note("There is no model yet. The board will stream depth, for `janken capture`.");
         return true;
     }
-    return jk_bundle_read(bundle, path.text, error);
+    if (!jk_bundle_read(bundle, path.text, error)) {
+        return false;
+    }
+    drop_if_too_large(bundle, path.text);
+    return true;
 }
 
 static bool add_factory_pieces(jk_write_plan *plan, const jk_factory *factory, jk_error *error)
