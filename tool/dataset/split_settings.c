@@ -21,9 +21,10 @@ static void read_names(jk_names *names, jk_section *section, const char *key)
         }
     }
     if (list && (!json_is_array(list) || names->count != json_array_size(list))) {
-        jk_section_reject(section, key,
-                          "must list people, sessions or bursts, as in [\"ana\"]. Shares are set "
-                          "by \"validation_share\" and \"test_share\".");
+        jk_section_reject(
+            section, key,
+            "must list people, sessions or bursts, as in [\"person1\"]. Shares are set "
+            "by \"validation_share\" and \"test_share\".");
     }
 }
 

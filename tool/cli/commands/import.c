@@ -57,7 +57,7 @@ const jk_command jk_command_import = {
                    "Nothing is added unless everything can be read, and no frame is added twice.\n"
                    "Where a file could mean two things, the message names the option to give.\n\n"
                    "  janken import recordings\n"
-                   "  janken import rock.csv paper.csv --person ana\n"
+                   "  janken import rock.csv paper.csv --person person1\n"
                    "  janken import fists.npy --label rock --unit m\n",
     .options = options,
     .min_operands = 1,
