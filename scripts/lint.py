@@ -1,4 +1,4 @@
-"""Checks formatting, and runs clang-tidy on all C and ruff on all Python.
+"""Checks formatting, and runs clang-tidy on all C, ruff on all Python and tsc on the page.
 
 With file names, checks those alone. With --format, rewrites the layout and checks nothing else.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 RUFF = [sys.executable, "-m", "ruff"]
 HOST_BUILD = ROOT / "build" / "sanitize"
+PAGE = ROOT / "tool" / "studio" / "page"
 
 
 def run(*command: str | Path) -> bool:
@@ -73,6 +74,8 @@ def main() -> int:
     if python_files:
         results.append(run(*RUFF, "check", *["--fix"] * arguments.format, *python_files))
         results.append(run(*RUFF, "format", *["--check"] * (not arguments.format), *python_files))
+    if not arguments.format and any(file.parent == PAGE for file in files):
+        results.append(run("tsc", "--project", PAGE))
     if not arguments.format:
         builds = clang_builds()
         sources = [file for file in c_files if file.suffix == ".c"]

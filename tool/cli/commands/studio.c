@@ -1,0 +1,58 @@
+#include "studio/studio.h"
+
+#include <stdio.h>
+
+#include "base/progress.h"
+#include "board/terminal.h"
+#include "cli/board_options.h"
+
+static bool run(jk_cli *cli, jk_error *error)
+{
+    int64_t port = -1;
+    jk_studio_options options = {.folder = cli->project_folder,
+                                 .board_port = jk_cli_text(cli, "port", NULL)};
+    jk_project project;
+    if (!jk_cli_int(cli, "listen", 0, UINT16_MAX, &port, error) ||
+        !jk_cli_scene(cli, &options.scene, error) ||
+        !jk_project_open(&project, cli->project_folder, JK_PROJECT_READ, error)) {
+        return false;
+    }
+    jk_project_close(&project);
+    options.listen_port = (int)port;
+
+    jk_stop_signals_catch();
+    jk_studio *studio = jk_studio_start(&options, error);
+    if (!studio) {
+        return false;
+    }
+    jk_phrase url = jk_studio_url(studio);
+    jk_json_set_text(cli->result, "url", url.text);
+    jk_say(cli, "%s\n", url.text);
+    fflush(stdout);
+    jk_note("Open %s in a browser. Ctrl-C stops the studio.", cli->json ? url.text : "that");
+    jk_studio_serve(studio);
+    return true;
+}
+
+static const jk_option options[] = {
+    {.name = "listen", .value = "PORT", .help = "the TCP port on 127.0.0.1; 0 for any (8642)"},
+    JK_PORT_OPTION,
+    JK_SCENE_OPTIONS,
+    {0},
+};
+
+const jk_command jk_command_studio = {
+    .name = "studio",
+    .group = JK_GROUP_START,
+    .rank = 35,
+    .summary = "See the sensor, the data and the model in a browser",
+    .usage = "[--listen PORT] [--port PORT]",
+    .description =
+        "Serves a page on this machine alone, and prints its address first. There you watch\n"
+        "the board, record, correct labels, build, and check the result. It needs no network,\n"
+        "and other commands can run beside it.\n\n"
+        "  janken studio\n"
+        "  janken studio --port emu\n",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,20 @@
+/* What the page may ask. No request names a file: the answers come from the executable's own assets
+ * and from the findings, so there is no path by which to reach a key or leave the project. */
+#ifndef JK_STUDIO_API_H
+#define JK_STUDIO_API_H
+
+#include "studio/http.h"
+#include "studio/job.h"
+#include "studio/library.h"
+
+typedef struct {
+    const char *folder;
+    jk_library *library;
+    jk_station *station;
+    jk_job job;
+} jk_api;
+
+/* A jk_http_handler, whose context is a jk_api. */
+jk_response jk_api_answer(void *context, const jk_request *request);
+
+#endif

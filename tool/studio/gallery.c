@@ -1,0 +1,104 @@
+#include "studio/gallery.h"
+
+#include <string.h>
+
+#include "eval/suspects.h"
+#include "studio/picture.h"
+
+enum {
+    MOST_BURSTS = 500
+};
+
+static json_t *class_json(int label)
+{
+    return label < 0 ? json_null() : json_integer(label);
+}
+
+static json_t *frame_json(const jk_verdict *verdict, const jk_dataset *dataset, const char *doubt)
+{
+    const jk_sample *sample = verdict->sample;
+    json_t *frame = json_object(), *scores = json_array();
+    for (size_t i = 0; verdict->predicted != JK_NO_CLASS && i < dataset->classes.count; i++) {
+        json_array_append_new(scores, json_real(verdict->scores[i] / 256.0));
+    }
+    jk_json_set_text(frame, "id", sample->id);
+    jk_json_set_text(frame, "person", dataset->people.items[sample->person]);
+    jk_json_set_text(frame, "burst", dataset->bursts.items[sample->burst]);
+    json_object_set_new(frame, "label", class_json(sample->label));
+    json_object_set_new(frame, "predicted", class_json(verdict->predicted));
+    json_object_set_new(frame, "scores", scores);
+    jk_json_set_int(frame, "distance_mm", verdict->hand.distance_mm);
+    jk_json_set_text(frame, "doubt", doubt);
+    jk_json_set_bool(frame, "excluded", sample->excluded);
+    jk_json_set_bool(frame, "relabelled", sample->relabelled);
+    jk_json_set_bool(frame, "simulated", sample->simulated);
+    json_object_set_new(frame, "picture", jk_picture_url(sample->depth_mm, &dataset->sensor));
+    return frame;
+}
+
+static bool has_name(const jk_names *names, int64_t index, const char *wanted)
+{
+    return !wanted || (index >= 0 && strcmp(names->items[index], wanted) == 0);
+}
+
+static bool fits_class_and_person(const jk_sample *sample, const jk_dataset *dataset,
+                                  const jk_gallery_query *query)
+{
+    return has_name(&dataset->classes, sample->label, query->class_name) &&
+           has_name(&dataset->people, sample->person, query->person);
+}
+
+/* The latest bursts of the class and the person that were asked for. */
+static json_t *bursts_json(const jk_dataset *dataset, const jk_gallery_query *query)
+{
+    json_t *bursts = json_array();
+    bool *is_listed = jk_alloc(dataset->bursts.count, sizeof *is_listed);
+    for (size_t i = dataset->count; i-- > 0 && json_array_size(bursts) < MOST_BURSTS;) {
+        const jk_sample *sample = &dataset->samples[i];
+        if (!is_listed[sample->burst] && fits_class_and_person(sample, dataset, query)) {
+            is_listed[sample->burst] = true;
+            json_t *burst = json_pack("{so}", "label", class_json(sample->label));
+            jk_json_set_text(burst, "name", dataset->bursts.items[sample->burst]);
+            jk_json_set_text(burst, "person", dataset->people.items[sample->person]);
+            json_array_append_new(bursts, burst);
+        }
+    }
+    free(is_listed);
+    return bursts;
+}
+
+json_t *jk_gallery_of_census(const jk_census *census, const jk_gallery_query *query)
+{
+    const jk_dataset *dataset = &census->dataset;
+    size_t total = 0, limit = JK_MIN(query->limit, (size_t)JK_GALLERY_MAX_FRAMES);
+    json_t *frames = json_array();
+    for (size_t i = 0; i < dataset->count; i++) {
+        const jk_verdict *verdict =
+            &census->evaluation.verdicts[query->as_recorded ? i : census->suspects_first[i]];
+        const char *doubt = jk_verdict_doubt(verdict, census->none_class).reason;
+        bool fits = fits_class_and_person(verdict->sample, dataset, query) &&
+                    has_name(&dataset->bursts, verdict->sample->burst, query->burst) &&
+                    (doubt || !query->only_suspects) &&
+                    (verdict->sample->excluded || !query->only_excluded);
+        if (fits && total++ >= query->offset && json_array_size(frames) < limit) {
+            json_array_append_new(frames, frame_json(verdict, dataset, doubt));
+        }
+    }
+    return json_pack("{sI so so}", "total", (json_int_t)total, "frames", frames, "bursts",
+                     bursts_json(dataset, query));
+}
+
+json_t *jk_gallery_of_cell(const jk_evaluation *evaluation, size_t label, size_t predicted,
+                           size_t limit)
+{
+    json_int_t total = 0;
+    json_t *frames = json_array();
+    for (size_t i = 0; i < evaluation->count; i++) {
+        const jk_verdict *verdict = &evaluation->verdicts[i];
+        if ((size_t)verdict->sample->label == label && (size_t)verdict->predicted == predicted &&
+            (size_t)total++ < limit) {
+            json_array_append_new(frames, frame_json(verdict, evaluation->dataset, NULL));
+        }
+    }
+    return json_pack("{sI so s[]}", "total", total, "frames", frames, "bursts");
+}

@@ -1,0 +1,22 @@
+/* Pages of frames with their pictures, as `Gallery` in page/types.d.ts. */
+#ifndef JK_STUDIO_GALLERY_H
+#define JK_STUDIO_GALLERY_H
+
+#include "workspace/census.h"
+
+#define JK_GALLERY_MAX_FRAMES 200
+
+typedef struct {
+    const char *class_name, *person, *burst; /* NULL for any */
+    bool only_suspects, only_excluded;
+    bool as_recorded; /* rather than the likely mislabels first */
+    size_t offset, limit;
+} jk_gallery_query;
+
+json_t *jk_gallery_of_census(const jk_census *census, const jk_gallery_query *query);
+
+/* One cell of the confusion matrix. */
+json_t *jk_gallery_of_cell(const jk_evaluation *evaluation, size_t label, size_t predicted,
+                           size_t limit);
+
+#endif

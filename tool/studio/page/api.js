@@ -1,0 +1,47 @@
+// Talks to the server. api.c has the other end.
+import { fill, find, note } from "./dom.js";
+
+let toastTimer = 0;
+
+/** @param {"good" | "bad"} tone @param {string} text */
+export function toast(tone, text) {
+  fill(find("#toast"), note(tone, text));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill(find("#toast")), tone === "bad" ? 8000 : 3000);
+}
+
+/** @param {Response} response */
+async function read(response) {
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.error);
+  return body;
+}
+
+/**
+ * Throws on failure.
+ * @param {string} name @param {Record<string, string | number>} query @returns {Promise<any>}
+ */
+export async function get(name, query = {}) {
+  const parameters = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]));
+  return read(await fetch(`api/${name}?${parameters}`));
+}
+
+/** @type {Promise<unknown>} */
+let lastPost = Promise.resolve();
+
+/**
+ * Orders arrive in the order given, however fast the keys come. A refusal is shown to the user.
+ * @param {string} name @param {object} body @returns {Promise<boolean>} whether it was carried out
+ */
+export function post(name, body = {}) {
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const outcome = lastPost.then(() => fetch(`api/${name}`, request)).then(read).then(() => true, (error) => {
+    toast("bad", error.message);
+    return false;
+  });
+  lastPost = outcome;
+  return outcome;
+}
+
+/** @param {string} order as in station.h @param {object} details */
+export const tellBoard = (order, details = {}) => post("board", { order, ...details });

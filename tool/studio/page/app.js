@@ -1,0 +1,124 @@
+// The frame around the views: it keeps the latest state, and passes it and the keys to the open one.
+import { get } from "./api.js";
+import { boardBadge } from "./board.js";
+import { captureView } from "./capture_view.js";
+import { dataView } from "./data_view.js";
+import { deployView } from "./deploy_view.js";
+import { fill, find, h, note, region } from "./dom.js";
+import { liveView } from "./live_view.js";
+import { trainView } from "./train_view.js";
+
+const VIEWS = [
+  { hash: "#live", title: "Live", make: liveView },
+  { hash: "#capture", title: "Capture", make: captureView },
+  { hash: "#data", title: "Data", make: dataView },
+  { hash: "#train", title: "Train", make: trainView },
+  { hash: "#deploy", title: "Deploy", make: deployView },
+];
+const STATUS_MS = 300, RETRY_MS = 1000;
+
+/** @type {{findings?: Findings, status?: Status, live?: Live, view?: View}} */
+const state = {};
+const banner = region(), badge = region();
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function openView() {
+  const chosen = VIEWS.find(({ hash }) => hash === location.hash) ?? VIEWS[0];
+  fill(find("nav"), VIEWS.map(({ hash, title }, i) =>
+    h("a", { id: `to-${title}`, href: hash, "aria-current": hash === chosen.hash && "page" }, title, h("kbd", {}, i + 1))));
+  const { findings, status, live } = state;
+  if (!findings) return;
+  document.title = `${chosen.title} · ${findings.project.name} · janken`;
+  find("#project").textContent = findings.project.name;
+  const view = (state.view = chosen.make(findings));
+  fill(find("#view"), view.root);
+  view.onFindings?.(findings);
+  if (status) view.onStatus?.(status);
+  if (live) view.onLive?.(live);
+}
+
+/** @param {Findings} findings */
+function takeFindings(findings) {
+  const isSameProject = JSON.stringify(findings.project) === JSON.stringify(state.findings?.project);
+  state.findings = findings;
+  if (isSameProject) state.view?.onFindings?.(findings);
+  else openView();
+}
+
+async function followStatus() {
+  for (let revision = 0; ; await sleep(STATUS_MS)) {
+    /** @type {Status | null} */
+    const status = await get("status").catch(() => null);
+    const fault = status ? status.fault : "The studio has stopped. Run `janken studio` again, and this page carries on.";
+    banner.show(fault, () => fault && note("bad", fault));
+    document.body.classList.toggle("behind", Boolean(status?.is_behind));
+    if (!status) {
+      revision = 0;
+      await sleep(RETRY_MS);
+      continue;
+    }
+    const findings = status.revision !== revision && !status.fault && (await get("findings").catch(() => null));
+    if (findings) {
+      revision = status.revision;
+      takeFindings(findings);
+    }
+    state.status = status;
+    state.view?.onStatus?.(status);
+  }
+}
+
+/** The server answers when there is a newer frame. A hidden page asks for none. */
+async function followBoard() {
+  for (;;) {
+    /** @type {Live | null} */
+    const live = document.hidden ? null : await get("live", { seen: state.live?.sequence ?? 0 }).catch(() => null);
+    if (!live) {
+      await sleep(STATUS_MS);
+      continue;
+    }
+    state.live = live;
+    badge.show([live.state, live.board?.kind], () => boardBadge(live));
+    state.view?.onLive?.(live);
+  }
+}
+
+/**
+ * Fields keep their keys, and a slider or a checkbox those that work it.
+ * @param {KeyboardEvent} event
+ */
+function belongsToControl({ target, key }) {
+  if (target instanceof HTMLInputElement && target.type === "range") return key.length > 1;
+  if (target instanceof HTMLInputElement && target.type === "checkbox") return key === " ";
+  return target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+}
+
+/** @param {KeyboardEvent} event */
+function takeKey(event) {
+  const isArrow = event.key.startsWith("Arrow");
+  if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event) || (event.repeat && !isArrow)) return;
+  const key = (event.shiftKey && isArrow ? "shift+" : "") + event.key.toLowerCase();
+  if (state.view?.onKey?.(key)) event.preventDefault();
+  else if (/^[1-5]$/.test(key)) location.hash = VIEWS[Number(key) - 1].hash;
+}
+
+/**
+ * Null follows the system.
+ * @param {string | null} theme
+ */
+function setTheme(theme) {
+  const isDark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  if (theme) localStorage.setItem("theme", (document.documentElement.style.colorScheme = theme));
+  find("#theme").textContent = isDark ? "Light" : "Dark";
+  find("#theme").onclick = () => setTheme(isDark ? "light" : "dark");
+}
+
+find("#banner").append(banner.root);
+find("#board").append(badge.root);
+addEventListener("hashchange", openView);
+addEventListener("keydown", takeKey);
+setTheme(localStorage.getItem("theme"));
+openView();
+followStatus();
+followBoard();

@@ -1,0 +1,70 @@
+// What the views share about the board: its pictures, and what to do without one.
+import { tellBoard } from "./api.js";
+import { empty, h } from "./dom.js";
+
+/**
+ * A canvas with a pixel for each zone.
+ * @param {string} label
+ */
+export function screen(label) {
+  const root = h("canvas", { role: "img", "aria-label": label, width: 54, height: 42 });
+  const context = /** @type {CanvasRenderingContext2D} */ (root.getContext("2d"));
+  return {
+    root,
+    /** @param {Pixels} picture grey or RGB */
+    draw({ width, height, pixels }) {
+      if (root.width !== width || root.height !== height) Object.assign(root, { width, height });
+      const bytes = atob(pixels), channels = bytes.length / (width * height);
+      const image = context.createImageData(width, height);
+      image.data.fill(255);
+      for (let i = 0; i < width * height; i++) {
+        for (let colour = 0; colour < 3; colour++) {
+          image.data[4 * i + colour] = bytes.charCodeAt(channels * i + (colour % channels));
+        }
+      }
+      context.putImageData(image, 0, 0);
+    },
+  };
+}
+
+/** @param {string} to @param {string} text */
+function connectButton(to, text, kind = "") {
+  return h("button", { id: `connect-${to}`, class: kind, onclick: () => tellBoard("connect", { to }) }, text);
+}
+
+/**
+ * Null while there is a board.
+ * @param {Live} live
+ */
+export function boardAbsence({ state, fault, port }) {
+  const emulate = connectButton("emu", "Use the emulated board", "primary");
+  switch (state) {
+    case "connected":
+      return null;
+    case "connecting":
+      return empty("Connecting…", "The picture appears in a moment.");
+    case "lent":
+      return empty("The board is being checked", "It comes back when the check ends.");
+    case "off":
+      return empty("The board is disconnected", "Commands in a terminal can use it meanwhile.",
+        emulate, connectButton("given", "Connect my board"));
+    case "waiting":
+      return empty("Waiting for a board", `${fault}\nThe studio connects as soon as it can.`,
+        port === "emu" ? connectButton("given", "Connect my board") : emulate);
+  }
+}
+
+/**
+ * The sidebar's account of the board.
+ * @param {Live} live @returns {Child}
+ */
+export function boardBadge({ state, board }) {
+  const titles = { connected: board?.kind, connecting: "Connecting", lent: "Being checked", off: "Disconnected", waiting: "No board" };
+  return [
+    h("span", { class: "tag", style: { "--colour": board ? "var(--good)" : "var(--warn)" } }, titles[state]),
+    board && [
+      h("small", {}, `${board.emulated ? "emulated, " : ""}firmware ${board.version}`),
+      connectButton("nothing", "Disconnect", "quiet"),
+    ],
+  ];
+}

@@ -1,0 +1,41 @@
+// What the model costs on a board, and whether a board was found to agree with the host.
+import { card, commas, counted, h, measure, muted, note, size, table, tiles } from "./dom.js";
+
+/** @param {Model} model */
+export function costTiles(model) {
+  return tiles([
+    ["Flash", size(model.flash_bytes), `model.jkm ${model.sha256.slice(0, 12)}`],
+    ["RAM", size(model.ram_bytes), `${size(model.arena_bytes)} of it is the arena`],
+    ["Work", commas(model.macs), "multiply-accumulates a frame"],
+    ["Layers", commas(model.layers.length), "after fusing"],
+  ]);
+}
+
+/** @param {Model} model @param {number[]} [instructions] for each layer @param {Child} [aside] */
+export function layerCard({ layers }, instructions, aside) {
+  /** @type {[string, number[], (value: number) => string][]} */
+  const columns = [
+    ["MACs", layers.map((layer) => layer.macs), commas],
+    ["Flash", layers.map((layer) => layer.parameter_bytes), size],
+    ["Arena in use", layers.map((layer) => layer.live_bytes), size],
+  ];
+  if (instructions) columns.push(["Instructions", instructions, commas]);
+  const rows = layers.map((layer, i) => [
+    h("span", { title: layer.name }, `${i + 1} ${layer.kernel}`),
+    layer.shape,
+    ...columns.map(([, values, format]) => measure(format(values[i]), values[i] / Math.max(1, ...values))),
+  ]);
+  return card("Cost by layer", aside,
+    table(["Layer", "Output", ...columns.map(([title]) => title)], rows, "layers"),
+    instructions && muted(`${commas(instructions.reduce((sum, count) => sum + count))} instructions on the emulated Cortex-M55. They are not cycles.`));
+}
+
+/** @param {Findings} findings @returns {Child} */
+export function hilVerdicts({ hil, model }) {
+  const verdicts = Object.entries(hil).map(([board, run]) => {
+    if (run.model_sha256 !== model?.sha256) return note("warn", `${board} passed with an earlier model, and not yet with this one.`);
+    const likeness = run.largest_gap_steps ? `is within ${counted(run.largest_gap_steps, "step")} of` : "equals";
+    return note("good", `${board} (${run.backend}) ${likeness} the host on ${counted(run.frames, "frame")}.\nChecked on ${run.utc.slice(0, 10)}.`);
+  });
+  return verdicts.length ? verdicts : muted("No board has passed yet. The check plays test frames to one, and compares its scores with the host's.");
+}

@@ -1,0 +1,71 @@
+// How the model did: int8 beside float, and a confusion matrix whose cells open their frames.
+import { bullets, card, classTag, commas, fill, h, measure, muted, note, percent, table, tiles } from "./dom.js";
+import { contactSheet } from "./frames.js";
+
+/** @typedef {(precision: Precision, label: number, predicted: number) => Promise<Gallery | undefined>} CellSource */
+
+/** @param {Score} score @param {ClassInfo[]} classes @param {(label: number, predicted: number) => void} open */
+function confusion(score, classes, open) {
+  return table(["true ↓  said →", ...classes.map((_, label) => classTag(classes, label)), "Recall"],
+    score.confusion.map((row, label) => {
+      const total = row.reduce((sum, count) => sum + count);
+      const cells = row.map((count, predicted) => h("td", {
+        class: label === predicted ? "right" : "wrong",
+        style: { "--heat": count && 0.04 + 0.5 * Math.sqrt(count / total) },
+      }, count === 0 ? "·" : h("button", {
+        "aria-label": `${count} of ${classes[label].name} taken for ${classes[predicted].name}`,
+        onclick: () => open(label, predicted),
+      }, commas(count))));
+      return [classTag(classes, label), ...cells, total ? percent(row[label] / total) : "–"];
+    }), "heat matrix");
+}
+
+/** @param {string} title @param {Record<string, Tally>} tallies */
+function breakdown(title, tallies) {
+  return card(`Accuracy by ${title.toLowerCase()}`, "int8", table([title, "Frames", "Balanced accuracy"],
+    Object.entries(tallies).map(([name, { frames, balanced_accuracy: accuracy }]) =>
+      [name, commas(frames), measure(percent(accuracy), accuracy)]), "breakdown"));
+}
+
+/** @param {Findings} findings @param {NonNullable<Findings["exam"]>} exam */
+function headline({ contract }, { int8 }) {
+  const float = contract?.float_test_macro_accuracy ?? null;
+  const change = contract && float !== null && 100 * (contract.test_macro_accuracy - float);
+  return tiles([
+    ["Balanced accuracy, int8", percent(int8.balanced_accuracy), `95% interval: ${int8.interval.map((end) => percent(end)).join(" to ")}`],
+    ["As float", float === null ? "–" : percent(float), "before quantisation"],
+    ["Quantisation", typeof change === "number" ? `${change > 0 ? "+" : ""}${change.toFixed(1)}` : "–", "points of balanced accuracy"],
+    ["Judged on", commas(int8.frames), `${int8.part} frames`],
+  ]);
+}
+
+/** @param {Findings} findings @param {CellSource} source @returns {Child} */
+export function examCards(findings, source) {
+  const { exam, faults, project: { classes } } = findings;
+  const warnings = [faults.model, faults.exam, faults.gates].map((fault) => fault ? note("warn", fault) : null);
+  if (!exam) {
+    const built = findings.contract;
+    return [warnings, built && muted(`When it was built, its balanced accuracy was ${percent(built.test_macro_accuracy)} on the ${built.test_part} frames.`)];
+  }
+
+  const opened = h("div", { class: "region", id: "cell" });
+  /** @param {Precision} precision @param {Score | null} score */
+  const matrix = (precision, score) => score && card(`Confusion, ${precision}`, "a cell opens its frames",
+    confusion(score, classes, async (label, predicted) => {
+      const gallery = await source(precision, label, predicted);
+      const title = `“${classes[label].name}” taken for “${classes[predicted].name}”`;
+      fill(opened, gallery && card(title, precision, contactSheet(gallery, classes)));
+      opened.firstElementChild?.scrollIntoView({ block: "nearest" });
+    }));
+  const { int8 } = exam;
+  return [
+    warnings,
+    headline(findings, exam),
+    muted(int8.meaning),
+    int8.trained_on > 0 && note("warn", `The model was trained on ${commas(int8.trained_on)} of these frames, or on near copies, so the score is too high.`),
+    h("div", { class: "columns" }, matrix("int8", int8), matrix("float", exam.float)),
+    opened,
+    h("div", { class: "columns" }, breakdown("Person", int8.per_person), breakdown("Distance", int8.per_distance)),
+    int8.record_next.length > 0 && card("What would help", null, bullets(int8.record_next)),
+  ];
+}

@@ -1,0 +1,28 @@
+// Recorded frames, as pictures with their labels.
+import { classTag, commas, counted, h, muted, percent } from "./dom.js";
+
+/** @param {Frame} frame @param {ClassInfo[]} classes */
+function remark(frame, classes) {
+  if (frame.excluded) return h("small", {}, "excluded");
+  if (frame.predicted !== null && frame.predicted !== frame.label) {
+    return h("small", { class: "doubt" },
+      `${classes[frame.predicted]?.name}? ${percent(frame.scores[frame.predicted], 0)}`);
+  }
+  if (frame.doubt) return h("small", { class: "doubt" }, frame.distance_mm ? "no label" : "no hand");
+  return h("small", {}, frame.relabelled ? "relabelled" : frame.person);
+}
+
+/** @param {Frame} frame @param {ClassInfo[]} classes @param {Record<string, any>} props */
+export function thumbnail(frame, classes, props = {}) {
+  return h("figure", { class: frame.excluded ? "thumb excluded" : "thumb", title: frame.id ?? "simulated", ...props },
+    h("img", { src: frame.picture, alt: "", draggable: "false" }),
+    h("figcaption", {}, classTag(classes, frame.label), remark(frame, classes)));
+}
+
+/** @param {Gallery} gallery @param {ClassInfo[]} classes */
+export function contactSheet({ frames, total }, classes) {
+  return [
+    h("div", { class: "thumbs" }, frames.map((frame) => thumbnail(frame, classes))),
+    muted(frames.length < total ? `The first ${commas(frames.length)} of ${counted(total, "frame")}.` : counted(total, "frame")),
+  ];
+}

@@ -1,0 +1,20 @@
+// Starts, cancels and shows the commands that the server runs for us.
+import { post } from "./api.js";
+import { h, note } from "./dom.js";
+
+/**
+ * Starts the job, or cancels it.
+ * @param {Job["name"]} name @param {string} title @param {Job | null} job
+ */
+export function jobButton(name, title, job, kind = "") {
+  const isBusy = job?.state === "running";
+  return isBusy && job.name === name
+    ? h("button", { id: `job-${name}`, class: "busy", onclick: () => post("cancel") }, "Cancel")
+    : h("button", { id: `job-${name}`, class: kind, disabled: isBusy, onclick: () => post("job", { name }) }, title);
+}
+
+/** @param {Job["name"]} name @param {Job | null} job @returns {Child} */
+export function jobFailure(name, job) {
+  return job?.name === name && job.state === "failed" &&
+    note("bad", job.log.match(/^janken: ([^]*)/m)?.[1].trim() ?? `The ${name} failed.\n${job.log}`);
+}

@@ -1,0 +1,202 @@
+// What the server sends. A class is its index in the project's list.
+
+interface Findings {
+  project: Project;
+  stages: { name: string; stale: string }[];
+  faults: { stages?: string; gates?: string; model?: string; exam?: string; data?: string };
+  hil: Record<string, HilRun>;
+  data?: Data;
+  model?: Model;
+  contract?: { float_test_macro_accuracy: number | null; test_macro_accuracy: number; test_part: string };
+  exam?: { int8: Score & { part: string; meaning: string }; float: Score | null };
+}
+
+interface Project {
+  name: string;
+  version: string;
+  classes: ClassInfo[];
+  sensor: [number, number];
+  epochs: number | null;
+  simulates: boolean;
+}
+
+interface ClassInfo { name: string; key: string; is_none: boolean; pose: Pose | null }
+
+/** The joints of puppet.c by name, and `in_view`. */
+type Pose = Record<string, number | boolean>;
+
+interface Data {
+  frames: number;
+  bursts: number;
+  excluded: number;
+  simulated: number;
+  suspects: number;
+  edits: number;
+  coverage: Coverage;
+}
+
+interface CoverageRow { name: string; frames: number[]; enough: number }
+
+interface Coverage {
+  all: CoverageRow;
+  people: CoverageRow[];
+  distances: CoverageRow[];
+  next: { label: number | null; text: string }[];
+}
+
+interface Tally { frames: number; balanced_accuracy: number }
+
+/** As `janken eval --json` prints it. */
+interface Score extends Tally {
+  interval: [number, number];
+  trained_on: number;
+  confusion: number[][];
+  per_person: Record<string, Tally>;
+  per_distance: Record<string, Tally>;
+  record_next: string[];
+}
+
+interface Epoch {
+  epoch: number;
+  loss: number | null;
+  accuracy: number | null;
+  validation_loss: number | null;
+  validation_accuracy: number | null;
+}
+
+interface Layer {
+  name: string;
+  kernel: string;
+  shape: string;
+  macs: number;
+  parameter_bytes: number;
+  live_bytes: number;
+  arena_start: number;
+  arena_end: number;
+  last_layer: number;
+  scratch_start: number;
+  scratch_bytes: number;
+}
+
+interface Model {
+  layers: Layer[];
+  sha256: string;
+  flash_bytes: number;
+  arena_bytes: number;
+  ram_bytes: number;
+  macs: number;
+  input_start: number;
+  input_bytes: number;
+}
+
+interface HilRun { utc: string; frames: number; mismatches: number; largest_gap_steps: number; backend: string; model_sha256: string }
+
+interface Frame {
+  id: string | null;
+  person: string;
+  burst: string;
+  label: number | null;
+  predicted: number | null;
+  scores: number[];
+  distance_mm: number;
+  doubt: string | null;
+  excluded: boolean;
+  relabelled: boolean;
+  simulated: boolean;
+  picture: string;
+}
+
+interface Gallery {
+  total: number;
+  frames: Frame[];
+  bursts: { name: string; person: string; label: number | null }[];
+}
+
+interface Pixels { width: number; height: number; pixels: string }
+
+interface LiveFrame {
+  id: number;
+  received: number;
+  missed: number;
+  rate_hz: number | null;
+  depth: Pixels;
+  input?: Pixels;
+  distance_mm?: number;
+  result?: { scores: number[]; shown: number; held: number | null };
+}
+
+interface Bank {
+  state: string;
+  slot: "A" | "B" | null;
+  version?: number;
+  bytes?: number;
+  rejected?: { version: number; reason: string };
+}
+
+interface Board {
+  kind: string;
+  version: string;
+  emulated: boolean;
+  is_posable: boolean;
+  can_load: boolean;
+  load_fault: string;
+  has_model: boolean;
+  runs_our_model: boolean;
+  model_origin: string;
+  backend: string;
+  classes: string[];
+  slots: { has_key: boolean; app: Bank; model: Bank; data: Bank } | null;
+}
+
+interface Capture {
+  phase: "idle" | "countdown" | "recording";
+  label: number;
+  countdown_ms: number;
+  samples: number;
+  limit: number;
+  hint: string;
+  notice: string;
+}
+
+interface Live {
+  sequence: number;
+  state: "connecting" | "connected" | "waiting" | "lent" | "off";
+  fault: string;
+  port: string | null;
+  board: Board | null;
+  frame: LiveFrame | null;
+  capture: Capture;
+}
+
+interface Job {
+  name: "build" | "hil" | "profile";
+  state: "running" | "done" | "failed" | "cancelled";
+  log: string;
+  result?: { layers?: { instructions: number }[] };
+}
+
+interface Status { revision: number; is_behind: boolean; fault: string; job: Job | null }
+
+type Precision = "int8" | "float";
+
+interface ReportData {
+  findings: Findings;
+  history: Epoch[];
+  written_utc: string;
+  suspects?: Gallery;
+  cells?: Record<Precision, Record<string, Gallery>>;
+}
+
+// The page's own.
+
+type Child = Node | string | number | null | undefined | false | Child[];
+
+/** Made each time that it is opened, and told the state at once and at every change. */
+interface View {
+  root: HTMLElement;
+  onFindings?(findings: Findings): void;
+  onStatus?(status: Status): void;
+  onLive?(live: Live): void;
+  /** Returns whether it used the key. */
+  onKey?(key: string): boolean;
+}

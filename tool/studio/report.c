@@ -1,0 +1,113 @@
+#include "studio/report.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "studio/assets.h"
+#include "studio/gallery.h"
+#include "studio/picture.h"
+
+enum {
+    SUSPECTS = 24,
+    FRAMES_A_CELL = 12
+};
+
+/* Each after those that it imports. Their top-level names must all differ. */
+static const char *const modules[] = {"dom.js",  "charts.js", "frames.js", "coverage.js",
+                                      "exam.js", "costs.js",  "report.js"};
+
+/* One file cannot import, so the modules become one script, less their one-line imports. */
+static void join_modules(jk_bytes *script)
+{
+    for (size_t i = 0; i < JK_COUNT(modules); i++) {
+        for (const char *line = jk_asset_text(modules[i]); *line;) {
+            size_t length = strcspn(line, "\n");
+            if (!jk_text_starts(line, "import ")) {
+                jk_bytes_printf(script, "%.*s\n", (int)length, line);
+            }
+            line += length + (line[length] == '\n');
+        }
+    }
+}
+
+/* {"LABEL,PREDICTED": Gallery} */
+static json_t *cells_json(const jk_evaluation *evaluation)
+{
+    json_t *cells = json_object();
+    for (size_t i = 0; i < evaluation->count; i++) {
+        size_t label = (size_t)evaluation->verdicts[i].sample->label;
+        size_t predicted = (size_t)evaluation->verdicts[i].predicted;
+        char *key = jk_text_format("%zu,%zu", label, predicted);
+        if (!json_object_get(cells, key)) {
+            json_object_set_new(cells, key,
+                                jk_gallery_of_cell(evaluation, label, predicted, FRAMES_A_CELL));
+        }
+        free(key);
+    }
+    return cells;
+}
+
+static json_t *report_json(const jk_findings *findings, const char *folder)
+{
+    json_t *report = json_pack("{so so ss}", "findings", json_deep_copy(findings->json), "history",
+                               jk_findings_history(folder), "written_utc", jk_clock_utc().text);
+    if (findings->census) {
+        const jk_gallery_query query = {.only_suspects = true, .limit = SUSPECTS};
+        json_object_set_new(report, "suspects", jk_gallery_of_census(findings->census, &query));
+    }
+    const jk_comparison *exam = findings->comparison;
+    if (exam) {
+        json_object_set_new(report, "cells",
+                            json_pack("{so so}", "int8", cells_json(&exam->int8.evaluation),
+                                      "float", cells_json(&exam->as_float)));
+    }
+    return report;
+}
+
+/* These characters occur in JSON only within strings, and without them no name can be markup. */
+static void append_inert_json(jk_bytes *html, const json_t *value)
+{
+    char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    for (const char *at = text; at && *at; at++) {
+        if (strchr("<>&", *at)) {
+            jk_bytes_printf(html, "\\u%04x", (unsigned)*at);
+        } else {
+            jk_bytes_append(html, at, 1);
+        }
+    }
+    free(text);
+}
+
+static void allow_only(jk_bytes *html, const char *directive, const char *text)
+{
+    jk_digest digest = jk_sha256(text, strlen(text));
+    jk_bytes_printf(html, "; %s 'sha256-", directive);
+    jk_bytes_append_base64(html, digest.bytes, sizeof digest.bytes);
+    jk_bytes_printf(html, "'");
+}
+
+void jk_report_render(jk_bytes *html, const jk_findings *findings, const char *folder)
+{
+    jk_bytes script = {0};
+    join_modules(&script);
+    const char *style = jk_asset_text("style.css");
+    json_t *report = report_json(findings, folder);
+
+    jk_bytes_printf(html, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+                          "<meta http-equiv=\"Content-Security-Policy\" "
+                          "content=\"default-src 'none'; img-src data:");
+    allow_only(html, "style-src", style);
+    allow_only(html, "script-src", jk_bytes_text(&script));
+    jk_bytes_printf(html,
+                    "\">\n<meta name=\"viewport\" content=\"width=device-width\">\n"
+                    "<title>janken report</title>\n<style>%s</style>\n"
+                    "<main class=\"report\"><noscript>This report draws itself with a script. "
+                    "Open it in a browser.</noscript></main>\n"
+                    "<script type=\"application/json\" id=\"report\">",
+                    style);
+    append_inert_json(html, report);
+    jk_bytes_printf(html, "</script>\n<script type=\"module\">%s</script>\n</html>\n",
+                    jk_bytes_text(&script));
+    json_decref(report);
+    jk_bytes_free(&script);
+}

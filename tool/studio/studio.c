@@ -1,0 +1,65 @@
+#include "studio/studio.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "board/terminal.h"
+#include "studio/api.h"
+
+enum {
+    TEND_MS = 100
+};
+
+struct jk_studio {
+    jk_api api;
+    jk_http *http;
+};
+
+/* The server goes first, since its handlers wait on the others. */
+static void stop(jk_studio *studio)
+{
+    jk_http_stop(studio->http);
+    jk_job_close(&studio->api.job);
+    jk_station_stop(studio->api.station);
+    jk_library_stop(studio->api.library);
+    free(studio);
+}
+
+jk_studio *jk_studio_start(const jk_studio_options *options, jk_error *error)
+{
+    jk_studio *studio = jk_alloc(1, sizeof *studio);
+    jk_station *station = jk_station_start(options->folder, options->board_port, options->scene);
+    studio->api = (jk_api){
+        .folder = options->folder,
+        .library = jk_library_start(options->folder),
+        .station = station,
+        .job = {.folder = options->folder, .station = station, .lock = PTHREAD_MUTEX_INITIALIZER},
+    };
+    bool is_chosen = options->listen_port >= 0;
+    uint16_t port = is_chosen ? (uint16_t)options->listen_port : JK_STUDIO_USUAL_PORT;
+    studio->http = jk_http_start(port, jk_api_answer, &studio->api, error);
+    if (!studio->http && !is_chosen) {
+        studio->http = jk_http_start(0, jk_api_answer, &studio->api, error);
+    }
+    if (!studio->http) {
+        stop(studio);
+        return NULL;
+    }
+    return studio;
+}
+
+jk_phrase jk_studio_url(const jk_studio *studio)
+{
+    jk_phrase url;
+    snprintf(url.text, sizeof url.text, "http://127.0.0.1:%u/", jk_http_port(studio->http));
+    return url;
+}
+
+void jk_studio_serve(jk_studio *studio)
+{
+    while (!jk_stop_is_requested()) {
+        jk_job_tend(&studio->api.job);
+        jk_clock_sleep_ms(TEND_MS);
+    }
+    stop(studio);
+}

@@ -1,0 +1,31 @@
+/* The studio: one page, served from the executable, that shows a project and its board.
+ *
+ *     page/ <-- http --> api --> library --> findings   what the project holds
+ *                            --> station --> rig, booth, puppet   the board, and capture
+ *                            --> job                    build and hil, as child processes
+ */
+#ifndef JK_STUDIO_STUDIO_H
+#define JK_STUDIO_STUDIO_H
+
+#include "board/scenes.h"
+
+#define JK_STUDIO_USUAL_PORT 8642
+
+typedef struct {
+    const char *folder;
+    int listen_port;        /* 0 for any; -1 for the usual one if it is free, or else any */
+    const char *board_port; /* as for jk_board_connect */
+    jk_scene_choice scene;
+} jk_studio_options;
+
+typedef struct jk_studio jk_studio;
+
+/* Borrows the options' texts. A board that is missing is no failure: the page says so. */
+jk_studio *jk_studio_start(const jk_studio_options *options, jk_error *error);
+
+jk_phrase jk_studio_url(const jk_studio *studio);
+
+/* Serves until a stop signal comes (see board/terminal.h), and then frees the studio. */
+void jk_studio_serve(jk_studio *studio);
+
+#endif
