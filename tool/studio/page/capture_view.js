@@ -34,7 +34,11 @@ export function captureView(findings) {
     id: "person", list: "people", placeholder: "Who is in front of the sensor?", autocomplete: "off",
     value: sessionStorage.getItem("person") ?? "",
     oninput: () => sessionStorage.setItem("person", person.value),
-    onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && record.focus(),
+    onkeydown(/** @type {KeyboardEvent} */ event) {
+      if (event.key !== "Enter") return;
+      event.preventDefault(); // or the same stroke would press the button
+      record.focus();
+    },
   });
   const recordTitle = h("span");
   const record = h("button", { id: "record", class: "primary", onclick: toggle }, recordTitle, h("kbd", {}, "space"));
