@@ -69,4 +69,4 @@ static void add_seeds(fuzz_seeds *seeds)
     fuzz_add_copy(seeds, model->bytes, model->size_bytes);
 }
 
-const fuzz_target fuzz_target_jkm = {run, add_seeds, 3000};
+const fuzz_target fuzz_target_jkm = {run, add_seeds, 30000};

@@ -29,4 +29,4 @@ static bool run(uint8_t *data, size_t size)
     return true;
 }
 
-const fuzz_target fuzz_target_npu = {run, NULL, 1500};
+const fuzz_target fuzz_target_npu = {run, NULL, 5000};

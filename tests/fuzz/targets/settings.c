@@ -39,4 +39,4 @@ static void add_seeds(fuzz_seeds *seeds)
     fuzz_add(seeds, fuzz_sample("project-1/janken.json"));
 }
 
-const fuzz_target fuzz_target_settings = {run, add_seeds, 1500};
+const fuzz_target fuzz_target_settings = {run, add_seeds, 5000};

@@ -46,4 +46,4 @@ static void add_seeds(fuzz_seeds *seeds)
     fuzz_add(seeds, sample);
 }
 
-const fuzz_target fuzz_target_task = {run, add_seeds, 3000};
+const fuzz_target fuzz_target_task = {run, add_seeds, 20000};

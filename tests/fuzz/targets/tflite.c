@@ -24,4 +24,4 @@ static void add_seeds(fuzz_seeds *seeds)
     fuzz_add(seeds, fuzz_sample("update/model.tflite"));
 }
 
-const fuzz_target fuzz_target_tflite = {run, add_seeds, 3000};
+const fuzz_target fuzz_target_tflite = {run, add_seeds, 30000};
