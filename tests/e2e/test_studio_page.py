@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from projects import configure, draw
+from projects import TINY_NETWORK, configure, draw
 from studio import open_browser, open_page, open_studio
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -87,13 +87,13 @@ def oddly_named(janken_fast, tmp_path_factory):
     place, random = tmp_path_factory.mktemp("names"), np.random.default_rng(0)
     shapes = {"none": "none", MARKUP: "disc", "__proto__": "bar"}
     janken_fast("init", place / "project", "--classes", ",".join(shapes), "--recipe", "classic")
-    configure(place / "project", train={"epochs": 1}, gates={"quantization_loss": 1})
-    for person in [PERSON, "b", "c"]:
-        for label, shape in shapes.items():
-            (folder := place / "in" / person / label).mkdir(parents=True)
-            np.save(folder / "frames.npy", [draw(shape, random) for _ in range(4)])
+    configure(place / "project", network=TINY_NETWORK, gates={"quantization_loss": 1})
     project = janken_fast.within(place / "project")
-    project("import", place / "in")
+    for number, person in enumerate([PERSON, "b", "c"]):
+        for label, shape in shapes.items():
+            (folder := place / str(number) / label).mkdir(parents=True)
+            np.save(folder / "frames.npy", [draw(shape, random) for _ in range(20)])
+        project("import", place / str(number), "--person", person)
     project("build")
     return place / "project"
 
