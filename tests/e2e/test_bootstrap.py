@@ -119,13 +119,15 @@ def test_only_a_model_that_fits_goes_with_the_app(janken, janken_fast, project, 
     small_model(janken_fast, project)
     assert app_bytes() > bare
 
-    layers = [{"type": "flatten"}, {"type": "dense", "units": 96}, {"type": "dense"}]
     large = shapes_project(janken_fast, tmp_path)
-    configure(large, network={"layers": layers}, train={"epochs": 1}, gates={"accuracy": 0})
-    janken_fast.within(large)("build")
-    shutil.copy(large / "build/model.jkm", project / "build")
-    assert "was left out" in janken.within(project)("bootstrap", "--dry-run").stderr
-    assert app_bytes() == bare
+    for units, advice in (96, "janken package model"), (440, "1344 and 176 KiB"):
+        layers = [{"type": "flatten"}, {"type": "dense", "units": units}, {"type": "dense"}]
+        configure(large, network={"layers": layers}, train={"epochs": 1}, gates={"accuracy": 0})
+        janken_fast.within(large)("build")
+        shutil.copy(large / "build/model.jkm", project / "build")
+        warning = janken.within(project)("bootstrap", "--dry-run").stderr
+        assert "was left out" in warning and advice in warning
+        assert app_bytes() == bare
 
 
 def test_an_error_stops_it_even_with_exit_status_0(bootstrap, board):

@@ -273,7 +273,44 @@ def test_weights_can_stay_in_flash(janken, project, generate):
     assert not list(project.glob("build/npu/*AXISRAM6*"))
     writes = janken.within(project).json("bootstrap", "--weights-only", "--dry-run")["writes"]
     assert [(write["address"], write["bytes"]) for write in writes] == [(0x71000000, 4096)]
-    generate("--weights", "flash", "--force", fault="large", warning="the board's 256 KiB")
+
+
+def spare_kib(folder):
+    binding = (folder / "janken_network.c").read_text()
+    return int(re.search(r"\.spare_bytes = (\d+)", binding)[1]) / 1024
+
+
+def test_weights_in_flash_leave_three_banks_to_the_model(project, generate):
+    folder = project / "build/npu"
+    generate()
+    assert spare_kib(folder) == 448
+    generate("--weights", "flash", fault="large")
+    assert spare_kib(folder) == 1344
+    (pools,) = folder.glob("*.mpool")
+    offered = json.loads(pools.read_text())["memory"]["mempools"]
+    assert [(pool["offset"]["value"], pool["size"]["value"]) for pool in offered] == [
+        ("0x24200000", "272"),
+        ("0x71000000", "49152"),
+    ]
+    generate("--weights", "flash", "--force", fault="too large", warning="the board's 1344 KiB")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kib"),
+    [
+        ("offset=0x34200000", "offset=0x34200400", 0),  # an unused pool that reaches into SRAM4
+        ("(0x342e0000UL + 32)", "(0x34280000UL + 0)", 64),  # an access outside every pool
+        ("", "", 448),
+    ],
+)
+def test_the_model_gets_nothing_that_a_network_may_touch(janken, built, tmp_path, old, new, kib):
+    contract = json.loads((built / "build/model_contract.json").read_text())
+    network = replace(ST_DEFAULT, input=contract["input"], output=contract["output"])
+    source = network.write(tmp_path / "st") / "network.c"
+    source.write_text(source.read_text().replace(old, new))
+    model = built / "build/model.tflite"
+    janken("npu", "relocate", source, "-o", tmp_path / "moved", "--contract", model)
+    assert spare_kib(tmp_path / "moved") == kib
 
 
 @pytest.mark.parametrize(

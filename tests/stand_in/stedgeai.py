@@ -138,7 +138,7 @@ class Network:
 
 def network_for(pools, contract):
     constant = next(pool for pool in pools if "constants_preferred" in pool["prop"])
-    scratch = next(pool for pool in pools if pool["name"] == "npuRAM5")
+    scratch = next(pool for pool in pools if pool is not constant)
     return Network(
         activations=int(scratch["offset"]["value"], 16),
         weights=int(constant["offset"]["value"], 16),
@@ -169,7 +169,9 @@ def main():
     if fault == "software":
         network.epochs += (("pure_sw", "Conv"),)
     if fault == "large":
-        network.weights_bytes = 300000
+        network.weights_bytes = 1 << 20
+    if fault == "too large":
+        network.weights_bytes = 1344 * 1024 + 1
     network.write(output)
     if fault == "cpu code":
         (output / "network.c").write_text("ai_i32 ai_network_run(ai_handle network);\n")

@@ -25,6 +25,31 @@ const jk_npu_pool *jk_npu_weights_pool(const jk_npu_network *network, jk_error *
     return count == 1 ? found : NULL;
 }
 
+static uint64_t spare_below(uint64_t spare_bytes, jk_npu_range taken)
+{
+    if (!jk_npu_ranges_overlap(taken, (jk_npu_range){JK_N6_MODEL_BANKS, spare_bytes})) {
+        return spare_bytes;
+    }
+    return JK_MAX(taken.address, JK_N6_MODEL_BANKS) - JK_N6_MODEL_BANKS;
+}
+
+/* How much of the model's banks the network leaves alone. A pool counts whole, even if it is said
+ * to be unused: the epoch controller's blobs hide what they touch. */
+static uint64_t count_spare_bytes(const jk_npu_network *network)
+{
+    uint64_t spare = JK_N6_MODEL_BANKS_BYTES;
+    for (size_t i = 0; i < network->pool_count; i++) {
+        spare = network->pools[i].merged ? spare : spare_below(spare, network->pools[i].range);
+    }
+    for (size_t i = 0; i < network->buffer_count; i++) {
+        spare = spare_below(spare, network->buffers[i].range);
+    }
+    for (size_t i = 0; i < network->access_count; i++) {
+        spare = spare_below(spare, network->accesses[i].range);
+    }
+    return spare;
+}
+
 static void append_bytes(jk_bytes *text, const uint8_t *data, size_t size, const char *indent)
 {
     for (size_t i = 0; i < size; i++) {
@@ -66,17 +91,20 @@ static void append_binding(jk_bytes *text, const jk_npu_network *network, const 
     append_region(text, "input", jk_npu_find_buffer(network, JK_NPU_INPUT, 0)->range);
     append_region(text, "output", jk_npu_find_buffer(network, JK_NPU_OUTPUT, 0)->range);
     append_region(text, "weights", (jk_npu_range){pool->range.address, weights->size});
-    jk_bytes_printf(text,
-                    "    .weights_crc32 = 0x%08" PRIX32 ",\n    .embedded_weights = %s,\n};\n",
+    jk_bytes_printf(text, "    .weights_crc32 = 0x%08" PRIX32 ",\n    .embedded_weights = %s,\n",
                     jk_crc32(0, weights->data, weights->size), embedded ? "weights" : "NULL");
+    jk_bytes_printf(text, "    .spare_bytes = %" PRIu64 ",\n};\n", count_spare_bytes(network));
 }
 
-static void warn_of_size(const jk_npu_pool *pool, size_t weights_bytes)
+static void warn_of_size(const jk_npu_network *network, const jk_npu_pool *pool,
+                         size_t weights_bytes)
 {
-    if (weights_bytes > JK_N6_MODEL_BYTES) {
+    uint64_t spare_bytes = count_spare_bytes(network);
+    int capacity_bytes = (int)JK_MAX(spare_bytes, JK_N6_MODEL_BYTES);
+    if (weights_bytes > (size_t)capacity_bytes) {
         jk_warn("With %s bytes of weights, this model's .jkm is unlikely to fit the board's %d "
                 "KiB, and the NPU runs only the active model. Use a smaller network.",
-                jk_commas(weights_bytes).text, JK_N6_MODEL_BYTES / 1024);
+                jk_commas(weights_bytes).text, capacity_bytes / 1024);
     } else if (pool->range.address < JK_N6_FLASH &&
                weights_bytes > JK_NPU_COMFORTABLE_WEIGHTS_BYTES) {
         jk_warn("%s bytes of weights may not leave room for the rest of a %d KiB image. If it "
@@ -95,7 +123,7 @@ bool jk_npu_embed(const char *folder, const jk_npu_network *network,
                                JK_N6_FLASH_END - JK_N6_FLASH_WEIGHTS, error)) {
         return false;
     }
-    warn_of_size(pool, weights.size);
+    warn_of_size(network, pool, weights.size);
     append_binding(&text, network, pool, &weights, contract);
     bool ok =
         jk_file_write(jk_path_join(folder, JK_NPU_BINDING_FILE).text, text.data, text.size, error);

@@ -1,5 +1,6 @@
 /* The C file that binds a network to the stm32n6 board: its weights, where its input and output
- * lie, and the hash of the .tflite that it came from. */
+ * lie, the memory that it leaves for the active model, and the hash of the .tflite that it came
+ * from. */
 #ifndef JK_NPU_EMBED_H
 #define JK_NPU_EMBED_H
 

@@ -63,16 +63,21 @@ static void drop_if_too_large(jk_bytes *bundle, const char *path)
 {
     jk_bundle needs;
     (void)jk_bundle_decode(&needs, bundle->data);
-    if (needs.model_bytes > JK_N6_MODEL_BYTES || needs.arena_bytes > JK_N6_CPU_WINDOW_BYTES) {
+    if (needs.model_bytes > JK_N6_MODEL_BANKS_BYTES || needs.arena_bytes > JK_N6_CPU_WINDOW_BYTES) {
         jk_warn("%s: was left out. It has %s bytes and needs an arena of %s, and the board has %d "
                 "and %d KiB. Use a smaller network.",
                 path, jk_commas(needs.model_bytes).text, jk_commas(needs.arena_bytes).text,
-                JK_N6_MODEL_BYTES / 1024, JK_N6_CPU_WINDOW_BYTES / 1024);
+                JK_N6_MODEL_BANKS_BYTES / 1024, JK_N6_CPU_WINDOW_BYTES / 1024);
+        jk_bytes_free(bundle);
+    } else if (needs.model_bytes > JK_N6_MODEL_BYTES) {
+        jk_warn("%s: was left out. It has %s bytes, and the factory application carries up to %d "
+                "KiB. Send it afterwards, with `janken load` or `janken package model`.",
+                path, jk_commas(needs.model_bytes).text, JK_N6_MODEL_BYTES / 1024);
         jk_bytes_free(bundle);
     }
 }
 
-/* Leaves `bundle` empty if the project has no model that the board can run. */
+/* Leaves `bundle` empty if the project has no model that can go with the application. */
 static bool read_model(jk_bytes *bundle, const jk_project *project, jk_error *error)
 {
     jk_path path = jk_project_path(project, JK_MODEL_FILE);

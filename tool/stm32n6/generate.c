@@ -71,7 +71,7 @@ static bool run_compiler(const job *work, jk_error *error)
                      log.text,
                      work->settings->weights == JK_WEIGHTS_IN_IMAGE
                          ? " If the weights do not fit, add --weights flash."
-                         : "",
+                         : " If the activations do not fit SRAM3, use a smaller network.",
                      last_words);
         free(last_words);
     }

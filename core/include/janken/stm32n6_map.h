@@ -35,7 +35,7 @@
 #define JK_N6_APP_IMAGE_BYTES 0x80000
 #define JK_N6_APP_RAM 0x24180000
 #define JK_N6_APP_RAM_BYTES 0x80000
-#define JK_N6_MODEL_BYTES 0x40000 /* of that, for the active .jkm */
+#define JK_N6_MODEL_BYTES 0x40000 /* of that, for the active .jkm if no bank is spare */
 #define JK_N6_FSBL_IMAGE 0x34180000
 #define JK_N6_FSBL_IMAGE_BYTES 0x40000
 #define JK_N6_FSBL_RAM 0x341C0000
@@ -46,6 +46,11 @@
 #define JK_N6_CPU_WINDOW_BYTES 0x2C000
 #define JK_N6_NPU_ACTIVATIONS JK_N6_SRAM5
 #define JK_N6_NPU_WEIGHTS JK_N6_SRAM6
+
+/* The active .jkm gets as much of SRAM4 to SRAM6 as lies below the NPU's network. One with weights
+ * in flash leaves it all, by keeping to the rest of SRAM3. */
+#define JK_N6_MODEL_BANKS JK_N6_SRAM4
+#define JK_N6_MODEL_BANKS_BYTES 0x150000
 
 /* The Nucleo's NOR flash. Below the weights it is Secure's, and janken/flash.h lays it out. */
 #define JK_N6_FLASH 0x70000000

@@ -4,6 +4,7 @@
 
 #include "boards/stm32n6/port.h"
 #include "janken/crc.h"
+#include "janken/stm32n6_map.h"
 
 static const jk_n6_npu *driver;
 static bool is_sound;
@@ -65,4 +66,11 @@ const jk_accelerator *jk_n6_accelerator_start(const jk_n6_npu *npu)
     driver = npu;
     is_sound = jk_crc32(0, weights.start, weights.size) == network->weights_crc32;
     return &accelerator;
+}
+
+jk_region jk_n6_model_memory(const jk_n6_npu *npu, jk_region fallback)
+{
+    jk_region banks = {(uint8_t *)JK_N6_MODEL_BANKS,
+                       npu ? npu->network->spare_bytes : JK_N6_MODEL_BANKS_BYTES};
+    return banks.size > fallback.size ? banks : fallback;
 }

@@ -10,4 +10,8 @@
  * and Helium runs. `npu` is kept. */
 const jk_accelerator *jk_n6_accelerator_start(const jk_n6_npu *npu);
 
+/* Where the active model goes: the banks that the network leaves alone, or `fallback` if that is
+ * larger. `npu` is NULL in an application without a network. */
+jk_region jk_n6_model_memory(const jk_n6_npu *npu, jk_region fallback);
+
 #endif

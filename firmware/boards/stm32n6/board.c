@@ -97,12 +97,13 @@ static void run_sensor(void)
         .raw_format = JK_RAW_VL53L9,
         .sensor_width = JK_VL53L9_WIDTH,
         .sensor_height = JK_VL53L9_HEIGHT,
-        .model = {model, sizeof model},
         .arena = {arena, sizeof arena},
         .exchange = {exchange, sizeof exchange},
     };
+    const jk_n6_npu *npu = &jk_n6_ll_aton;
+    board.model = jk_n6_model_memory(npu, (jk_region){model, sizeof model});
     board.calibration = jk_n6_ranging_start();
-    board.accelerator = &jk_n6_ll_aton ? jk_n6_accelerator_start(&jk_n6_ll_aton) : NULL;
+    board.accelerator = npu ? jk_n6_accelerator_start(npu) : NULL;
     jk_app_start(&board);
     jk_n6_usb_start();
     for (size_t i = 0; i < sizeof threads / sizeof threads[0]; i++) {

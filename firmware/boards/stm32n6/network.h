@@ -10,6 +10,7 @@ typedef struct {
     jk_region input, output, weights;
     uint32_t weights_crc32;
     const uint8_t *embedded_weights; /* to be copied to `weights`; NULL if those are in flash */
+    uint32_t spare_bytes;            /* from JK_N6_MODEL_BANKS on, which it never touches */
 } jk_n6_network;
 
 extern const jk_n6_network jk_n6_generated_network;

@@ -323,6 +323,25 @@ static void an_npu_that_hangs_is_given_up(void **state)
     assert_false(npu->serves(its_model));
 }
 
+static void the_model_gets_the_banks_that_the_network_spares(void **state)
+{
+    (void)state;
+    const jk_region fallback = {cached, JK_N6_MODEL_BYTES};
+    jk_region memory = jk_n6_model_memory(NULL, fallback);
+    assert_int_equal((uintptr_t)memory.start, JK_N6_SRAM4);
+    assert_int_equal(memory.size, JK_N6_SRAM_END - JK_N6_SRAM4);
+
+    jk_n6_network network = {.spare_bytes = JK_N6_NPU_BANK_BYTES};
+    const jk_n6_npu npu = {.network = &network};
+    memory = jk_n6_model_memory(&npu, fallback);
+    assert_int_equal((uintptr_t)memory.start, JK_N6_SRAM4);
+    assert_int_equal(memory.size, JK_N6_NPU_ACTIVATIONS - JK_N6_SRAM4);
+
+    network.spare_bytes = JK_N6_MODEL_BYTES - 1;
+    memory = jk_n6_model_memory(&npu, fallback);
+    assert_true(memory.start == fallback.start && memory.size == fallback.size);
+}
+
 /* The FSBL ---------------------------------------------------------------------------------- */
 
 static void a_staged_application_runs_once_and_only_if_whole(void **state)
@@ -364,6 +383,7 @@ int main(void)
         cmocka_unit_test(the_npu_serves_its_own_model_through_the_cache),
         cmocka_unit_test(weights_in_flash_are_checked_and_hold_off_updates),
         cmocka_unit_test(an_npu_that_hangs_is_given_up),
+        cmocka_unit_test(the_model_gets_the_banks_that_the_network_spares),
         cmocka_unit_test(a_staged_application_runs_once_and_only_if_whole),
         cmocka_unit_test(the_memory_map_agrees_with_the_update_logic),
     };
