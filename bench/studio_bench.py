@@ -33,7 +33,7 @@ def keep_up(report: Report, project: Janken, browser: Browser, seconds: int) -> 
         open_studio(project, "--port", "host", "--rate", RATE_HZ) as studio,
         open_page(browser, studio.url) as page,
     ):
-        expect(page.locator("#decision")).to_have_text("rock")
+        expect(page.locator("#rate")).to_contain_text("Hz")
         before = studio.live()["frame"]
         shown = page.evaluate(COUNT_PICTURES, seconds)
         after = studio.live()["frame"]
