@@ -117,9 +117,11 @@ static int count_joined(const jk_grid *grid, int32_t index, bool taken)
 static int32_t nearest_seed(const jk_grid *grid, int32_t limit_mm)
 {
     int32_t seed = 0;
-    for (int32_t index = JK_GRID_STRIDE; index < (grid->height + 1) * JK_GRID_STRIDE; index++) {
-        if (grid->cells[index] < limit_mm && count_joined(grid, index, false) >= 2) {
-            limit_mm = grid->cells[index];
+    const uint16_t *cells = grid->cells;
+    int32_t end = (grid->height + 1) * JK_GRID_STRIDE;
+    for (int32_t index = JK_GRID_STRIDE; index < end; index++) {
+        if (cells[index] < limit_mm && count_joined(grid, index, false) >= 2) {
+            limit_mm = cells[index];
             seed = index;
         }
     }

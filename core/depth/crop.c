@@ -64,10 +64,15 @@ static inline bool is_subject(shading shade, int32_t mm)
     return (uint32_t)(mm - shade.front_mm) < (uint32_t)(shade.back_mm - shade.front_mm);
 }
 
+static inline bool is_dropout(uint16_t mm)
+{
+    return (uint16_t)(mm + 1) <= 1; /* JK_NO_RETURN or 0, in one comparison */
+}
+
 static inline uint8_t level_of(shading shade, int32_t mm)
 {
-    return (uint8_t)jk_clamp_i32(BACK_LEVEL + ((shade.back_mm - mm) * shade.gain_q16 >> 16), 0,
-                                 UINT8_MAX);
+    return (uint8_t)jk_min_i32(BACK_LEVEL + ((shade.back_mm - mm) * shade.gain_q16 >> 16),
+                               UINT8_MAX);
 }
 
 /* A zone with no return is filled only where the subject lies on three sides of it. With two, the
@@ -97,25 +102,38 @@ static shading shading_at(const jk_preprocess *settings, int32_t distance_mm)
     };
 }
 
+static void shade_row(uint8_t *restrict levels, const uint16_t *restrict zones_mm, int32_t width,
+                      shading shade)
+{
+    for (int32_t x = 0; x < width; x++) {
+        levels[x] = is_subject(shade, zones_mm[x]) ? level_of(shade, zones_mm[x]) : 0;
+    }
+}
+
+/* A pass of its own, which leaves the one above simple enough to become vector code. */
+__attribute__((noinline)) static void fill_row(uint8_t *restrict levels,
+                                               const uint16_t *restrict zones_mm, int32_t width,
+                                               const shading *shade)
+{
+    for (int32_t x = 1; x < width - 1; x++) {
+        if (is_dropout(zones_mm[x])) {
+            levels[x] = fill_dropout(*shade, zones_mm + x, width);
+        }
+    }
+}
+
+/* Shades only the rows from `top` up to `bottom`. */
 static plane shade_frame(shading shade, const jk_sensor *sensor, const uint16_t *frame_mm,
-                         void *scratch)
+                         int32_t top, int32_t bottom, void *scratch)
 {
     int32_t width = sensor->width, height = sensor->height;
     plane shaded = {scratch, width + 2, height + 2};
     memset(shaded.levels, UNSEEN_LEVEL, jk_hand_crop_scratch_bytes(sensor));
-    for (int32_t y = 0; y < height; y++) {
-        const uint16_t *restrict in = frame_mm + y * width;
-        uint8_t *restrict out = shaded.levels + (y + 1) * shaded.stride + 1;
-        uint32_t fillable = y > 0 && y < height - 1 ? (uint32_t)width - 2 : 0; /* not the edge */
-        for (int32_t x = 0; x < width; x++) {
-            uint8_t level = 0;
-            if (is_subject(shade, in[x])) {
-                level = level_of(shade, in[x]);
-            } else if ((uint16_t)(in[x] + 1) <= 1 &&
-                       (uint32_t)(x - 1) < fillable) { /* JK_NO_RETURN or 0 */
-                level = fill_dropout(shade, in + x, width);
-            }
-            out[x] = level;
+    for (int32_t y = jk_max_i32(top, 0); y < jk_min_i32(bottom, height); y++) {
+        uint8_t *levels = shaded.levels + (y + 1) * shaded.stride + 1;
+        shade_row(levels, frame_mm + y * width, width, shade);
+        if (y > 0 && y < height - 1) {
+            fill_row(levels, frame_mm + y * width, width, &shade);
         }
     }
     return shaded;
@@ -139,14 +157,18 @@ static uint8_t sample(plane shaded, int32_t x_q16, int32_t y_q16)
 void jk_hand_crop(const jk_preprocess *settings, const jk_sensor *sensor, const uint16_t *frame_mm,
                   const jk_window *window, const jk_image *image, void *scratch)
 {
-    plane shaded =
-        shade_frame(shading_at(settings, window->distance_mm), sensor, frame_mm, scratch);
+
     int32_t width = settings->width, height = settings->height;
     int32_t right_x = window->right_x, right_y = window->right_y;
     int32_t first_x = window->centre_x + ONE_Q16 / 2 -
                       ((width - 1) * right_x + (height - 1) * window->down_x) / 2;
     int32_t first_y = window->centre_y + ONE_Q16 / 2 -
                       ((width - 1) * right_y + (height - 1) * window->down_y) / 2;
+    int32_t middle_row = window->centre_y / ONE_Q16;
+    int32_t reach =
+        (width * jk_abs_i32(right_y) + height * jk_abs_i32(window->down_y)) / (2 * ONE_Q16) + 2;
+    plane shaded = shade_frame(shading_at(settings, window->distance_mm), sensor, frame_mm,
+                               middle_row - reach, middle_row + reach + 1, scratch);
     uint8_t flip = jk_image_flip(image);
     for (int32_t row = 0; row < height; row++) {
         uint8_t *out = image->pixels + (size_t)row * image->row_stride_bytes;
