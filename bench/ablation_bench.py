@@ -11,7 +11,10 @@ CHANGES: dict[str, dict] = {
     "nothing changed": {},
     "nothing changed, another seed": {"seed": 658},
     "no other postures in none": {"synth": {"other_posture_share": 0}},
-    "classic preprocessing": {"preprocess": {"kind": "classic", "band_mm": 160}},
+    "classic preprocessing": {
+        "recipe": "classic",
+        "preprocess": {"kind": "classic", "band_mm": 160},
+    },
     "window not turned": {"preprocess": {"align": False}},
     "window not jittered": {"augment": STILL},
     "2,000 distinct frames": {"synth": {"frames": 2000}},
