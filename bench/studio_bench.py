@@ -45,7 +45,9 @@ def keep_up(report: Report, project: Janken, browser: Browser, seconds: int) -> 
 
 def choose_person(page: Page, frames: int) -> None:
     page.get_by_label("person").select_option("person3")
-    expect(page.locator(".pager")).to_contain_text(f"of {frames // 10:,}")
+    # expect() looks ever more rarely, which would be timed too.
+    has_text = "text => document.querySelector('.pager')?.innerText.includes(text)"
+    page.wait_for_function(has_text, arg=f"of {frames // 10:,}")
 
 
 def exclude_one(page: Page) -> None:
