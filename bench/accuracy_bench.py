@@ -40,6 +40,8 @@ def cost(report: Report) -> None:
         wall_s, after = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
         report.at_most("build on hands", wall_s, 60, "s")
         report.figure("build on hands, CPU", sum(after[:2]) - sum(before[:2]), "s")
+        rerun = project.run.json("build")["ran"]
+        report.at_most("build with nothing changed", len(rerun), 0, "stages")
         facts = project.run.json("inspect", project.folder / "build" / "model.jkm")
         report.at_most("network", facts["macs"], 1_500_000, "MACs")
         layers = [layer for layer in facts["layers"] if layer["kernel"] in ["conv", "dense"]]
