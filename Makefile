@@ -1,4 +1,4 @@
-# A thin front for CMake. See README.md.
+# A thin front for CMake. docs/install.md and docs/architecture.md describe the targets.
 VENV ?= .venv
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
@@ -16,10 +16,15 @@ demo: all
 	@rm -rf build/demo
 	@build/janken demo build/demo $(if $(DATA),--data "$$DATA")
 
-install: all
+# Under sudo the checkout's owner does the build, or root's files would stop their next one. The
+# manifest is the one file that root does leave.
+install:
+	@$(if $(SUDO_USER),sudo -u '#'$$(stat -c %u .)) $(MAKE) --no-print-directory all
+	@rm -f build/install_manifest.txt
 	cmake --install build --prefix "$(PREFIX)"
 
 deb: all
+	@rm -f build/install_manifest.txt
 	cd build && cpack
 
 docs: all

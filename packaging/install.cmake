@@ -3,6 +3,10 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(here ${CMAKE_CURRENT_LIST_DIR})
 
+# Whatever the umask of whoever installs, everyone must be able to use the result.
+set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
 install(TARGETS janken)
 
 # The tool looks for its firmware in ../lib/janken, whatever the system calls its library folder.
@@ -34,9 +38,10 @@ install(FILES ${PROJECT_BINARY_DIR}/janken.pc DESTINATION ${CMAKE_INSTALL_LIBDIR
 
 # The tool writes its own man page, so a build for another processor goes without.
 if(NOT CMAKE_CROSSCOMPILING AND NOT JANKEN_SANITIZE)
-    add_custom_command(OUTPUT janken.1 COMMAND janken --manual=man > janken.1 DEPENDS janken)
-    add_custom_target(man_page ALL DEPENDS janken.1)
-    install(FILES ${PROJECT_BINARY_DIR}/janken.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    add_custom_command(OUTPUT janken.1.gz DEPENDS janken
+                       COMMAND janken --manual=man > janken.1 COMMAND gzip -9nf janken.1)
+    add_custom_target(man_page ALL DEPENDS janken.1.gz)
+    install(FILES ${PROJECT_BINARY_DIR}/janken.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 install(FILES ${here}/completion.bash RENAME janken
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -53,5 +58,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION embedded)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS qemu-system-arm)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, gcc-arm-none-eabi, gdb-multiarch")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_STRIP_FILES ON)
 include(CPack)

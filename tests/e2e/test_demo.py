@@ -29,3 +29,11 @@ def test_with_recordings_it_scores_those(janken, tmp_path):
     result = janken.json("demo", project, "--data", tmp_path / "recordings")
     assert (result["simulated"], result["frames"], result["mismatches"]) == (False, 36, 0)
     assert result["steps"]["import"]["added"] == 0
+
+
+def test_a_recipe_is_never_ignored_and_a_wrong_one_marks_no_folder(janken, tmp_path):
+    assert "hand" in janken("demo", tmp_path, "--recipe", "hands", status=2).stderr
+    janken("init", tmp_path)
+    assert "did not make" in janken.fails("demo", tmp_path)
+    (tmp_path / ".demo").touch()
+    assert "demo of the hand recipe" in janken.fails("demo", tmp_path, "--recipe", "classic")

@@ -1,5 +1,6 @@
 """The installed tool, library and helpers, away from the checkout."""
 
+import gzip
 import os
 import subprocess
 
@@ -74,6 +75,6 @@ def test_completion(prefix, typed, offered):
 
 
 def test_the_man_page_has_each_command(prefix):
-    page = (prefix / "share/man/man1/janken.1").read_text()
+    page = gzip.decompress((prefix / "share/man/man1/janken.1.gz").read_bytes()).decode()
     assert ".SS quantize\n" in page
     assert r"\-\-cross\-validate" in page

@@ -1,4 +1,6 @@
 /* The whole chain, as the very commands that a user would type. */
+#include <string.h>
+
 #include "cli/dispatch.h"
 #include "ship/key.h"
 #include "workspace/project.h"
@@ -38,7 +40,7 @@ static bool step(const demo *show, const char *const *words)
     return ok;
 }
 
-static const json_t *finding(const demo *show, const char *command, const char *key)
+static json_t *finding(const demo *show, const char *command, const char *key)
 {
     return json_object_get(json_object_get(show->results, command), key);
 }
@@ -48,18 +50,34 @@ static uint64_t count_of(const json_t *value)
     return (uint64_t)json_integer_value(value);
 }
 
+static bool has_recipe(const demo *show, const char *wanted)
+{
+    jk_project project;
+    if (!jk_project_open(&project, show->folder.text, JK_PROJECT_READ, show->error)) {
+        return false;
+    }
+    const char *recipe = jk_json_get_text(project.settings, "recipe", "");
+    bool ok = strcmp(recipe, wanted) == 0 ||
+              jk_fail(show->error, "%s: is a demo of the %s recipe. Name a new folder.",
+                      show->folder.text, recipe);
+    jk_project_close(&project);
+    return ok;
+}
+
 static bool make_project(const demo *show)
 {
+    const char *recipe = jk_cli_text(show->cli, "recipe", NULL);
     jk_path mark = jk_path_join(show->folder.text, MARK_FILE);
-    if (jk_project_exists(show->folder.text)) {
-        return jk_path_exists(mark.text) ||
-               jk_fail(show->error,
+    if (!jk_project_exists(show->folder.text)) {
+        return step(show, recipe ? WORDS("init", "--recipe", recipe) : WORDS("init")) &&
+               jk_file_write(mark.text, "", 0, show->error);
+    }
+    if (!jk_path_exists(mark.text)) {
+        return jk_fail(show->error,
                        "%s: is a project that the demo did not make. Name a new folder.",
                        show->folder.text);
     }
-    const char *recipe = jk_cli_text(show->cli, "recipe", NULL);
-    return jk_file_write(mark.text, "", 0, show->error) &&
-           step(show, recipe ? WORDS("init", "--recipe", recipe) : WORDS("init"));
+    return !recipe || has_recipe(show, recipe);
 }
 
 static bool make_model(const demo *show)
@@ -95,14 +113,17 @@ static bool ship(const demo *show)
     return ok;
 }
 
+static uint64_t instructions_of(const demo *show, const char *stage)
+{
+    return count_of(
+        json_object_get(json_object_get(finding(show, "hil", "stages"), stage), "instructions"));
+}
+
 static void summarise(const demo *show)
 {
     const jk_cli *cli = show->cli;
-    const json_t *stages = finding(show, "hil", "stages");
-    uint64_t preprocess =
-        count_of(json_object_get(json_object_get(stages, "preprocess"), "instructions"));
-    uint64_t network =
-        count_of(json_object_get(json_object_get(stages, "network"), "instructions"));
+    uint64_t preprocess = instructions_of(show, "preprocess");
+    uint64_t network = instructions_of(show, "network");
     jk_json_set_int(cli->result, "instructions", (int64_t)(preprocess + network));
     static const char *const headlines[][2] = {
         {"eval", "balanced_accuracy"}, {"eval", "simulated"},    {"build", "arena_bytes"},
@@ -111,7 +132,7 @@ static void summarise(const demo *show)
     };
     for (size_t i = 0; i < JK_COUNT(headlines); i++) {
         json_object_set(cli->result, headlines[i][1],
-                        (json_t *)finding(show, headlines[i][0], headlines[i][1]));
+                        finding(show, headlines[i][0], headlines[i][1]));
     }
 
     jk_say(cli,
@@ -134,7 +155,8 @@ static void summarise(const demo *show)
            jk_commas(count_of(finding(show, "hil", "frames"))).text);
     jk_say(cli, "  update        signed model, version %s, installed and confirmed\n",
            jk_commas(count_of(finding(show, "package", "version"))).text);
-    jk_say(cli, "\nThe project is in %s. Look at it with `janken -C DIR studio`.\n",
+    jk_say(cli,
+           "\nThe project is in %s. There, `janken studio --port emu` shows it in a browser.\n",
            show->folder.text);
 }
 
