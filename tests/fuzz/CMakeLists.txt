@@ -20,10 +20,14 @@ add_executable(fuzz fuzz.c exercise.c ${targets} ../unit/app/bench_board.c
 target_include_directories(fuzz PRIVATE . ../unit ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(fuzz PRIVATE
     JK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FUZZ_BINARY_DIR="${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(fuzz PRIVATE jk_npu jk_ship jk_workspace janken_app janken_secure
+target_link_libraries(fuzz PRIVATE jk_npu jk_ship jk_studio jk_workspace janken_app janken_secure
                       PkgConfig::cmocka)
 # The console's target outlives `reboot yes`.
 target_link_options(fuzz PRIVATE LINKER:--wrap=jk_board_reset)
+# `replies` is the far end of a link, and `requests` lets the studio open no board and start nothing.
+foreach(function jk_link_fill jk_link_read jk_link_write jk_board_connect jk_process_start)
+    target_link_options(fuzz PRIVATE LINKER:--wrap=${function})
+endforeach()
 
 # Both drivers are compiled in every build, so that neither goes stale unnoticed.
 add_library(fuzz_libfuzzer OBJECT libfuzzer.c)

@@ -3,6 +3,7 @@
  * Ours echoes each line and ends each reply with its prompt, so a reply is what lies between the
  * two, whatever was still on its way before. Nothing is assumed of the original's but that it
  * answers: its reply also ends when it falls silent. */
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -150,10 +151,14 @@ bool jk_link_command(jk_link *link, jk_bytes *reply, const char *line, jk_error 
     return jk_link_send_line(link, line, error) && jk_link_receive_reply(link, reply, NULL, error);
 }
 
+/* Words are ASCII, so anything else is noise, and may be half a character or a control. */
 static jk_phrase word_at(const char *text)
 {
     jk_phrase word;
     snprintf(word.text, sizeof word.text, "%.*s", (int)strcspn(text, " \n"), text);
+    for (char *c = word.text; *c; c++) {
+        *c = isascii((uint8_t)*c) ? *c : '?';
+    }
     return word;
 }
 

@@ -3,9 +3,9 @@
 #ifndef JK_STUDIO_API_H
 #define JK_STUDIO_API_H
 
-#include "studio/http.h"
 #include "studio/job.h"
 #include "studio/library.h"
+#include "studio/request.h"
 
 typedef struct {
     const char *folder;
@@ -14,7 +14,7 @@ typedef struct {
     jk_job job;
 } jk_api;
 
-/* A jk_http_handler, whose context is a jk_api. */
+/* A jk_request_handler, whose context is a jk_api. */
 jk_response jk_api_answer(void *context, const jk_request *request);
 
 #endif

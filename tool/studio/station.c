@@ -9,9 +9,10 @@
 
 enum {
     WAIT_MS = 20,
+    REST_MS = 100,
     RETRY_MS = 1000,
     LOOK_MS = 250,
-    LIVE_PATIENCE_SECONDS = 1
+    LIVE_PATIENCE_MS = 1000
 };
 
 typedef bool order_function(jk_station *station, const json_t *order, jk_error *error);
@@ -123,10 +124,34 @@ static bool receive(jk_station *station)
     return state != JK_STREAM_WAITING;
 }
 
+static struct timespec time_after_ms(long duration_ms)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    long ns = now.tv_nsec + duration_ms % 1000 * 1000000;
+    return (struct timespec){now.tv_sec + duration_ms / 1000 + ns / 1000000000, ns % 1000000000};
+}
+
+/* The caller holds the lock. Returns false once the deadline has passed. */
+static bool await_change(jk_station *station, const struct timespec *deadline)
+{
+    return pthread_cond_clockwait(&station->changed, &station->lock, CLOCK_MONOTONIC, deadline) ==
+           0;
+}
+
+static void rest(jk_station *station)
+{
+    struct timespec deadline = time_after_ms(REST_MS);
+    pthread_mutex_lock(&station->lock);
+    while (!station->errand && await_change(station, &deadline)) {
+    }
+    pthread_mutex_unlock(&station->lock);
+}
+
 static bool try_to_connect(jk_station *station)
 {
     if (station->is_off || station->is_lent || jk_clock_ms() < station->next_try_ms) {
-        jk_clock_sleep_ms(WAIT_MS);
+        rest(station);
         return false;
     }
     if (connect_board(station, &station->fault)) {
@@ -283,6 +308,7 @@ static bool send_errand(jk_station *station, errand task)
         pthread_cond_wait(&station->changed, &station->lock);
     }
     station->errand = &task;
+    pthread_cond_broadcast(&station->changed);
     while (!task.is_done) {
         pthread_cond_wait(&station->changed, &station->lock);
     }
@@ -332,12 +358,9 @@ void jk_station_reclaim(jk_station *station)
 
 json_t *jk_station_live(jk_station *station, uint64_t seen)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += LIVE_PATIENCE_SECONDS;
+    struct timespec deadline = time_after_ms(LIVE_PATIENCE_MS);
     pthread_mutex_lock(&station->lock);
-    while (station->sequence == seen &&
-           pthread_cond_timedwait(&station->changed, &station->lock, &deadline) == 0) {
+    while (station->sequence == seen && await_change(station, &deadline)) {
     }
     json_t *live = json_deep_copy(station->live);
     pthread_mutex_unlock(&station->lock);

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "board/terminal.h"
 #include "studio/api.h"
+#include "studio/http.h"
 
 enum {
     TEND_MS = 100

@@ -1,0 +1,160 @@
+/* A request to the studio, as libmicrohttpd hands it over: a line each for the method, the path and
+ * five headers, where an empty line is a missing header; then the query's NAME=VALUE lines, an
+ * empty line, and the body. The studio starts once, on the sample project, and finds no board. */
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "board/connect.h"
+#include "dataset/edits.h"
+#include "fuzz.h"
+#include "studio/api.h"
+
+#define SAMPLE JK_SOURCE_DIR "/tests/samples/project-1"
+
+static jk_path scratch_project; /* takes the edits, so that the sample stays as it is */
+static jk_api api;
+
+/* The linker sends the studio's calls here. */
+jk_link *fuzz_board_connect(const jk_project *project, const char *port, bool load_model,
+                            jk_error *error) __asm__("__wrap_jk_board_connect");
+bool fuzz_process_start(jk_process *process, char *const *arguments,
+                        const jk_process_options *options,
+                        jk_error *error) __asm__("__wrap_jk_process_start");
+
+jk_link *fuzz_board_connect(const jk_project *project, const char *port, bool load_model,
+                            jk_error *error)
+{
+    (void)project, (void)port, (void)load_model;
+    jk_error_set(error, false, "There is no board.");
+    return NULL;
+}
+
+bool fuzz_process_start(jk_process *process, char *const *arguments,
+                        const jk_process_options *options, jk_error *error)
+{
+    (void)process, (void)options;
+    return jk_fail(error, "%s: was not started.", arguments[0]);
+}
+
+static void stop_studio(void)
+{
+    jk_job_close(&api.job);
+    jk_station_stop(api.station);
+    jk_library_stop(api.library);
+}
+
+static void start_studio(void)
+{
+    jk_bytes settings = fuzz_sample("project-1/" JK_SETTINGS_FILE);
+    scratch_project =
+        jk_path_parent(fuzz_write(JK_SETTINGS_FILE, settings.data, settings.size).text);
+    jk_bytes_free(&settings);
+    const char *folder = scratch_project.text;
+    jk_station *station = jk_station_start(folder, NULL, (jk_scene_choice){0});
+    api = (jk_api){folder, jk_library_start(SAMPLE), station,
+                   .job = {folder, station, PTHREAD_MUTEX_INITIALIZER}};
+    for (bool has_findings = false; !has_findings; jk_clock_sleep_ms(10)) {
+        has_findings = jk_library_borrow(api.library)->json != NULL;
+        jk_library_return(api.library);
+    }
+    atexit(stop_studio); /* only now, so that it runs before OpenSSL's own clean-up */
+}
+
+/* NULL for an empty line, or for none. */
+static char *take_line(char **text)
+{
+    char *line = strsep(text, "\n");
+    return line && *line ? line : NULL;
+}
+
+static jk_response answer(char *text, const char *end)
+{
+    jk_request request = {0};
+    const char **const lines[] = {
+        &request.method,     &request.path,         &request.host,           &request.origin,
+        &request.fetch_site, &request.content_type, &request.content_length,
+    };
+    for (size_t i = 0; i < JK_COUNT(lines); i++) {
+        *lines[i] = take_line(&text);
+    }
+    request.method = request.method ? request.method : "";
+    request.path = request.path ? request.path : "";
+
+    json_t *query = json_object();
+    for (char *value; (value = take_line(&text));) {
+        const char *name = strsep(&value, "=");
+        json_object_set_new_nocheck(query, name, json_string_nocheck(value ? value : ""));
+    }
+    request.query = query;
+    jk_bytes upload = {0};
+    jk_bytes_append(&upload, text ? text : "", text ? (size_t)(end - text) : 0);
+
+    jk_response response = jk_request_refusal(&request);
+    if (response.status == 0) {
+        response = jk_request_handle(request, &upload, jk_api_answer, &api);
+    }
+    jk_bytes_free(&upload);
+    json_decref(query);
+    return response;
+}
+
+static void check_and_drop_edits(void)
+{
+    jk_edits edits;
+    jk_error error;
+    fuzz_require(jk_edits_read(&edits, api.folder, &error));
+    jk_edits_free(&edits);
+    remove(jk_path_join(api.folder, JK_EDITS_FILE).text);
+}
+
+static bool run(uint8_t *data, size_t size)
+{
+    if (!api.folder) {
+        start_studio();
+    }
+    char *text = memcpy(jk_alloc(size + 1, 1), data, size);
+    jk_response response = answer(text, text + size);
+    bool accepted = response.status == 200;
+    if (!accepted || strcmp(response.media_type, "application/json") == 0) {
+        json_t *json = json_loads(jk_bytes_text(&response.body), 0, NULL);
+        fuzz_require(json && (accepted || *jk_json_get_text(json, "error", "")));
+        json_decref(json);
+    }
+    check_and_drop_edits();
+    jk_bytes_free(&response.body);
+    free(text);
+    return accepted;
+}
+
+#define GET(path, query) "GET\n" path "\nlocalhost:8642\n\nnone\n\n\n" query "\n"
+#define POST(path, body)                                                                           \
+    "POST\n" path "\n[::1]:1\nhttp://[::1]:1\nsame-origin\napplication/json\n99\n\n" body
+
+static void add_seeds(fuzz_seeds *seeds)
+{
+    static const char *const requests[] = {
+        GET("/", ""),
+        GET("/app.js", ""),
+        GET("/api/status", ""),
+        GET("/api/live", "seen=0\n"),
+        GET("/api/history", ""),
+        GET("/api/findings", ""),
+        GET("/api/frames", "class=disc\nperson=person1\nshow=recorded\noffset=0\nlimit=1\n"),
+        GET("/api/frames", "burst=a\nshow=suspects\n"),
+        GET("/api/cell", "model=float\nlabel=1\npredicted=2\n"),
+        GET("/api/report", ""),
+        POST("/api/board", "{\"order\":\"connect\",\"to\":\"nothing\"}"),
+        POST("/api/board", "{\"order\":\"pose\",\"pose\":{\"index\":0.5,\"in_view\":false}}"),
+        POST("/api/board", "{\"order\":\"select\",\"label\":1}"),
+        POST("/api/board", "{\"order\":\"start\",\"person\":\"a\"}"),
+        POST("/api/job", "{\"name\":\"hil\"}"),
+        POST("/api/cancel", "{}"),
+        POST("/api/edit", "{\"action\":\"relabel\",\"label\":\"bar\",\"targets\":[\"a/b\"]}"),
+        POST("/api/edit", "{\"action\":\"undo\"}"),
+    };
+    for (size_t i = 0; i < JK_COUNT(requests); i++) {
+        fuzz_add_copy(seeds, requests[i], strlen(requests[i]));
+    }
+}
+
+const fuzz_target fuzz_target_requests = {run, add_seeds, 1500};

@@ -1,0 +1,98 @@
+#include "studio/request.h"
+
+#include <microhttpd.h>
+#include <string.h>
+
+const char *jk_request_text(const jk_request *request, const char *name)
+{
+    const char *text = jk_json_get_text(request->query, name, "");
+    return *text ? text : NULL;
+}
+
+uint64_t jk_request_number(const jk_request *request, const char *name)
+{
+    const char *text = jk_request_text(request, name);
+    return text ? strtoull(text, NULL, 10) : 0;
+}
+
+jk_response jk_response_json(json_t *value)
+{
+    jk_response response = {.status = MHD_HTTP_OK, .media_type = "application/json"};
+    char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(6));
+    jk_bytes_printf(&response.body, "%s", text ? text : "null");
+    free(text);
+    json_decref(value);
+    return response;
+}
+
+jk_response jk_response_error(unsigned status, const char *message)
+{
+    jk_response response = jk_response_json(json_pack("{so}", "error", jk_json_string(message)));
+    response.status = status;
+    return response;
+}
+
+/* Guards ------------------------------------------------------------------------------------ */
+
+static bool is(const char *text, const char *wanted)
+{
+    return strcmp(text, wanted) == 0;
+}
+
+/* Any port will do, since an SSH tunnel may change it. */
+static bool is_loopback(const char *host)
+{
+    static const char *const names[] = {"127.0.0.1", "localhost", "[::1]"};
+    for (size_t i = 0; i < JK_COUNT(names); i++) {
+        if (jk_text_starts(host, names[i])) {
+            const char *port = host + strlen(names[i]);
+            return !*port || (*port == ':' && !port[1 + strspn(port + 1, "0123456789")]);
+        }
+    }
+    return false;
+}
+
+/* A link from elsewhere may open the page itself, and nothing else. */
+static bool is_from_our_page(const jk_request *request)
+{
+    const char *host = request->host, *origin = request->origin, *site = request->fetch_site;
+    return host && is_loopback(host) &&
+           (!origin ||
+            (jk_text_starts(origin, "http://") && is(origin + strlen("http://"), host))) &&
+           (!site || is(site, "none") || is(site, "same-origin") || is(request->path, "/"));
+}
+
+jk_response jk_request_refusal(const jk_request *request)
+{
+    const char *type = request->content_type, *length = request->content_length;
+    if (!is_from_our_page(request)) {
+        return jk_response_error(MHD_HTTP_FORBIDDEN, "The studio answers its own page alone. Open "
+                                                     "the address that it printed.");
+    }
+    bool is_post = is(request->method, "POST");
+    if (!is_post && !is(request->method, "GET") && !is(request->method, "HEAD")) {
+        return jk_response_error(MHD_HTTP_METHOD_NOT_ALLOWED, "Use GET or POST.");
+    }
+    if (is_post && !(type && jk_text_starts(type, "application/json"))) {
+        return jk_response_error(MHD_HTTP_UNSUPPORTED_MEDIA_TYPE, "Send application/json.");
+    }
+    if (length && strtoull(length, NULL, 10) > JK_REQUEST_MAX_BODY_BYTES) {
+        return jk_response_error(MHD_HTTP_CONTENT_TOO_LARGE, "A request is at most 256 KiB.");
+    }
+    return (jk_response){0};
+}
+
+jk_response jk_request_handle(jk_request request, const jk_bytes *upload,
+                              jk_request_handler *handler, void *context)
+{
+    if (!is(request.method, "POST")) {
+        return handler(context, &request);
+    }
+    json_t *body = json_loadb(jk_bytes_text(upload), upload->size, 0, NULL);
+    request.body = body;
+    jk_response response = json_is_object(body)
+                               ? handler(context, &request)
+                               : jk_response_error(MHD_HTTP_BAD_REQUEST, "Send a JSON object.");
+    json_decref(body);
+    return response;
+}
