@@ -47,14 +47,24 @@ install(FILES ${here}/completion.bash RENAME janken
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+
+# The firmware has parts of these two linked into it.
 install(FILES ${PROJECT_BINARY_DIR}/firmware/bearssl/LICENSE.txt TYPE DOC
         RENAME BearSSL-LICENSE.txt OPTIONAL)
+install(FILES /usr/share/doc/libnewlib-arm-none-eabi/copyright TYPE DOC
+        RENAME newlib-LICENSE.txt OPTIONAL)
+
+install(FILES ${here}/lintian-overrides RENAME janken COMPONENT debian EXCLUDE_FROM_ALL
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/lintian/overrides)
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};janken;ALL;/"
+                                 "${PROJECT_BINARY_DIR};janken;debian;/")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The janken maintainers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Depth recordings of hands to a verified Cortex-M55 model")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Trains, quantises, compiles, checks and ships int8 gesture models, with an emulated board.")
+    "Trains, quantises, compiles, checks and ships int8 gesture models.
+It comes with the firmware of an emulated board.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION embedded)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS qemu-system-arm)

@@ -2,11 +2,12 @@
 
 import gzip
 import os
+import shutil
 import subprocess
 
 import pytest
 
-from tool import ROOT, Janken
+from tool import RELEASE, ROOT, Janken
 
 PROGRAM = """
 #include <janken/model.h>
@@ -40,6 +41,32 @@ def test_doctor_says_how_to_get_what_is_missing(janken, tmp_path):
     result = janken.json("doctor", status=1, env={"PATH": str(tmp_path), "HOME": str(tmp_path)})
     assert "apt install qemu-system-arm" in result["checks"]["qemu"]["detail"]
     assert not result["checks"]["cross_compiler"]["required"]
+
+
+def test_doctor_greets_the_board_at_a_port(janken):
+    assert janken.json("doctor", "--port", "host")["checks"]["board"]["ok"]
+    detail = janken.json("doctor", "--port", __file__, status=1)["checks"]["board"]["detail"]
+    assert "is not a serial port" in detail
+
+
+@pytest.mark.parametrize(
+    ("group", "mode", "advice"),
+    [
+        ("dialout", 0o660, "usermod -aG dialout"),
+        ("dialout", 0o600, "udev"),
+        ("root", 0o660, "udev"),
+    ],
+)
+def test_doctor_explains_a_port_that_may_not_be_opened(tmp_path, group, mode, advice):
+    if os.geteuid() != 0:
+        pytest.skip("only root can give a file to someone else")
+    shutil.copy(RELEASE, tmp_path)
+    (tmp_path / "port").touch()
+    shutil.chown(tmp_path / "port", "root", group)
+    (tmp_path / "port").chmod(mode)
+    tmp_path.chmod(0o755)
+    nobody = {"user": 65534, "group": 65534, "extra_groups": [], "cwd": tmp_path}
+    assert advice in Janken("./janken")("doctor", "--port", "port", status=1, **nobody).stdout
 
 
 def test_the_core_links_through_pkg_config(prefix, tmp_path):

@@ -28,7 +28,7 @@ static bool step(const demo *show, const char *const *words)
         jk_names_add(&line, *word);
     }
     char *typed = jk_names_join(&line, " ");
-    jk_say(show->cli, "\n$ janken %s\n", typed);
+    jk_say(show->cli, "\n$ janken -C %s %s\n", show->folder.text, typed);
     free(typed);
 
     jk_cli cli = {
