@@ -1,22 +1,17 @@
 /* How a sensor is mounted, and how much its zones cover. */
 #include "depth/depth.h"
 
-/* Where an upright frame's zones lie in the delivered one. */
-typedef struct {
-    int32_t first, right, down;
-} walk;
-
-static walk upright_walk(const jk_sensor *sensor)
+jk_frame_walk jk_upright_walk(const jk_sensor *sensor)
 {
     int32_t width = sensor->width, height = sensor->height;
-    walk path = {.first = 0, .right = 1, .down = width};
+    jk_frame_walk path = {.first = 0, .right = 1, .down = width};
     if (sensor->orientation & JK_ORIENT_MIRROR) {
-        path = (walk){.first = width - 1, .right = -1, .down = width};
+        path = (jk_frame_walk){.first = width - 1, .right = -1, .down = width};
     }
     for (int turn = 0; turn < (sensor->orientation & JK_ORIENT_QUARTER_TURNS); turn++) {
         /* A clockwise turn brings the bottom left corner to the top left. */
         int32_t rows = turn % 2 ? width : height;
-        path = (walk){path.first + (rows - 1) * path.down, -path.down, path.right};
+        path = (jk_frame_walk){path.first + (rows - 1) * path.down, -path.down, path.right};
     }
     return path;
 }
@@ -36,7 +31,7 @@ jk_sensor jk_sensor_upright(const jk_sensor *sensor)
 void jk_frame_to_upright(uint16_t *upright_mm, const uint16_t *frame_mm, const jk_sensor *sensor)
 {
     jk_sensor upright = jk_sensor_upright(sensor);
-    walk path = upright_walk(sensor);
+    jk_frame_walk path = jk_upright_walk(sensor);
     uint16_t marker = sensor->no_return_mm;
     for (int32_t y = 0; y < upright.height; y++) {
         for (int32_t x = 0; x < upright.width; x++) {
@@ -49,7 +44,7 @@ void jk_frame_to_upright(uint16_t *upright_mm, const uint16_t *frame_mm, const j
 void jk_frame_from_upright(uint16_t *frame_mm, const uint16_t *upright_mm, const jk_sensor *sensor)
 {
     jk_sensor upright = jk_sensor_upright(sensor);
-    walk path = upright_walk(sensor);
+    jk_frame_walk path = jk_upright_walk(sensor);
     for (int32_t y = 0; y < upright.height; y++) {
         for (int32_t x = 0; x < upright.width; x++) {
             frame_mm[path.first + y * path.down + x * path.right] = *upright_mm++;

@@ -3,6 +3,8 @@
 #include <bearssl.h>
 #include <string.h>
 
+#include "app/sizes.h"
+
 /* Of 256. Far wider than `hil` allows: it is to catch a broken network, never rounding. */
 #define ACCELERATOR_TOLERANCE_STEPS 64
 
@@ -65,7 +67,7 @@ static void hash_model(void)
     br_sha256_init(&hash);
     for (size_t done = 0; done < engine.model.size_bytes; done += piece_bytes) {
         size_t left = engine.model.size_bytes - done;
-        br_sha256_update(&hash, engine.model.bytes + done, left < piece_bytes ? left : piece_bytes);
+        br_sha256_update(&hash, engine.model.bytes + done, jk_smaller(left, piece_bytes));
         jk_board_feed_watchdog();
     }
     br_sha256_out(&hash, engine.sha256);

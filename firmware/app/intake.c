@@ -2,13 +2,9 @@
 
 #include <string.h>
 
+#include "app/sizes.h"
 #include "janken/tensor_pack.h"
 #include "secure/services.h"
-
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 static jk_status check_model(jk_intake *intake, const uint8_t header[JK_BUNDLE_HEADER_BYTES])
 {
@@ -47,7 +43,7 @@ static jk_status check_image_start(jk_intake *intake)
 /* Keeps the package's first bytes, and acts on each header as it becomes whole. */
 static jk_status take_head(jk_intake *intake, const uint8_t *data, size_t size)
 {
-    size_t start = intake->received_bytes, end = smaller(start + size, sizeof intake->head);
+    size_t start = intake->received_bytes, end = jk_smaller(start + size, sizeof intake->head);
     if (start >= end) {
         return JK_OK;
     }
@@ -76,7 +72,7 @@ static jk_status take_block(void *context, const uint8_t *data, size_t size)
         return JK_ERR_TOO_LARGE;
     }
     size_t skipped = start < JK_MANIFEST_BYTES ? JK_MANIFEST_BYTES - start : 0;
-    size_t count = smaller(size, package_bytes - start) - skipped;
+    size_t count = jk_smaller(size, package_bytes - start) - skipped;
     return jk_secure_write(data + skipped, (uint32_t)count);
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/board.h"
 #include "app/printer.h"
+#include "janken/preprocess.h"
 
 #define MESSAGE_BYTES JK_WIRE_RECORD_BYTES(JK_APP_MAX_ZONES)
 
@@ -37,16 +38,18 @@ static char shade(uint16_t depth_mm)
 /* Characters are twice as tall as wide, so every second row is left out. */
 static size_t encode_map(uint8_t *out, const jk_snapshot *snapshot)
 {
-    const jk_wire_record *record = &snapshot->record;
+    jk_sensor upright = jk_sensor_upright(&snapshot->sensor);
+    jk_frame_walk walk = jk_upright_walk(&snapshot->sensor);
     jk_printer printer = {.text = (char *)out, .capacity = MESSAGE_BYTES};
     jk_print(&printer, "\033[H");
-    for (size_t y = 0; y < record->height; y += 2) {
-        for (size_t x = 0; x < record->width; x++) {
-            jk_print_char(&printer, shade(snapshot->depth_mm[y * record->width + x]));
+    for (int32_t y = 0; y < upright.height; y += 2) {
+        for (int32_t x = 0; x < upright.width; x++) {
+            uint16_t mm = snapshot->depth_mm[walk.first + y * walk.down + x * walk.right];
+            jk_print_char(&printer, shade(mm == snapshot->sensor.no_return_mm ? JK_NO_RETURN : mm));
         }
         jk_print(&printer, "\033[K\n");
     }
-    jk_print(&printer, "frame %" PRIu32 " %s (Enter stops)\033[J\n", record->frame_id,
+    jk_print(&printer, "frame %" PRIu32 " %s (Enter stops)\033[J\n", snapshot->record.frame_id,
              snapshot->class_name);
     return printer.size;
 }

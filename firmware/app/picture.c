@@ -4,7 +4,9 @@
 
 #include "app/font.h"
 #include "app/printer.h"
+#include "app/sizes.h"
 #include "janken/palette.h"
+#include "janken/preprocess.h"
 
 #define RGB565(red, green, blue) (uint16_t)((red) >> 3 << 11 | (green) >> 2 << 5 | (blue) >> 3)
 
@@ -30,11 +32,6 @@ enum {
 
 static uint16_t palette[PALETTE_COLOURS];
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static void fill(uint16_t *pixels, size_t count, uint16_t colour)
 {
     for (size_t i = 0; i < count; i++) {
@@ -51,23 +48,28 @@ void jk_picture_start(void)
     }
 }
 
-/* The step is rounded up, so that a whole number of pixels a zone comes out exactly. */
-static void draw_zones(uint16_t *restrict pixels, size_t width, const uint16_t *restrict depth_mm,
-                       size_t zones)
+/* Stretches a row of zones, which lie `stride` apart, over `width` pixels. */
+static void draw_zones(uint16_t *pixels, size_t width, const uint16_t *first_mm, size_t zones,
+                       ptrdiff_t stride, uint16_t marker)
 {
-    uint32_t step_q16 = (uint32_t)(((zones << 16) + width - 1) / width);
-    for (uint32_t x = 0; x < width; x++) {
-        uint16_t mm = depth_mm[x * step_q16 >> 16];
-        uint16_t colour = palette[smaller(mm / PALETTE_STEP_MM, PALETTE_COLOURS - 1)];
-        pixels[x] = mm == JK_NO_RETURN ? 0 : colour;
+    size_t covered = 0; /* the pixels drawn, times `zones` */
+    for (size_t zone = 0; zone < zones; zone++) {
+        uint16_t mm = first_mm[(ptrdiff_t)zone * stride];
+        uint16_t colour = palette[jk_smaller(mm / PALETTE_STEP_MM, PALETTE_COLOURS - 1)];
+        colour = mm == JK_NO_RETURN || mm == marker ? 0 : colour;
+        for (; covered < (zone + 1) * width; covered += zones) {
+            *pixels++ = colour;
+        }
     }
 }
 
 static void draw_depth(jk_strip *strip, const jk_snapshot *snapshot, size_t first_row)
 {
-    size_t columns = snapshot->record.width, rows = snapshot->record.height;
-    size_t width = smaller(DEPTH_WIDTH, DEPTH_HEIGHT * columns / rows);
-    size_t height = smaller(DEPTH_HEIGHT, DEPTH_WIDTH * rows / columns);
+    jk_sensor upright = jk_sensor_upright(&snapshot->sensor);
+    jk_frame_walk walk = jk_upright_walk(&snapshot->sensor);
+    size_t columns = upright.width, rows = upright.height;
+    size_t width = jk_smaller(DEPTH_WIDTH, DEPTH_HEIGHT * columns / rows);
+    size_t height = jk_smaller(DEPTH_HEIGHT, DEPTH_WIDTH * rows / columns);
     size_t top = DEPTH_TOP + (DEPTH_HEIGHT - height) / 2, previous = SIZE_MAX;
     for (size_t i = 0; i < JK_DISPLAY_STRIP_ROWS; i++) {
         size_t y = first_row + i;
@@ -80,7 +82,8 @@ static void draw_depth(jk_strip *strip, const jk_snapshot *snapshot, size_t firs
             memcpy(line, line - JK_SCREEN_SIDE, JK_SCREEN_SIDE * sizeof *line);
         } else {
             draw_zones(line + (JK_SCREEN_SIDE - width) / 2, width,
-                       snapshot->depth_mm + row * columns, columns);
+                       snapshot->depth_mm + walk.first + (ptrdiff_t)row * walk.down, columns,
+                       walk.right, snapshot->sensor.no_return_mm);
         }
         previous = row;
     }
@@ -90,7 +93,7 @@ static void draw_depth(jk_strip *strip, const jk_snapshot *snapshot, size_t firs
 static void draw_text(uint16_t *line, size_t y, const char *text, size_t length, size_t scale,
                       uint16_t colour)
 {
-    length = smaller(length, NAME_WIDTH / LETTER_PITCH);
+    length = jk_smaller(length, NAME_WIDTH / LETTER_PITCH);
     while (length * LETTER_PITCH * scale > NAME_WIDTH) {
         scale--;
     }

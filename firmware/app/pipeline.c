@@ -61,11 +61,15 @@ static void record_result(const jk_engine *engine, const jk_gesture_result *deci
     snapshot->shown_permille = (uint16_t)(decided->scores[decided->shown] * 1000 / 256);
 }
 
+static bool fits_frame(const jk_sensor *sensor)
+{
+    return sensor->width == snapshot->record.width && sensor->height == snapshot->record.height;
+}
+
 static jk_status infer(const jk_engine *engine)
 {
     jk_gesture *gesture = engine->gesture;
-    if (gesture->task.sensor.width != snapshot->record.width ||
-        gesture->task.sensor.height != snapshot->record.height) {
+    if (!fits_frame(&gesture->task.sensor)) {
         return JK_ERR_MISMATCH;
     }
     uint32_t started_ms = jk_board_uptime_ms();
@@ -88,6 +92,9 @@ static void add_result(void)
     report.result.valid = report.result.fired = false;
     snapshot->class_name[0] = '\0';
     const jk_engine *engine = jk_engine_get();
+    if (engine->gesture && fits_frame(&engine->gesture->task.sensor)) {
+        snapshot->sensor = engine->gesture->task.sensor;
+    }
     jk_status status = report.enabled && engine->gesture ? infer(engine) : JK_OK;
     if (status != JK_OK) {
         report.errors++;

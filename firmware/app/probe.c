@@ -274,6 +274,7 @@ static void measure_outputs(workbench *bench, const jk_task *task)
     jk_snapshot *snapshot = &bench->snapshot;
     const char *name = jk_task_class_name(task, task->decision.class_count - 1);
     memcpy(snapshot->class_name, name, strlen(name) + 1);
+    snapshot->sensor = task->sensor;
     snapshot->shown_permille = 990;
     snapshot->record.result =
         (jk_wire_result){.valid = true, .class_count = task->decision.class_count};

@@ -90,6 +90,8 @@ jk_status jk_sensor_decode(jk_snapshot *snapshot, const void *raw, size_t size)
     }
     snapshot->record.width = board->sensor_width;
     snapshot->record.height = board->sensor_height;
+    snapshot->sensor =
+        (jk_sensor){board->sensor_width, board->sensor_height, .no_return_mm = JK_NO_RETURN};
     size_t zones = zone_count();
     if (board->raw_format == JK_RAW_VL53L9) {
         return decode_vl53l9(snapshot, raw, size);

@@ -67,6 +67,13 @@ static inline bool jk_sensor_is_coarse(const jk_sensor *sensor)
 /* The sensor that would deliver this one's frames upright, with JK_NO_RETURN as its marker. */
 jk_sensor jk_sensor_upright(const jk_sensor *sensor);
 
+/* Zone (x, y) of the upright frame is zone first + x * right + y * down of the delivered one. */
+typedef struct {
+    int32_t first, right, down;
+} jk_frame_walk;
+
+jk_frame_walk jk_upright_walk(const jk_sensor *sensor);
+
 /* Makes a frame of jk_sensor_upright(sensor), and the reverse. The two frames must not overlap. */
 void jk_frame_to_upright(uint16_t *upright_mm, const uint16_t *frame_mm, const jk_sensor *sensor);
 void jk_frame_from_upright(uint16_t *frame_mm, const uint16_t *upright_mm, const jk_sensor *sensor);

@@ -1,6 +1,7 @@
 #include "boards/stm32n6/link.h"
 
 #include "app/board.h"
+#include "app/sizes.h"
 #include "boards/stm32n6/port.h"
 
 #define PIPE_BYTES 4096u /* a power of two, so that the counts may wrap */
@@ -14,11 +15,6 @@ typedef struct {
 
 static pipe incoming, outgoing;
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static size_t pipe_level(pipe *from)
 {
     return from->put_count - from->taken_count;
@@ -26,7 +22,7 @@ static size_t pipe_level(pipe *from)
 
 static size_t pipe_put(pipe *to, const uint8_t *data, size_t size)
 {
-    size = smaller(size, PIPE_BYTES - pipe_level(to));
+    size = jk_smaller(size, PIPE_BYTES - pipe_level(to));
     size_t start = to->put_count;
     for (size_t i = 0; i < size; i++) {
         to->bytes[(start + i) % PIPE_BYTES] = data[i];
@@ -37,7 +33,7 @@ static size_t pipe_put(pipe *to, const uint8_t *data, size_t size)
 
 static size_t pipe_peek(pipe *from, uint8_t *data, size_t capacity)
 {
-    size_t size = smaller(capacity, pipe_level(from)), start = from->taken_count;
+    size_t size = jk_smaller(capacity, pipe_level(from)), start = from->taken_count;
     for (size_t i = 0; i < size; i++) {
         data[i] = from->bytes[(start + i) % PIPE_BYTES];
     }
