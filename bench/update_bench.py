@@ -1,5 +1,6 @@
 """What secure boot and an update cost on the emulated Cortex-M55, and whether a kill can harm."""
 
+import os
 import random
 import re
 import shlex
@@ -22,6 +23,7 @@ KILLS = 100
 
 def trace_boot(flash: Path) -> tuple[int, int]:
     """Instructions until Secure is ready to hand over, and the deepest Secure stack."""
+    os.truncate(flash, 2 << 30)  # as QEMU demands; the next start shortens it
     qemu = (
         "qemu-system-arm -nodefaults -display none -machine mps3-an547,memory-backend=ddr "
         f"-object memory-backend-file,id=ddr,size=2G,mem-path={shlex.quote(str(flash))} "

@@ -5,21 +5,10 @@ import http.client
 import json
 import shutil
 import subprocess
-import time
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
-
-PATIENCE_SECONDS = 240
-
-
-def until(get, condition=bool):
-    """The first value of `get()` that meets the condition."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition(value := get()):
-        assert time.monotonic() < deadline, f"still {str(value)[:2000]}"
-        time.sleep(0.05)
-    return value
+from waiting import PATIENCE_SECONDS, until
 
 
 @contextlib.contextmanager

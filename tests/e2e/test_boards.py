@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import resource
 import select
 import shutil
 import signal
@@ -17,38 +18,17 @@ from pathlib import Path
 import n6df
 import numpy as np
 import pytest
-from boards import GESTURES, Cable, gesture_frame, gesture_project
+from boards import GESTURES, Cable, gesture_frame
 from PIL import Image
 from projects import configure, shapes_project
 from shipping import PATIENCE_S, running_board, terminal_on
+from waiting import until
 
 from tool import ROOT, SAMPLES
 
 
-@pytest.fixture(scope="module")
-def built(janken_fast, tmp_path_factory):
-    return gesture_project(janken_fast, tmp_path_factory.mktemp("built"))
-
-
-@pytest.fixture
-def folder(built, tmp_path):
-    return shutil.copytree(built, tmp_path / "a project, with commas")
-
-
-@pytest.fixture
-def project(janken, folder):
-    return janken.within(folder)
-
-
 def model_hash(folder):
     return hashlib.sha256((folder / "build" / "model.jkm").read_bytes()).hexdigest()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_S
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def child_of(process):
@@ -168,7 +148,33 @@ def test_the_display_shows_depth_class_and_confidence(project, tmp_path):
     assert np.hypot(x - 119.5, y - 119.5).max() < 120
 
 
-def test_live_draws_in_a_terminal_and_gives_it_back(project):
+def test_pictures_are_upright(janken_fast, project, folder, tmp_path):
+    """The sensor lies on its side, so the near corner at its top left belongs at the top right."""
+    configure(folder, sensor={"rotate_deg": 90}, train={"epochs": 1})
+    configure(folder, gates={"accuracy": 0, "quantization_loss": 1})
+    janken_fast.within(folder)("build")
+    frame = np.full((42, 54), 2500, np.uint16)
+    frame[:10, :20] = 400
+    np.save(tmp_path / "frame.npy", frame)
+    play = ["--play", tmp_path / "frame.npy"]
+    expected = np.rot90(frame, -1) < 1000
+
+    project("live", "--port", "host", *play, "--frames", 1, "--screen", tmp_path / "s.png")
+    display = np.array(Image.open(tmp_path / "s.png").crop((71, 34, 169, 160)).resize((42, 54), 0))
+    assert ((display.astype(int).sum(axis=2) > 350) == expected).mean() > 0.97
+
+    with running_board(project, "--board", "host", *play, rate=10) as (_, port):
+        with terminal_on(port) as terminal:
+            terminal.ask("MAP ON")
+            lines = re.findall(r"([ -@]{42})\033\[K", terminal.read_until(b"(Enter stops)"))
+        near = np.array([[letter == "*" for letter in line] for line in lines])
+        assert (near == expected[::2]).mean() > 0.97
+        assert watch_in_terminal(project).count("▀") == 37 * 24  # 42 x 54 zones, in 24 rows
+
+
+def watch_in_terminal(project):
+    """Returns the first screen of `live`, and checks that Q gives the terminal back."""
+
     def read_until(marker):
         text = b""
         while not text.endswith(marker):
@@ -182,11 +188,29 @@ def test_live_draws_in_a_terminal_and_gives_it_back(project):
     ends = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
     with subprocess.Popen(project.command("live", "--port", "host"), **ends) as process:
         shown = read_until(b"Q quits.")
-        assert shown.count("▀") == 54 * 21 and all(name in shown for name in GESTURES)
-        os.write(ours, b"q")
+        os.write(ours, b"Q")
         assert "\033[?1049l" in read_until(b" damaged.\r\n")
         assert process.wait(PATIENCE_S) == 0
     assert termios.tcgetattr(theirs) == before
+    os.close(ours)
+    os.close(theirs)
+    return shown
+
+
+def test_live_draws_in_a_terminal_and_gives_it_back(project):
+    shown = watch_in_terminal(project)
+    assert shown.count("▀") == 54 * 21 and all(name in shown for name in GESTURES)
+
+
+def test_the_users_own_terminal_is_no_port(project):
+    ours, theirs = os.openpty()
+    before = termios.tcgetattr(theirs)
+    message = project.fails(
+        *("live", "--port", "/dev/tty"),
+        start_new_session=True,
+        preexec_fn=lambda: fcntl.ioctl(theirs, termios.TIOCSCTTY, 0),
+    )
+    assert "is this terminal" in message and termios.tcgetattr(theirs) == before
     os.close(ours)
     os.close(theirs)
 
@@ -216,7 +240,7 @@ def test_a_running_emu_is_shared_and_load_lasts_until_reset(project, folder, tmp
 
 def test_the_console_takes_the_originals_commands(project):
     with running_board(project, "--board", "host") as (_, port), terminal_on(port) as terminal:
-        wait_until(lambda: "runs=0" not in terminal.ask("RPS STATUS"))
+        until(lambda: "runs=0" not in terminal.ask("RPS STATUS"))
         keys = re.findall(r"(\w+)=", terminal.ask("RPS STATUS"))
         assert " ".join(keys[:6]) == "enabled ready frame class class_id confidence_permille"
         assert " ".join(keys[6:]) == "scores runs errors last_error inference_ms"
@@ -296,7 +320,7 @@ def test_an_idle_board_sleeps_and_dies_with_its_tool(project):
         time.sleep(1)
         assert busy_ticks() - before < 0.15 * os.sysconf("SC_CLK_TCK")
         process.kill()
-        wait_until(lambda: stat_of(qemu)[0] == "Z")
+        until(lambda: stat_of(qemu)[0] == "Z")
     project("load", "--port", "emu")
 
 
@@ -308,6 +332,73 @@ def test_a_board_that_dies_ends_those_who_use_it(project):
             os.kill(child_of(process), signal.SIGKILL)
             assert b"has stopped" in live.communicate(timeout=PATIENCE_S)[1]
             assert (live.returncode, process.wait(PATIENCE_S)) == (1, 1)
+
+
+def test_the_flash_file_is_small_and_a_copy_of_it_works(project, folder, tmp_path):
+    flash = folder / "build/emu/an547.flash"
+    with running_board(project):
+        assert flash.stat().st_size == 32 << 20
+        assert flash.stat().st_blocks * 512 >= 16 << 20, "a full disk must not fail a later write"
+    (tmp_path / "copy").write_bytes(flash.read_bytes())
+    os.truncate(tmp_path / "copy", 2 << 30)  # as a kill leaves it while QEMU starts
+    with running_board(project, "--flash", tmp_path / "copy") as (_, port):
+        assert port.startswith("/dev/") and (tmp_path / "copy").stat().st_size == 32 << 20
+
+
+@pytest.mark.parametrize("size", [32 << 20, 2 << 30])
+def test_a_disk_image_of_a_flash_files_size_is_left_alone(project, tmp_path, size):
+    with open(tmp_path / "disk.img", "w+b", buffering=0) as image:
+        image.truncate(size)
+        for offset in (0, 17 << 20):
+            os.pwrite(image.fileno(), b"mine", offset)
+        assert "is not the flash" in project.fails("emu", "--flash", image.name)
+        assert (os.pread(image.fileno(), 4, 17 << 20), image.seek(0, 2)) == (b"mine", size)
+
+
+def test_a_flash_that_does_not_boot_is_explained(project, folder):
+    project("load", "--port", "emu")
+    with open(folder / "build/emu/an547.flash", "r+b") as flash:
+        os.pwrite(flash.fileno(), b"damage", 0x180000 + 5000)
+    message = project.fails("load", "--port", "emu")
+    assert "nothing to boot" in message and "Delete its flash" in message
+
+
+def test_limits_on_memory_and_files_are_explained(janken_fast, folder, tmp_path):
+    def capped(*words, limit=resource.RLIMIT_AS, status=1):
+        def cap():
+            resource.setrlimit(limit, (10**9, 10**9))
+
+        return janken_fast.within(folder)(*words, preexec_fn=cap, status=status).stderr
+
+    assert "ulimit -v" in capped("live", "--port", "emu")
+    assert "sparse 2 GiB" in capped("live", "--port", "emu", limit=resource.RLIMIT_FSIZE)
+    capped("hil", "--port", "host", "--frames", 8, status=0)
+    assert "no frame in 16 MiB" in capped("live", "--replay", "/dev/zero")
+    (huge := tmp_path / "huge.jkm").touch()
+    os.truncate(huge, 2 << 30)
+    assert "64" in capped("load", huge, "--port", "host").partition("huge.jkm")[2]
+
+
+def test_a_failed_start_leaves_no_empty_recording(project, tmp_path):
+    project.fails("live", "--port", "host", "--save", tmp_path / "s", "--play", tmp_path / "typo")
+    assert not (tmp_path / "s").exists()
+
+
+def test_live_stops_when_its_output_cannot_be_written(project):
+    with open("/dev/full", "w") as full:
+        command = project.command("live", "--port", "host")
+        assert subprocess.run(command, stdout=full, timeout=PATIENCE_S).returncode == 1
+
+
+def test_a_board_under_nohup_outlives_a_hang_up(project):
+    command = ["nohup", *project.command("emu", "--board", "host")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        port = process.stdout.readline().strip()
+        process.send_signal(signal.SIGHUP)
+        try:
+            assert project.json("live", "--port", port, "--frames", 10)["frames"] == 10
+        finally:
+            process.terminate()
 
 
 def test_mistakes_are_explained(project, janken, folder, tmp_path):

@@ -10,15 +10,14 @@ import select
 import signal
 import subprocess
 import termios
-import time
 
 import n6df
 import numpy as np
 import pytest
 from projects import CLASSES, draw
 from recordings import stored_frames, stored_rows
+from waiting import until
 
-PATIENCE_S = 60
 PIXELS = re.compile(r"\033\[[34]8;[\d;]+m|▀")
 
 
@@ -44,13 +43,6 @@ def stream(path, frames):
     return path
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_S
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 class Terminal:
     """Runs a command on a pty, types at it and reads its screen."""
 
@@ -71,11 +63,11 @@ class Terminal:
     def expect(self, pattern, keys=""):
         self.seen = ""
         os.write(self.keyboard, keys.encode())
-        wait_until(lambda: self.read() or re.search(pattern, PIXELS.sub("", self.seen)))
+        until(lambda: self.read() or re.search(pattern, PIXELS.sub("", self.seen)))
 
     def finish(self):
         """Waits for the end, checks that the terminal is as it was, and returns the status."""
-        wait_until(lambda: self.read() or self.process.poll() is not None)
+        until(lambda: self.read() or self.process.poll() is not None)
         self.read()
         assert termios.tcgetattr(self.device) == self.modes
         assert "\033[?25h\033[?1049l" in self.seen
@@ -215,4 +207,5 @@ def test_an_unplugged_board_ends_it_with_a_reason(janken, tool, project, termina
     assert screen.finish() == 1
     result = json.loads(screen.seen[screen.seen.index("{") :])
     assert port in result["error"]
+    assert result["simulated"], "an emulated board is one under its device's name too"
     assert 0 < result["added"] == tool.json("check")["frames"]

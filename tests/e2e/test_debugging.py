@@ -6,16 +6,9 @@ import socket
 import subprocess
 
 import numpy as np
-import pytest
-from boards import gesture_project
 from shipping import PATIENCE_S, running_board
 
 from tool import ROOT
-
-
-@pytest.fixture(scope="module")
-def folder(janken_fast, tmp_path_factory):
-    return gesture_project(janken_fast, tmp_path_factory.mktemp("built"))
 
 
 @contextlib.contextmanager

@@ -2,21 +2,17 @@
 
 import itertools
 import json
+import shutil
 
 import n6df
 import numpy as np
 import pytest
-from boards import GESTURES, FarEnd, OriginalFirmwareStandIn, gesture_frame, gesture_project
+from boards import GESTURES, FarEnd, OriginalFirmwareStandIn, gesture_frame
 
 
 @pytest.fixture(scope="module")
-def folder(janken_fast, tmp_path_factory):
-    return gesture_project(janken_fast, tmp_path_factory.mktemp("built"))
-
-
-@pytest.fixture
-def project(janken, folder):
-    return janken.within(folder)
+def folder(built, tmp_path_factory):
+    return shutil.copytree(built, tmp_path_factory.mktemp("original") / "project")
 
 
 @pytest.fixture(scope="module")
@@ -126,3 +122,12 @@ def test_load_says_what_the_original_cannot_do(project):
 def test_a_silent_device_is_not_taken_for_a_board(project):
     with FarEnd() as device:
         assert "nothing answers" in project.fails("live", "--port", device.port)
+
+
+def test_a_device_that_only_babbles_is_warned_of(project):
+    class Logger(FarEnd):
+        def step(self, received):
+            self.unsent += b"temperature 21.5\r\n" * bool(received)
+
+    with Logger() as device:
+        assert "gives no version" in project.fails("load", "--port", device.port)

@@ -9,31 +9,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from boards import GESTURES, gesture_frame, gesture_project
+from boards import GESTURES, gesture_frame
 from PIL import Image
 from projects import configure
-from studio import open_studio, serving, until
+from studio import open_studio, serving
+from waiting import until
 
 
 @pytest.fixture(scope="module")
-def built(janken_fast, tmp_path_factory):
-    return gesture_project(janken_fast, tmp_path_factory.mktemp("studio"))
-
-
-@pytest.fixture
-def folder(built, tmp_path):
-    return shutil.copytree(built, tmp_path / "project")
-
-
-@pytest.fixture
-def project(janken, folder):
-    return janken.within(folder)
+def unchanged(built, tmp_path_factory):
+    """The project of the `studio` fixture."""
+    return shutil.copytree(built, tmp_path_factory.mktemp("studio") / "project")
 
 
 @pytest.fixture(scope="module")
-def studio(janken, built):
+def studio(janken, unchanged):
     """For tests that change nothing."""
-    with open_studio(janken.within(built)) as running:
+    with open_studio(janken.within(unchanged)) as running:
         yield running
 
 
@@ -49,9 +41,9 @@ def test_it_listens_on_loopback_alone(studio):
     assert listening == [f"0100007F:{studio.port:04X}"]
 
 
-def test_a_port_that_is_taken_is_reported(janken, built, studio):
-    assert "--listen" in janken.within(built).fails(
-        "studio", "--listen", studio.port, "--port", built / "none"
+def test_a_port_that_is_taken_is_reported(janken, unchanged, studio):
+    assert "--listen" in janken.within(unchanged).fails(
+        "studio", "--listen", studio.port, "--port", unchanged / "none"
     )
 
 
@@ -108,14 +100,14 @@ def test_bad_requests_are_refused(studio):
     assert studio.get("cell", label=99, predicted=-1)["total"] == 0
 
 
-def test_its_figures_are_the_commands(janken_fast, built, studio):
-    findings, score = studio.findings(), janken_fast.within(built).json("eval")
+def test_its_figures_are_the_commands(janken_fast, unchanged, studio):
+    findings, score = studio.findings(), janken_fast.within(unchanged).json("eval")
     assert findings["exam"]["int8"]["confusion"] == score["confusion"]
     as_float = findings["contract"]["float_test_macro_accuracy"]
     assert findings["exam"]["float"]["balanced_accuracy"] == pytest.approx(as_float)
     for label, row in enumerate(score["confusion"]):
         assert [studio.get("cell", label=label, predicted=i)["total"] for i in range(4)] == row
-    layers = janken_fast.json("inspect", built / "build/model.jkm")["layers"]
+    layers = janken_fast.json("inspect", unchanged / "build/model.jkm")["layers"]
     for key in ["macs", "live_bytes"]:
         assert [each[key] for each in findings["model"]["layers"]] == [each[key] for each in layers]
 

@@ -9,7 +9,6 @@
 #include "board/trials.h"
 #include "workspace/frames.h"
 
-#define RECORD_FILE "build/hil.json"
 #define RECORD_FORMAT "janken-hil"
 #define RECORD_VERSION 1
 #define RECORD_LIMIT_BYTES JK_MIB
@@ -58,7 +57,7 @@ static json_t *read_record(const jk_project *project)
 {
     jk_error ignored;
     json_t *record =
-        jk_json_read(jk_project_path(project, RECORD_FILE).text, RECORD_LIMIT_BYTES, &ignored);
+        jk_json_read(jk_project_path(project, JK_HIL_FILE).text, RECORD_LIMIT_BYTES, &ignored);
     if (record && strcmp(jk_json_get_text(record, "format", ""), RECORD_FORMAT) == 0 &&
         json_integer_value(json_object_get(record, "version")) == RECORD_VERSION &&
         json_is_object(json_object_get(record, "passed"))) {
@@ -69,12 +68,19 @@ static json_t *read_record(const jk_project *project)
                      "passed");
 }
 
+json_t *jk_hil_passes(const jk_project *project)
+{
+    json_t *record = read_record(project), *passes = json_incref(json_object_get(record, "passed"));
+    json_decref(record);
+    return passes;
+}
+
 bool jk_hil_has_passed(const jk_project *project, const char *board_kind, const char *sha256_hex)
 {
-    json_t *record = read_record(project);
-    const json_t *run = json_object_get(json_object_get(record, "passed"), board_kind);
+    json_t *passes = jk_hil_passes(project);
+    const json_t *run = json_object_get(passes, board_kind);
     bool passed = run && strcmp(jk_json_get_text(run, "model_sha256", ""), sha256_hex) == 0;
-    json_decref(record);
+    json_decref(passes);
     return passed;
 }
 
@@ -89,7 +95,7 @@ static bool remember(const jk_project *project, const jk_hil_report *report, boo
         jk_hil_report_json(run, report);
         json_object_set_new(boards, report->board.text, run);
     }
-    bool ok = !changed || jk_json_write(jk_project_path(project, RECORD_FILE).text, record, error);
+    bool ok = !changed || jk_json_write(jk_project_path(project, JK_HIL_FILE).text, record, error);
     json_decref(record);
     return ok;
 }

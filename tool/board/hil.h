@@ -7,6 +7,7 @@
 #include "link/probe.h"
 #include "workspace/project.h"
 
+#define JK_HIL_FILE "build/hil.json"
 #define JK_HIL_USUAL_FRAMES 100
 #define JK_HIL_NPU_TOLERANCE_STEPS 16
 
@@ -46,6 +47,9 @@ typedef struct {
  * says how far it got, and is to be freed. */
 bool jk_hil(jk_hil_report *report, const jk_project *project, jk_link *link,
             const jk_hil_options *options, jk_error *error);
+
+/* The latest pass on each kind of board, as docs/device.md has it. The caller releases it. */
+json_t *jk_hil_passes(const jk_project *project);
 
 /* Whether the latest run on that kind of board passed, and with this model. */
 bool jk_hil_has_passed(const jk_project *project, const char *board_kind, const char *sha256_hex);

@@ -1,5 +1,6 @@
 #include "board/terminal.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
@@ -11,6 +12,7 @@
 
 #include "base/file.h"
 #include "janken/palette.h"
+#include "janken/preprocess.h"
 
 /* The other screen, without a cursor or wrapping; and back. */
 #define ENTER "\033[?1049h\033[?25l\033[?7l"
@@ -73,7 +75,10 @@ void jk_stop_signals_catch(void)
 {
     catch_signal(SIGINT, request_stop);
     catch_signal(SIGTERM, request_stop);
-    catch_signal(SIGHUP, request_stop);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) { /* as by nohup */
+        catch_signal(SIGHUP, request_stop);
+    }
 }
 
 bool jk_stop_is_requested(void)
@@ -124,7 +129,7 @@ int jk_terminal_key(void)
         while ((key = read_byte()) != 0 && key < '@') {
         }
     }
-    return second ? 0 : key;
+    return second ? 0 : tolower(key);
 }
 
 /* Drawing ----------------------------------------------------------------------------------- */
@@ -179,7 +184,7 @@ static void draw_depth(jk_bytes *out, const uint16_t *depth_mm, size_t width, si
     }
 }
 
-void jk_terminal_draw(const uint16_t *depth_mm, size_t width, size_t height, const char *text)
+void jk_terminal_draw(const uint16_t *depth_mm, const jk_sensor *sensor, const char *text)
 {
     struct winsize window = {0};
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0 || !window.ws_row || !window.ws_col) {
@@ -195,8 +200,12 @@ void jk_terminal_draw(const uint16_t *depth_mm, size_t width, size_t height, con
     }
     jk_bytes_printf(&out, "\033[H");
     if (depth_mm) {
-        draw_depth(&out, depth_mm, width, height, JK_MIN(window.ws_col, MAX_PICTURE_COLUMNS),
-                   free_rows);
+        jk_sensor upright = jk_sensor_upright(sensor);
+        uint16_t *upright_mm = jk_alloc(jk_sensor_zones(sensor), sizeof *upright_mm);
+        jk_frame_to_upright(upright_mm, depth_mm, sensor);
+        draw_depth(&out, upright_mm, upright.width, upright.height,
+                   JK_MIN(window.ws_col, MAX_PICTURE_COLUMNS), free_rows);
+        free(upright_mm);
     }
     jk_bytes_printf(&out, "%s\033[J", jk_bytes_text(&below));
     jk_write_all(STDERR_FILENO, out.data, out.size);

@@ -4,6 +4,7 @@
 #define JK_BOARD_TERMINAL_H
 
 #include "base/bytes.h"
+#include "janken/sensor.h"
 
 /* From now on Ctrl-C, a hang-up or SIGTERM asks us to stop, and interrupts any wait. A second one
  * ends the program, after restoring the terminal. Needs no terminal. */
@@ -18,12 +19,12 @@ bool jk_terminal_is_present(void);
 void jk_terminal_open(void);
 void jk_terminal_close(void);
 
-/* The next key that was pressed, or 0. Never waits. Escape sequences are dropped whole. */
+/* The next key that was pressed, in lower case, or 0. Never waits. Drops escape sequences. */
 int jk_terminal_key(void);
 
-/* Replaces the screen with a depth frame, as large as leaves room for `text` below it. Lines of
- * `text` end in "\n", and may have colour sequences. `depth_mm` may be NULL. */
-void jk_terminal_draw(const uint16_t *depth_mm, size_t width, size_t height, const char *text);
+/* Replaces the screen with a depth frame, upright and as large as leaves room for `text` below it.
+ * Lines of `text` end in "\n", and may have colour sequences. The first two may be NULL. */
+void jk_terminal_draw(const uint16_t *depth_mm, const jk_sensor *sensor, const char *text);
 
 /* Appends a bar of `columns` characters, filled to `share`. */
 void jk_terminal_bar(jk_bytes *text, double share, size_t columns);

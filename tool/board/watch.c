@@ -47,6 +47,13 @@ void jk_watch_add(jk_watch *watch, const jk_wire_record *record)
     }
 }
 
+jk_sensor jk_watch_sensor(const jk_watch *watch, const jk_sensor *expected)
+{
+    uint16_t width = watch->latest.width, height = watch->latest.height;
+    bool fits = expected && expected->width == width && expected->height == height;
+    return fits ? *expected : (jk_sensor){width, height, .no_return_mm = JK_NO_RETURN};
+}
+
 jk_phrase jk_watch_line(const jk_watch *watch)
 {
     const jk_wire_result *result = &watch->latest.result;

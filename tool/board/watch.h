@@ -3,6 +3,7 @@
 #define JK_BOARD_WATCH_H
 
 #include "base/json.h"
+#include "janken/sensor.h"
 #include "link/stream.h"
 
 /* {0} is empty. */
@@ -16,6 +17,10 @@ typedef struct {
 } jk_watch;
 
 void jk_watch_add(jk_watch *watch, const jk_wire_record *record);
+
+/* How to show the latest frame: as from `expected` if that has its size, and otherwise as it came.
+ * `expected` may be NULL. */
+jk_sensor jk_watch_sensor(const jk_watch *watch, const jk_sensor *expected);
 
 /* The latest frame on one line: "17 rock 0.98 event", or "17 -" without a result. */
 jk_phrase jk_watch_line(const jk_watch *watch);

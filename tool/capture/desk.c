@@ -75,8 +75,7 @@ static void draw(const jk_desk *desk, view *shown, const jk_frame *frame)
                     desk->script
                         ? "Q quits."
                         : "A key or Tab picks a class. Space starts and stops. U undoes. Q quits.");
-    jk_terminal_draw(frame->depth_mm, frame->record.width, frame->record.height,
-                     jk_bytes_text(&text));
+    jk_terminal_draw(frame->depth_mm, &desk->recorder->project->sensor, jk_bytes_text(&text));
     jk_bytes_free(&text);
     shown->drawn_ms = jk_clock_ms();
 }
@@ -118,7 +117,7 @@ static bool take_orders(const jk_desk *desk, view *shown, jk_error *error)
 {
     jk_recorder *recorder = desk->recorder;
     bool ok = true;
-    for (int key; ok && desk->on_screen && (key = tolower(jk_terminal_key())) != 0;) {
+    for (int key; ok && desk->on_screen && (key = jk_terminal_key()) != 0;) {
         shown->quit |= key == 'q';
         ok = desk->script || obey(recorder, shown, key, error);
     }
@@ -168,7 +167,7 @@ bool jk_desk_run(const jk_desk *desk, jk_error *error)
     jk_stop_signals_catch();
     if (desk->on_screen) {
         jk_terminal_open();
-        jk_terminal_draw(NULL, 0, 0, "Waiting for the first frame. Q quits.\n");
+        jk_terminal_draw(NULL, NULL, "Waiting for the first frame. Q quits.\n");
     }
     bool ok = record(desk, error);
     jk_terminal_close();

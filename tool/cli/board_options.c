@@ -10,6 +10,16 @@ bool jk_cli_scene(const jk_cli *cli, jk_scene_choice *choice, jk_error *error)
     return ok;
 }
 
+bool jk_cli_check_replay(const jk_cli *cli, const char *const *for_boards, jk_error *error)
+{
+    for (size_t i = 0; jk_cli_flag(cli, "replay") && for_boards[i]; i++) {
+        if (jk_cli_flag(cli, for_boards[i])) {
+            return jk_fail_usage(error, "--%s does not go with --replay.", for_boards[i]);
+        }
+    }
+    return true;
+}
+
 bool jk_cli_with_any_project(jk_cli *cli,
                              bool (*run)(jk_cli *cli, const jk_project *project, jk_error *error),
                              jk_error *error)

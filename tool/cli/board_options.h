@@ -15,6 +15,9 @@
 
 bool jk_cli_scene(const jk_cli *cli, jk_scene_choice *choice, jk_error *error);
 
+/* Refuses --replay together with any of `for_boards`, which ends with NULL. */
+bool jk_cli_check_replay(const jk_cli *cli, const char *const *for_boards, jk_error *error);
+
 /* Calls `run` with the project open for reading, or with NULL where there is none and -C did not
  * name one. */
 bool jk_cli_with_any_project(jk_cli *cli,

@@ -8,6 +8,8 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/progress.h"
+#include "janken/package.h"
 #include "janken/vl53l9.h"
 #include "link/private.h"
 
@@ -19,6 +21,7 @@
 #define TEXT_LIMIT_BYTES 65536
 
 #define VERSION_LABEL "Firmware version: "
+#define FAULT_LABEL "\nfault: "
 
 /* Long enough for a `probe put` that lost its sender to give up. */
 #define GREETING_INTERVAL_MS 1500
@@ -182,15 +185,26 @@ uint32_t jk_reply_number(const jk_bytes *reply, const char *key)
 /* Greeting ---------------------------------------------------------------------------------- */
 
 /* What follows the label, once its line is whole. */
+static const char *find_after(const jk_bytes *text, const char *label)
+{
+    const char *start = strstr(jk_bytes_text(text), label);
+    return start && strchr(start + strlen(label), '\n') ? start + strlen(label) : NULL;
+}
+
 static const char *find_version(const jk_bytes *text)
 {
-    const char *label = strstr(jk_bytes_text(text), VERSION_LABEL);
-    return label && strchr(label, '\n') ? label + strlen(VERSION_LABEL) : NULL;
+    return find_after(text, VERSION_LABEL);
 }
 
 static void take_as_original(jk_link *link)
 {
     const char *version = find_version(&link->text);
+    if (!version) {
+        jk_warn(
+            "%s: talks, but gives no version, so it is taken for the original firmware. If this "
+            "fails, check that it is the board's user USB port.",
+            link->name.text);
+    }
     link->board.original = true;
     link->board.kind = (jk_phrase){"original"};
     link->board.version = word_at(version ? version : "unknown");
@@ -204,6 +218,8 @@ static bool read_limits(jk_link *link, const jk_bytes *reply, jk_error *error)
     const char *version = find_version(reply);
     jk_board_info *board = &link->board;
     board->kind = jk_reply_text(reply, "board");
+    board->simulated = strcmp(board->kind.text, jk_target_an547.name) == 0 ||
+                       strcmp(board->kind.text, jk_target_host.name) == 0;
     board->version = word_at(version ? version : "unknown");
     board->sensor_width = (uint16_t)jk_reply_number(reply, "sensor_width");
     board->sensor_height = (uint16_t)jk_reply_number(reply, "sensor_height");
@@ -238,13 +254,28 @@ static bool explain_end(const jk_link *link, jk_error *error)
     return false;
 }
 
+/* After any other fault the board resets, and may roll back to an image that works. */
+static bool has_given_up(const jk_link *link)
+{
+    return find_after(&link->text, FAULT_LABEL "nothing to boot");
+}
+
+static bool fail_with_fault(const jk_link *link, const char *fault, jk_error *error)
+{
+    return jk_fail(error, "%s: its firmware does not start (%.*s). %s", link->name.text,
+                   (int)strcspn(fault, "\n"), fault,
+                   link->emulator
+                       ? "Delete its flash file, usually build/emu/an547.flash, for a new board."
+                       : "Program it again with `janken bootstrap`.");
+}
+
 bool jk_link_greet(jk_link *link, uint32_t timeout_ms, jk_error *error)
 {
     uint64_t started_ms = jk_clock_ms(), next_greeting_ms = 0;
     bool ever_heard = false;
     drop_text(&link->text, link->text.size);
     for (uint64_t now_ms = started_ms; !find_version(&link->text); now_ms = jk_clock_ms()) {
-        if (now_ms - started_ms > jk_link_patience_ms(link, timeout_ms)) {
+        if (now_ms - started_ms > jk_link_patience_ms(link, timeout_ms) || has_given_up(link)) {
             break;
         }
         if (now_ms >= next_greeting_ms) {
@@ -263,10 +294,14 @@ bool jk_link_greet(jk_link *link, uint32_t timeout_ms, jk_error *error)
     if (strstr(text, " firmware=janken ")) {
         return take_as_ours(link, error);
     }
+    const char *fault = find_after(&link->text, FAULT_LABEL);
+    if (fault && !find_version(&link->text)) {
+        return fail_with_fault(link, fault, error);
+    }
     if (!ever_heard || link->emulator || strstr(text, JK_CONSOLE_PROMPT)) {
         return jk_fail(error,
                        "%s: nothing answers `version`. Check that this is the board's user "
-                       "USB port and that its firmware is running; if need be, reset it.",
+                       "USB port and that no terminal program has it open; if need be, reset it.",
                        link->name.text);
     }
     take_as_original(link);

@@ -1,12 +1,15 @@
 #include "link/launch.h"
 
-#include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "janken/package.h"
 #include "ship/provision.h"
 
 #define QEMU "qemu-system-arm"
+
+/* It maps the board's 2 GiB and 1 GiB for translated code, and touches little of either. */
+#define QEMU_ADDRESS_SPACE_MIB 4096
 
 static void add_word(jk_names *words, const char *format, ...) JK_PRINTF(2, 3);
 
@@ -50,6 +53,16 @@ static void add_uart(jk_names *words, int number, int descriptor)
     add_word(words, "chardev:uart%d", number);
 }
 
+static bool check_address_space(jk_error *error)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur / JK_MIB >= QEMU_ADDRESS_SPACE_MIB ||
+           jk_fail(error,
+                   "QEMU needs %s MiB of address space, though it uses little, and `ulimit -v` "
+                   "allows %s. Lift that limit, or use `--port host`.",
+                   jk_commas(QEMU_ADDRESS_SPACE_MIB).text, jk_commas(limit.rlim_cur / JK_MIB).text);
+}
+
 /* QEMU starts in the firmware's folder and gets its files as descriptors, so that no path of the
  * user's has to survive its option syntax. */
 static bool qemu_command(jk_names *words, const jk_launch *launch, jk_error *error)
@@ -66,7 +79,7 @@ static bool qemu_command(jk_names *words, const jk_launch *launch, jk_error *err
     add_option(words, "-machine", "mps3-an547,memory-backend=ddr");
     jk_names_add(words, "-object");
     add_word(words, "memory-backend-file,id=ddr,size=2G,share=on,mem-path=/proc/self/fd/%d",
-             launch->memory);
+             launch->file->descriptor);
     add_uart(words, 0, launch->link);
     add_uart(words, 1, launch->interrupt);
     add_option(words, "-kernel", "boot.elf");
@@ -90,29 +103,31 @@ static bool host_command(jk_names *words, const jk_launch *launch, jk_error *err
         return false;
     }
     jk_names_add(words, program.text);
-    add_word(words, "/proc/self/fd/%d", launch->memory);
+    add_word(words, "/proc/self/fd/%d", launch->file->descriptor);
     add_word(words, "%d", launch->link);
     add_word(words, "%d", launch->interrupt);
     return true;
 }
 
-static bool program_flash(const jk_launch *launch, const char *firmware, jk_error *error)
+bool jk_launch_program_flash(const jk_board_file *file, jk_emulator_kind kind,
+                             const char *public_key_path, jk_error *error)
 {
-    jk_phrase nameless;
-    snprintf(nameless.text, sizeof nameless.text, "/proc/self/fd/%d", launch->memory);
-    const jk_target *target = launch->kind == JK_EMULATOR_HOST ? &jk_target_host : &jk_target_an547;
-    return jk_flash_file_prepare(launch->flash_path ? launch->flash_path : nameless.text, target,
-                                 firmware, launch->options->public_key_path, error);
+    jk_path firmware = {"."};
+    const jk_target *target = kind == JK_EMULATOR_HOST ? &jk_target_host : &jk_target_an547;
+    return (kind == JK_EMULATOR_HOST || jk_emulator_find_firmware(&firmware, error)) &&
+           jk_flash_file_prepare(file->path.text, target, firmware.text, public_key_path, error);
 }
 
 bool jk_launch_board(jk_process *process, const jk_launch *launch, jk_error *error)
 {
     jk_path firmware = {"."};
     jk_names words = {0};
-    bool ok = launch->kind == JK_EMULATOR_HOST ? host_command(&words, launch, error)
-                                               : jk_emulator_find_firmware(&firmware, error) &&
-                                                     qemu_command(&words, launch, error);
-    const int shared[] = {launch->memory, launch->link, launch->interrupt};
+    bool ok = launch->kind == JK_EMULATOR_HOST
+                  ? host_command(&words, launch, error)
+                  : jk_emulator_find_firmware(&firmware, error) &&
+                        qemu_command(&words, launch, error) && check_address_space(error) &&
+                        jk_board_file_lengthen(launch->file, error);
+    const int shared[] = {launch->file->descriptor, launch->link, launch->interrupt};
     const jk_process_options options = {
         .folder = firmware.text,
         .output = launch->log,
@@ -120,8 +135,7 @@ bool jk_launch_board(jk_process *process, const jk_launch *launch, jk_error *err
         .shared_count = JK_COUNT(shared),
         .ignores_terminal = true,
     };
-    ok = ok && program_flash(launch, firmware.text, error) &&
-         jk_process_start(process, words.items, &options, error);
+    ok = ok && jk_process_start(process, words.items, &options, error);
     jk_names_free(&words);
     return ok;
 }

@@ -3,21 +3,22 @@
 #define JK_LINK_LAUNCH_H
 
 #include "base/process.h"
+#include "link/board_file.h"
 #include "link/emulator.h"
-
-/* QEMU wants the file to be as large as the board's DDR. It stays sparse. */
-#define JK_BOARD_FILE_BYTES ((off_t)2 << 30)
 
 typedef struct {
     jk_emulator_kind kind;
     const jk_emulator_options *options;
-    const char *flash_path; /* of `memory`; NULL if it has no name */
-    int memory;             /* the board's file: flash, then the shared memory */
-    int link, interrupt;    /* the board's ends of its pseudo-terminals */
-    int log;                /* for whatever the process prints */
+    const jk_board_file *file;
+    int link, interrupt; /* the board's ends of its pseudo-terminals */
+    int log;             /* for whatever the process prints */
 } jk_launch;
 
-/* Programs the flash as a factory would, where that is needed, and starts the board. */
+/* Programs the flash as a factory would, where that is needed. Refuses a file that is not this kind
+ * of board's, and leaves it as it is. */
+bool jk_launch_program_flash(const jk_board_file *file, jk_emulator_kind kind,
+                             const char *public_key_path, jk_error *error);
+
 bool jk_launch_board(jk_process *process, const jk_launch *launch, jk_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -61,8 +62,23 @@ static bool connect_port(jk_link *link, jk_error *error)
     if (link->port < 0 && link->emulator) {
         jk_emulator_check(link->emulator, error);
     }
-    return link->port >= 0 &&
-           jk_link_greet(link, link->emulator ? GREETING_EMULATOR_MS : GREETING_DEVICE_MS, error);
+    bool ok =
+        link->port >= 0 &&
+        jk_link_greet(link, link->emulator ? GREETING_EMULATOR_MS : GREETING_DEVICE_MS, error);
+    if (ok && link->emulator) {
+        jk_emulator_settle(link->emulator);
+    }
+    return ok;
+}
+
+/* close() would wait half a minute for a device that takes nothing. */
+static void abandon_port(jk_link *link)
+{
+    if (link->port >= 0) {
+        tcflush(link->port, TCOFLUSH);
+        close(link->port);
+    }
+    link->port = -1;
 }
 
 static jk_link *new_link(void)
@@ -89,6 +105,7 @@ static jk_link *keep_if(bool ok, jk_link *link)
 {
     jk_error ignored;
     if (!ok) {
+        abandon_port(link);
         release(link, &ignored);
     }
     return ok ? link : NULL;
@@ -197,12 +214,8 @@ bool jk_link_write(jk_link *link, const void *data, size_t size, jk_error *error
     return true;
 }
 
-/* A board on USB leaves the bus when it resets. */
 static bool reopen(jk_link *link, jk_error *error)
 {
-    if (link->port >= 0) {
-        close(link->port);
-    }
     link->inbox.start = link->inbox.bytes.size;
     bool located = !link->was_found || jk_serial_find(&link->device, error);
     link->port = located ? jk_serial_open(link->device.text, error) : -1;
@@ -215,6 +228,9 @@ bool jk_link_reconnect(jk_link *link, uint32_t timeout_ms, jk_error *error)
         return jk_link_greet(link, timeout_ms, error);
     }
     for (uint64_t deadline_ms = jk_clock_ms() + timeout_ms;;) {
+        /* A board on USB leaves the bus when it resets, and if we still held its old name it would
+         * come back under another. */
+        abandon_port(link);
         jk_clock_sleep_ms(200);
         if (reopen(link, error) && jk_link_greet(link, GREETING_DEVICE_MS, error)) {
             return true;

@@ -27,6 +27,7 @@ typedef struct {
     jk_phrase version; /* of its firmware */
     bool original;     /* it has the stream and the basic console, and nothing else */
     bool emulated;     /* its sensor can be fed */
+    bool simulated;    /* its frames are of no real scene, even if we reach it by its device */
     bool started_here; /* this link started it, and closing the link stops it */
     bool counts_instructions;
     uint16_t sensor_width, sensor_height;

@@ -11,6 +11,7 @@
 
 #define USB_VENDOR 0x0483
 #define USB_PRODUCT 0x5740
+#define EXAMPLE_DEVICE "/dev/ttyACM0"
 #define OPEN_FLAGS (O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC)
 
 static void list_boards(jk_names *boards)
@@ -75,14 +76,14 @@ static void explain_refusal(const char *path, jk_error *error)
                      path);
     } else if (errno == EACCES) {
         jk_error_set(error, false,
-                     "%s: permission denied. Join the group that owns it (usually `sudo adduser "
-                     "$USER dialout`) and log in again.",
-                     path);
+                     "%s: permission denied. Join the group that owns it, usually dialout. `janken "
+                     "doctor --port %s` says more.",
+                     path, path);
     } else if (errno == EBUSY || errno == EWOULDBLOCK) {
         jk_error_set(error, false, "%s: another program is using it. Close that one first.", path);
     } else if (errno == ENOTTY || errno == EISDIR) {
         jk_error_set(error, false, "%s: is not a serial port. Give --port a device such as %s.",
-                     path, "/dev/ttyACM0");
+                     path, EXAMPLE_DEVICE);
     } else {
         jk_error_set_errno(error, "open", path);
     }
@@ -91,6 +92,13 @@ static void explain_refusal(const char *path, jk_error *error)
 int jk_serial_open(const char *path, jk_error *error)
 {
     int port = open(path, OPEN_FLAGS);
+    /* /dev/tty is a slip of Tab completion away, and would be left raw. */
+    if (port >= 0 && tcgetsid(port) == getsid(0)) {
+        jk_error_set(error, false, "%s: is this terminal. Give --port a device such as %s.", path,
+                     EXAMPLE_DEVICE);
+        close(port);
+        return -1;
+    }
     if (port < 0 || flock(port, LOCK_EX | LOCK_NB) != 0 || !make_raw(port)) {
         explain_refusal(path, error);
         if (port >= 0) {

@@ -12,6 +12,7 @@
 #define LONGEST_LOOK_MS 250
 #define MAX_ID_STEP 1000
 #define FILE_CHUNK_BYTES 65536
+#define LONGEST_GAP_MIB 16 /* without a frame, in a saved stream */
 
 struct jk_stream {
     jk_link *link; /* NULL for a saved stream */
@@ -176,6 +177,12 @@ static jk_stream_state read_file(jk_stream *stream, jk_error *error)
     if (stream->at_end) {
         return JK_STREAM_END;
     }
+    uint64_t gap_bytes = stream->counts.other_bytes - stream->counts_at_last_frame.other_bytes;
+    if (gap_bytes > LONGEST_GAP_MIB * JK_MIB) {
+        jk_error_set(error, false, "%s: has no frame in %d MiB. %s.", stream->name.text,
+                     LONGEST_GAP_MIB, why_no_frames(stream));
+        return JK_STREAM_FAILED;
+    }
     uint8_t chunk[FILE_CHUNK_BYTES];
     ssize_t size = TEMP_FAILURE_RETRY(read(stream->file, chunk, sizeof chunk));
     if (size < 0) {
@@ -252,6 +259,10 @@ void jk_stream_close(jk_stream *stream)
     if (stream->link && jk_link_send_line(stream->link, "DATASET STREAM OFF", &ignored) &&
         !stream->failed) {
         jk_link_receive_reply(stream->link, NULL, NULL, &ignored);
+    }
+    /* An empty copy would only stand in the way of the next try. */
+    if (stream->link && stream->file >= 0 && lseek(stream->file, 0, SEEK_CUR) == 0) {
+        unlink(stream->save_path.text);
     }
     if (stream->file >= 0) {
         fsync(stream->file);

@@ -18,7 +18,7 @@
 typedef struct jk_stream jk_stream;
 
 typedef struct {
-    const char *save_path; /* a new file for every byte that arrives, or NULL */
+    const char *save_path; /* a new file for every byte that arrives, if any does; or NULL */
     bool decisions;        /* ask for JKDF records, which have them; the original firmware can't */
     uint32_t stall_ms;     /* how long silence may last; 0 for 2 s, or 20 s if emulated */
 } jk_stream_options;

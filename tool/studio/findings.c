@@ -1,6 +1,7 @@
 #include "studio/findings.h"
 
 #include "board/connect.h"
+#include "board/hil.h"
 #include "capture/recorder.h"
 #include "compile/report.h"
 #include "dataset/edits.h"
@@ -12,23 +13,17 @@
 #include "workspace/gates.h"
 #include "workspace/pipeline.h"
 
-/* The value at `key` in a file that may be missing, or else `fallback`, which is taken over. */
-static json_t *read_member(const char *folder, const char *name, const char *key, json_t *fallback)
-{
-    jk_error absent;
-    json_t *file = jk_json_read(jk_path_join(folder, name).text, 16 * JK_MIB, &absent);
-    json_t *member = json_object_get(file, key);
-    if (member && json_typeof(member) == json_typeof(fallback)) {
-        json_decref(fallback);
-        fallback = json_incref(member);
-    }
-    json_decref(file);
-    return fallback;
-}
+#define HISTORY_LIMIT_BYTES (4 * JK_MIB)
 
 json_t *jk_findings_history(const char *folder)
 {
-    return read_member(folder, JK_HISTORY_FILE, "epochs", json_array());
+    jk_error absent;
+    json_t *file =
+        jk_json_read(jk_path_join(folder, JK_HISTORY_FILE).text, HISTORY_LIMIT_BYTES, &absent);
+    json_t *epochs = json_object_get(file, "epochs");
+    epochs = json_is_array(epochs) ? json_incref(epochs) : json_array();
+    json_decref(file);
+    return epochs;
 }
 
 static void add_fault(const jk_findings *findings, const char *part, const jk_error *error)
@@ -184,10 +179,9 @@ static bool open_model(jk_model *model, jk_bytes *jkm, const jk_findings *findin
 
 jk_findings jk_findings_gather(const jk_project *project, const jk_findings *earlier)
 {
-    const char *folder = project->folder.text;
     jk_findings findings = {
         .json = json_pack("{so s{} so}", "project", project_json(project), "faults", "hil",
-                          read_member(folder, JK_HIL_FILE, "passed", json_object())),
+                          jk_hil_passes(project)),
     };
     bool is_fresh = add_stages(&findings, project);
 

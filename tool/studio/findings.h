@@ -5,8 +5,6 @@
 #include "workspace/census.h"
 #include "workspace/comparison.h"
 
-#define JK_HIL_FILE "build/hil.json" /* as jk_hil leaves it */
-
 /* {0} is empty. A part that could not be had is NULL, and "faults" in `json` says why. */
 typedef struct {
     json_t *json; /* `Findings` in page/types.d.ts */

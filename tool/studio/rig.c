@@ -16,7 +16,7 @@ bool jk_rig_open(jk_rig *rig, const jk_project *project, const char *port, jk_er
     }
     const jk_board_info *info = jk_link_board(rig->link);
     jk_error untold;
-    rig->board = json_pack("{sb sb so?}", "emulated", info->emulated, "can_load", !info->original,
+    rig->board = json_pack("{sb sb so?}", "emulated", info->simulated, "can_load", !info->original,
                            "slots", info->original ? NULL : jk_slots_read(rig->link, &untold));
     jk_json_set_text(rig->board, "kind", info->kind.text);
     jk_json_set_text(rig->board, "version", info->version.text);
@@ -129,11 +129,9 @@ json_t *jk_rig_describe(jk_rig *rig, const jk_frame *frame)
     jk_json_set_int(json, "missed", (int64_t)counts.missed);
     jk_json_set_real(json, "rate_hz", 1000 / rig->watch.period_ms);
 
-    bool fits = record->width == rig->sensor.width && record->height == rig->sensor.height;
-    jk_sensor other = {record->width, record->height, .no_return_mm = JK_NO_RETURN};
-    json_object_set_new(json, "depth",
-                        jk_picture_depth(frame->depth_mm, fits ? &rig->sensor : &other));
-    if (fits) {
+    jk_sensor sensor = jk_watch_sensor(&rig->watch, &rig->sensor);
+    json_object_set_new(json, "depth", jk_picture_depth(frame->depth_mm, &sensor));
+    if (sensor.width == rig->sensor.width && sensor.height == rig->sensor.height) {
         add_input(json, rig, frame->depth_mm);
     }
     if (record->result.valid) {

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "board/hil.h"
 #include "dataset/edits.h"
 #include "studio/findings.h"
 

@@ -88,7 +88,7 @@ static bool connect_board(jk_station *station, jk_error *error)
         station->has_project = jk_project_open(project, station->folder, JK_PROJECT_READ, error);
     }
     return station->has_project && jk_rig_open(rig, project, station->port, error) &&
-           jk_booth_open(&station->booth, project, jk_link_board(rig->link)->emulated, error) &&
+           jk_booth_open(&station->booth, project, jk_link_board(rig->link)->simulated, error) &&
            follow_model(station, error) &&
            jk_rig_play(rig, station->scene, &station->puppet, &station->booth.recorder, error);
 }

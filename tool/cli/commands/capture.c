@@ -66,7 +66,7 @@ static bool record(jk_cli *cli, const jk_project *project, jk_script *script, jk
     jk_link *link = desk.replay_path
                         ? NULL
                         : jk_board_connect(project, jk_cli_text(cli, "port", NULL), false, error);
-    bool simulated = jk_cli_flag(cli, "simulated") || (link && jk_link_board(link)->emulated);
+    bool simulated = jk_cli_flag(cli, "simulated") || (link && jk_link_board(link)->simulated);
     bool ok =
         (link || desk.replay_path) &&
         jk_recorder_open(&recorder, project, jk_cli_text(cli, "person", NULL), simulated, error) &&
@@ -79,11 +79,9 @@ static bool record(jk_cli *cli, const jk_project *project, jk_script *script, jk
 
 static bool check_usage(const jk_cli *cli, jk_error *error)
 {
-    static const char *const for_boards[] = {"port", "save", "play", "rate"};
-    for (size_t i = 0; jk_cli_flag(cli, "replay") && i < JK_COUNT(for_boards); i++) {
-        if (jk_cli_flag(cli, for_boards[i])) {
-            return jk_fail_usage(error, "--%s does not go with --replay.", for_boards[i]);
-        }
+    static const char *const for_boards[] = {"port", "save", "play", "rate", NULL};
+    if (!jk_cli_check_replay(cli, for_boards, error)) {
+        return false;
     }
     return jk_cli_flag(cli, "script") || jk_terminal_is_present() ||
            jk_fail_usage(error, "there is no terminal to take keys from. Say what to record, as in "

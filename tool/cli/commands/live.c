@@ -17,7 +17,8 @@ typedef struct {
     jk_cli *cli;
     jk_stream *stream;
     jk_watch watch;
-    uint64_t most_frames; /* 0 for no limit */
+    const jk_sensor *sensor; /* the project's, or NULL */
+    uint64_t most_frames;    /* 0 for no limit */
     bool on_screen, is_replay;
     uint64_t drawn_ms;
 } session;
@@ -36,7 +37,8 @@ static void present(session *live, const jk_frame *frame)
     }
     if (jk_clock_ms() - live->drawn_ms >= REDRAW_MS) {
         char *text = jk_watch_panel(&live->watch, jk_stream_count(live->stream));
-        jk_terminal_draw(frame->depth_mm, frame->record.width, frame->record.height, text);
+        jk_sensor sensor = jk_watch_sensor(&live->watch, live->sensor);
+        jk_terminal_draw(frame->depth_mm, &sensor, text);
         free(text);
         live->drawn_ms = jk_clock_ms();
     }
@@ -44,7 +46,8 @@ static void present(session *live, const jk_frame *frame)
 
 static bool wants_more(const session *live)
 {
-    return !jk_stop_is_requested() && !(live->on_screen && jk_terminal_key() == 'q') &&
+    return !jk_stop_is_requested() && !ferror(stdout) &&
+           !(live->on_screen && jk_terminal_key() == 'q') &&
            (live->most_frames == 0 || jk_stream_count(live->stream).frames < live->most_frames);
 }
 
@@ -75,11 +78,16 @@ static bool save_screen(const jk_link *link, const char *path, jk_error *error)
 {
     uint8_t *rgb = jk_alloc((size_t)JK_SCREEN_PIXELS, 3);
     uint64_t deadline_ms = jk_clock_ms() + SCREEN_PATIENCE_MS;
-    while (jk_emulator_read_screen(jk_link_emulator(link), rgb) == 0 &&
-           jk_clock_ms() < deadline_ms) {
+    uint32_t pictures;
+    while ((pictures = jk_emulator_read_screen(jk_link_emulator(link), rgb)) == 0 &&
+           jk_clock_ms() < deadline_ms && !jk_stop_is_requested()) {
         jk_clock_sleep_ms(10);
     }
-    bool ok = jk_png_write_rgb(path, rgb, JK_SCREEN_SIDE, JK_SCREEN_SIDE, 1, error);
+    bool ok = pictures > 0 ? jk_png_write_rgb(path, rgb, JK_SCREEN_SIDE, JK_SCREEN_SIDE, 1, error)
+                           : jk_fail(error,
+                                     "%s: was not written, since the board has drawn nothing yet. "
+                                     "Let it run for longer.",
+                                     path);
     free(rgb);
     return ok;
 }
@@ -101,18 +109,11 @@ static bool watch_board(session *live, jk_link *link, const jk_project *project,
     ok = show && watch_stream(live, stream, error);
     jk_show_stop(show);
     jk_stream_close(stream);
-    ok = ok && (!screen_path || save_screen(link, screen_path, error));
-    return ok;
+    return ok && (!screen_path || save_screen(link, screen_path, error));
 }
 
 static bool watch_file(session *live, const char *path, const jk_project *project, jk_error *error)
 {
-    static const char *const for_boards[] = {"port", "save", "screen", "play", "rate"};
-    for (size_t i = 0; i < JK_COUNT(for_boards); i++) {
-        if (jk_cli_text(live->cli, for_boards[i], NULL)) {
-            return jk_fail_usage(error, "--%s does not go with --replay.", for_boards[i]);
-        }
-    }
     for (size_t i = 0; project && i < project->classes.count; i++) {
         jk_names_add(&live->watch.classes, project->classes.items[i]);
     }
@@ -125,14 +126,17 @@ static bool watch_file(session *live, const char *path, const jk_project *projec
 
 static bool watch(jk_cli *cli, const jk_project *project, jk_error *error)
 {
+    static const char *const for_boards[] = {"port", "save", "screen", "n6df",
+                                             "play", "rate", NULL};
     int64_t frames = 0;
     jk_scene_choice scene;
     if (!jk_cli_int(cli, "frames", 1, INT64_MAX, &frames, error) ||
-        !jk_cli_scene(cli, &scene, error)) {
+        !jk_cli_scene(cli, &scene, error) || !jk_cli_check_replay(cli, for_boards, error)) {
         return false;
     }
     session live = {
         .cli = cli,
+        .sensor = project ? &project->sensor : NULL,
         .most_frames = (uint64_t)frames,
         .on_screen = !cli->json && jk_terminal_is_present() && isatty(STDOUT_FILENO),
     };
