@@ -51,8 +51,12 @@ static void start_studio(void)
     jk_bytes_free(&settings);
     const char *folder = scratch_project.text;
     jk_station *station = jk_station_start(folder, NULL, (jk_scene_choice){0});
-    api = (jk_api){folder, jk_library_start(SAMPLE), station,
-                   .job = {folder, station, PTHREAD_MUTEX_INITIALIZER}};
+    api = (jk_api){
+        .folder = folder,
+        .library = jk_library_start(SAMPLE),
+        .station = station,
+        .job = {.folder = folder, .station = station, .lock = PTHREAD_MUTEX_INITIALIZER},
+    };
     for (bool has_findings = false; !has_findings; jk_clock_sleep_ms(10)) {
         has_findings = jk_library_borrow(api.library)->json != NULL;
         jk_library_return(api.library);
