@@ -1,6 +1,6 @@
 # Bash completion for janken. It reads the tool's own help, so it cannot fall behind.
 _janken() {
-    local typed=${COMP_WORDS[COMP_CWORD]} command= choices= i
+    local typed=${COMP_WORDS[COMP_CWORD]} command='' choices='' i
     for ((i = 1; i < COMP_CWORD; i++)); do
         case ${COMP_WORDS[i]} in
         -C) ((i++)) ;;
@@ -17,6 +17,10 @@ _janken() {
         choices=$("$1" --help | sed -nE 's/^  ([a-z]+) .*/\1/p')
     elif [[ $typed == -* ]]; then
         choices=$("$1" "$command" --help 2>/dev/null | sed -nE 's/^  (-., )?(--[a-z0-9-]+).*/\2/p')
+    elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == "$command" ]]; then
+        # The usage line has words in lower case, as `app|model|data`, and placeholders in upper.
+        choices=$("$1" "$command" --help 2>/dev/null | sed -nE "1s/^usage: janken $command//p" |
+            sed 's/\[[^]]*\]//g' | tr ' |' '\n' | grep -xE '[a-z]+')
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$typed")
 }

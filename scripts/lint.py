@@ -35,6 +35,8 @@ def clang_builds() -> dict[Path, Path]:
 
     Cross builds win over the host's where a file has Helium code, which the host compiles out.
     """
+    if not (HOST_BUILD / "compile_commands.json").exists():
+        sys.exit("lint: clang-tidy needs the flags of a build. Run `make sanitize` first.")
     builds: dict[Path, Path] = {}
     databases = sorted((ROOT / "build").glob("**/compile_commands.json"))
     for database in [HOST_BUILD / "compile_commands.json", *databases]:

@@ -90,7 +90,14 @@ def test_the_core_links_through_cmake(prefix, tmp_path):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("bu", "build"), ("-C here qu", "quantize"), ("eval --cr", "--cross-validate")],
+    [
+        ("bu", "build"),
+        ("-C here qu", "quantize"),
+        ("eval --cr", "--cross-validate"),
+        ("package m", "model"),
+        ("npu r", "relocate"),
+        ("npu i", ""),
+    ],
 )
 def test_completion(prefix, typed, offered):
     script = (
