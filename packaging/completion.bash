@@ -19,7 +19,7 @@ _janken() {
         choices=$("$1" "$command" --help 2>/dev/null | sed -nE 's/^  (-., )?(--[a-z0-9-]+).*/\2/p')
     elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == "$command" ]]; then
         # The usage line has words in lower case, as `app|model|data`, and placeholders in upper.
-        choices=$("$1" "$command" --help 2>/dev/null | sed -nE "1s/^usage: janken $command//p" |
+        choices=$("$1" "$command" --help 2>/dev/null | sed -nE "s/^usage: janken $command//p" |
             sed 's/\[[^]]*\]//g' | tr ' |' '\n' | grep -xE '[a-z]+')
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$typed")
