@@ -5,15 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Messages quote files, whose bytes must not be able to command the terminal. */
-static void mask_controls(char *text)
-{
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' && *text != '\n' && *text != '\t') {
-            *text = '?';
-        }
-    }
-}
+#include "base/text.h"
 
 void jk_error_set(jk_error *error, bool usage, const char *format, ...)
 {
@@ -22,7 +14,7 @@ void jk_error_set(jk_error *error, bool usage, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
     va_end(arguments);
-    mask_controls(fresh.message);
+    jk_text_mask_controls(fresh.message);
     *error = fresh;
 }
 

@@ -56,6 +56,13 @@ bool jk_path_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool jk_path_is_same(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 static bool read_all(jk_bytes *contents, int file, const char *path, size_t limit_bytes,
                      jk_error *error)
 {
@@ -64,13 +71,17 @@ static bool read_all(jk_bytes *contents, int file, const char *path, size_t limi
         return jk_fail_errno(error, "read", path);
     }
     /* A pipe states no size, so the limit is checked while reading too. */
-    while ((uint64_t)status.st_size <= limit_bytes && contents->size <= limit_bytes) {
-        uint8_t chunk[16384];
-        ssize_t count = read(file, chunk, sizeof chunk);
-        if (count < 0 && errno != EINTR) {
+    size_t expected = (size_t)status.st_size;
+    while (expected <= limit_bytes && contents->size <= limit_bytes) {
+        size_t wanted = JK_MAX(expected, contents->size) + 1;
+        contents->data = jk_grow(contents->data, &contents->capacity, wanted + 1, 1);
+        size_t room = JK_MIN(contents->capacity - 1, limit_bytes + 1) - contents->size;
+        ssize_t count = TEMP_FAILURE_RETRY(read(file, contents->data + contents->size, room));
+        if (count < 0) {
             return jk_fail_errno(error, "read", path);
         }
-        jk_bytes_append(contents, chunk, count > 0 ? (size_t)count : 0);
+        contents->size += (size_t)count;
+        contents->data[contents->size] = '\0';
         if (count == 0) {
             return true;
         }
@@ -130,6 +141,15 @@ static bool write_to_device(const char *path, const void *data, size_t size, jk_
     return ok;
 }
 
+/* Not every file system has permissions, so a refusal is no failure. */
+static void keep_permissions(int file, const char *path)
+{
+    struct stat old;
+    if (file >= 0 && stat(path, &old) == 0) {
+        fchmod(file, old.st_mode & 0777);
+    }
+}
+
 static bool replace_file(const char *path, const void *data, size_t size, jk_error *error)
 {
     jk_path folder = jk_path_parent(path);
@@ -138,6 +158,7 @@ static bool replace_file(const char *path, const void *data, size_t size, jk_err
     }
     char *temporary = jk_text_format("%s/" TEMPORARY_PREFIX "%d.tmp", folder.text, gettid());
     int file = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    keep_permissions(file, path);
     bool ok = file >= 0 && jk_write_all(file, data, size) && fsync(file) == 0 &&
               rename(temporary, path) == 0;
     if (ok) {
@@ -232,14 +253,19 @@ bool jk_folder_list(jk_names *names, const char *path, jk_error *error)
     if (!folder) {
         return jk_fail_errno(error, "list", path);
     }
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+    const struct dirent *entry;
+    for (errno = 0; (entry = readdir(folder)); errno = 0) {
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
             jk_names_add(names, entry->d_name);
         }
     }
+    bool ok = errno == 0 || jk_fail_errno(error, "list", path);
     closedir(folder);
+    if (!ok) {
+        jk_names_free(names);
+    }
     jk_names_sort(names);
-    return true;
+    return ok;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)

@@ -23,6 +23,9 @@ const char *jk_path_name(const char *path);
 bool jk_path_exists(const char *path);
 bool jk_path_is_folder(const char *path);
 
+/* Whether both exist and are one file or folder, however they are spelt or linked. */
+bool jk_path_is_same(const char *a, const char *b);
+
 /* Sets `contents` to the whole file, or leaves it empty. More than `limit_bytes` is refused. */
 bool jk_file_read(jk_bytes *contents, const char *path, size_t limit_bytes, jk_error *error);
 

@@ -1,26 +1,58 @@
 #include "base/json.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "base/utf16.h"
 
-json_t *jk_json_read(const char *path, size_t limit_bytes, jk_error *error)
+/* Looks at brackets and commas alone, so that a refusal comes before any allocation. */
+bool jk_json_is_within_limits(const char *text, size_t size, json_error_t *fault)
 {
-    jk_bytes file;
-    if (!jk_file_read(&file, path, limit_bytes, error)) {
-        return NULL;
+    size_t values = 0;
+    ptrdiff_t depth = 0;
+    bool in_string = false;
+    for (size_t i = 0; i < size && values <= JK_JSON_MAX_VALUES && depth <= JK_JSON_MAX_DEPTH;
+         i++) {
+        if (in_string || text[i] == '"') {
+            in_string ^= text[i] == '"';
+            i += text[i] == '\\';
+        } else {
+            bool opens = text[i] == '[' || text[i] == '{';
+            values += opens || text[i] == ',';
+            depth += opens - (text[i] == ']' || text[i] == '}');
+        }
     }
-    const char *text = jk_bytes_text(&file);
+    if (values <= JK_JSON_MAX_VALUES && depth <= JK_JSON_MAX_DEPTH) {
+        return true;
+    }
+    *fault = (json_error_t){0};
+    snprintf(fault->text, sizeof fault->text, "it is over the limit of %.20s values or %d levels",
+             jk_commas(JK_JSON_MAX_VALUES).text, JK_JSON_MAX_DEPTH);
+    return false;
+}
+
+json_t *jk_json_parse(const void *text, size_t size, size_t flags, json_error_t *fault)
+{
+    return jk_json_is_within_limits(text, size, fault) ? json_loadb(text, size, flags, fault)
+                                                       : NULL;
+}
+
+static json_t *parse_object(const jk_bytes *file, const char *path, jk_error *error)
+{
+    const char *text = jk_bytes_text(file);
     size_t mark = jk_text_starts(text, "\xEF\xBB\xBF") ? 3 : 0;
     json_error_t fault;
-    json_t *value = json_loadb(text + mark, file.size - mark, JSON_REJECT_DUPLICATES, &fault);
-    jk_bytes_free(&file);
+    json_t *value = jk_json_parse(text + mark, file->size - mark, JSON_REJECT_DUPLICATES, &fault);
     if (json_is_object(value)) {
         return value;
     }
     if (value) {
         jk_error_set(error, false, "%s: holds a list. Make it one JSON object, in { }.", path);
+    } else if (fault.line == 0) {
+        jk_error_set(error, false, "%s: %s. Check that it is the file you meant.", path,
+                     fault.text);
     } else {
         jk_error_set(error, false,
                      "%s:%d:%d: %s. Correct it: JSON is UTF-8, with no comments, and no comma "
@@ -29,6 +61,20 @@ json_t *jk_json_read(const char *path, size_t limit_bytes, jk_error *error)
     }
     json_decref(value);
     return NULL;
+}
+
+json_t *jk_json_read(const char *path, size_t limit_bytes, jk_error *error)
+{
+    jk_bytes file;
+    bool ok = jk_file_read(&file, path, limit_bytes, error);
+    if (ok && jk_utf16_is_marked(file.data, file.size)) {
+        jk_bytes wide = file;
+        ok = jk_utf16_decode(&file, wide.data, wide.size, path, error);
+        jk_bytes_free(&wide);
+    }
+    json_t *object = ok ? parse_object(&file, path, error) : NULL;
+    jk_bytes_free(&file);
+    return object;
 }
 
 static int append_chunk(const char *chunk, size_t size, void *text)

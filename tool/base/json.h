@@ -6,7 +6,17 @@
 
 #include "base/text.h"
 
-/* Reads a file of at most `limit_bytes` that holds an object, skipping a byte-order mark. */
+/* A value takes up to 80 times its text in memory, so a limit on bytes would not be enough. */
+#define JK_JSON_MAX_VALUES 2000000
+#define JK_JSON_MAX_DEPTH 64
+
+/* If not, `fault` says so, with a line of 0. The text may hold several values. */
+bool jk_json_is_within_limits(const char *text, size_t size, json_error_t *fault);
+
+/* json_loadb() for text from outside, within those limits. */
+json_t *jk_json_parse(const void *text, size_t size, size_t flags, json_error_t *fault);
+
+/* Reads a file of at most `limit_bytes` that holds an object, in UTF-8 or marked UTF-16. */
 json_t *jk_json_read(const char *path, size_t limit_bytes, jk_error *error);
 
 /* The text of `value`: indented, with short flat arrays and objects kept on one line. */

@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 
 enum {
@@ -22,12 +23,14 @@ static void clear_line(void)
 
 JK_PRINTF(2, 0) static void print_line(const char *prefix, const char *format, va_list arguments)
 {
+    jk_bytes line = {0};
+    jk_bytes_vprintf(&line, format, arguments);
+    jk_text_mask_controls((char *)line.data);
     flockfile(stderr);
     clear_line();
-    fputs(prefix, stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fprintf(stderr, "%s%s\n", prefix, jk_bytes_text(&line));
     funlockfile(stderr);
+    jk_bytes_free(&line);
 }
 
 void jk_note(const char *format, ...)

@@ -35,11 +35,27 @@ bool jk_text_ends(const char *text, const char *suffix)
     return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
 }
 
+/* The length of the control character at `text`, or 0 if there is none. */
+static size_t control_bytes(const char *text)
+{
+    const uint8_t *at = (const uint8_t *)text;
+    bool is_c1 = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
+    return is_c1 ? 2 : at[0] < 0x20 || at[0] == 0x7F;
+}
+
+void jk_text_mask_controls(char *text)
+{
+    for (; *text; text++) {
+        if (*text != '\n' && *text != '\t') {
+            memset(text, '?', control_bytes(text));
+        }
+    }
+}
+
 bool jk_text_is_plain(const char *text)
 {
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-        bool c1_control = at[0] == 0xC2 && at[1] < 0xA0;
-        if (*at < 0x20 || *at == 0x7F || c1_control) {
+    for (const char *at = text; *at; at++) {
+        if (control_bytes(at) > 0) {
             return false;
         }
     }

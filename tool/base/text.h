@@ -18,6 +18,10 @@ bool jk_text_ends(const char *text, const char *suffix);
 /* Whether `text` is UTF-8 without control characters, so that it is safe to print. */
 bool jk_text_is_plain(const char *text);
 
+/* Turns control characters other than newline and tab into '?'. Messages quote files and their
+ * names, whose bytes must not be able to command the terminal. */
+void jk_text_mask_controls(char *text);
+
 /* Writes 2 * size lower-case digits and a NUL. */
 void jk_text_hex(char *out, const uint8_t *data, size_t size);
 
