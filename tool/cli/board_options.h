@@ -10,7 +10,10 @@
     {.name = "port", .value = "PORT", .help = "a serial device, emu or host (the board on USB)"}
 
 #define JK_SCENE_OPTIONS                                                                           \
-    {.name = "play", .value = "PATH", .help = "recordings to show an emulated sensor"},            \
+    {.name = "play",                                                                               \
+     .value = "PATH",                                                                              \
+     .path = JK_PATH_IN,                                                                           \
+     .help = "recordings to show an emulated sensor"},                                             \
         {.name = "rate", .value = "HZ", .help = "an emulated sensor's frames a second (10)"}
 
 bool jk_cli_scene(const jk_cli *cli, jk_scene_choice *choice, jk_error *error);

@@ -83,11 +83,15 @@ void jk_say(const jk_cli *cli, const char *format, ...)
     if (cli->json) {
         return;
     }
+    jk_bytes text = {0};
     va_list arguments;
     va_start(arguments, format);
-    vprintf(format, arguments);
+    jk_bytes_vprintf(&text, format, arguments);
     va_end(arguments);
+    jk_text_mask_controls((char *)text.data);
+    fputs(jk_bytes_text(&text), stdout);
     fflush(stdout);
+    jk_bytes_free(&text);
 }
 
 /* `word` is "-x", "--name" or "--name=value". */
@@ -155,6 +159,19 @@ static bool check_operands(const jk_cli *cli, jk_error *error)
     return true;
 }
 
+bool jk_cli_name_folder(jk_cli *cli, const char *folder, jk_error *error)
+{
+    if (!folder) {
+        return jk_fail_usage(error, "-C needs a folder.");
+    }
+    /* As in git, a second -C starts from the first, and an empty one does nothing. */
+    if (folder[0]) {
+        cli->named_folder = jk_path_join(cli->project_folder, folder);
+        cli->project_folder = cli->named_folder.text;
+    }
+    return true;
+}
+
 bool jk_cli_parse(jk_cli *cli, char *const *words, bool *wants_help, jk_error *error)
 {
     cli->values = jk_alloc(option_count(cli->command), sizeof *cli->values);
@@ -170,9 +187,8 @@ bool jk_cli_parse(jk_cli *cli, char *const *words, bool *wants_help, jk_error *e
         } else if (strcmp(word, "--json") == 0) {
             cli->json = true;
         } else if (strcmp(word, "-C") == 0) {
-            cli->project_folder = *++words;
-            if (!cli->project_folder) {
-                return jk_fail_usage(error, "-C needs a folder.");
+            if (!jk_cli_name_folder(cli, *++words, error)) {
+                return false;
             }
         } else if (!take_option(cli, &words, error)) {
             return false;

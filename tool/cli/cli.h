@@ -4,7 +4,15 @@
 #ifndef JK_CLI_CLI_H
 #define JK_CLI_CLI_H
 
+#include "base/file.h"
 #include "base/json.h"
+
+/* A relative path starts in the folder that -C names: see paths.h. */
+typedef enum {
+    JK_NOT_A_PATH,
+    JK_PATH_IN,  /* it should exist */
+    JK_PATH_OUT, /* it may be made, or replaced */
+} jk_path_use;
 
 typedef struct {
     const char *name;  /* without the dashes */
@@ -12,6 +20,7 @@ typedef struct {
     const char *help;
     char letter; /* a short form, or 0 */
     bool repeats;
+    jk_path_use path;
 } jk_option;
 
 typedef enum {
@@ -36,16 +45,19 @@ typedef struct {
     const char *description;  /* wrapped lines, each ending in a newline, with an example */
     const jk_option *options; /* ends with {0}; may be NULL */
     size_t min_operands, max_operands;
+    jk_path_use operand_path;
+    bool starts_with_action; /* the first operand is a word, whatever the others are */
     bool (*run)(jk_cli *cli, jk_error *error);
 } jk_command;
 
 struct jk_cli {
     const jk_command *command;
-    const char *project_folder; /* from -C, else "."; other paths stay relative to the caller */
-    jk_names operands;
-    jk_names *values; /* for each of the command's options, what was given */
-    bool json;        /* --json: stdout carries `result` alone */
-    json_t *result;   /* the command's findings; printed on failure too, with "error" added */
+    const char *project_folder; /* from -C, else "." */
+    jk_path named_folder;       /* private: what -C named; "" without it */
+    jk_names operands;          /* paths, here and in `values`, are ready to open */
+    jk_names *values;           /* for each of the command's options, what was given */
+    bool json;                  /* --json: stdout carries `result` alone */
+    json_t *result; /* the command's findings; printed on failure too, with "error" added */
 };
 
 /* Asking for an option that the command did not declare is a bug. */
@@ -66,6 +78,7 @@ bool jk_cli_require(const jk_cli *cli, const char *name, jk_error *error);
 void jk_say(const jk_cli *cli, const char *format, ...) JK_PRINTF(2, 3);
 
 /* For dispatch.c and its callers. */
+bool jk_cli_name_folder(jk_cli *cli, const char *folder, jk_error *error);
 bool jk_cli_parse(jk_cli *cli, char *const *words, bool *wants_help, jk_error *error);
 void jk_cli_free(jk_cli *cli);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/help.h"
+#include "cli/paths.h"
 
 #define JK_COMMAND(name) extern const jk_command jk_command_##name;
 #include "command_list.inc"
@@ -47,9 +48,8 @@ bool jk_cli_dispatch(jk_cli *cli, char *const *words, jk_error *error)
     bool wants_help = false;
     for (; *words; words++) {
         if (is(*words, "-C")) {
-            cli->project_folder = *++words;
-            if (!cli->project_folder) {
-                return jk_fail_usage(error, "-C needs a folder.");
+            if (!jk_cli_name_folder(cli, *++words, error)) {
+                return false;
             }
         } else if (is(*words, "--json")) {
             cli->json = true;
@@ -85,5 +85,5 @@ bool jk_cli_dispatch(jk_cli *cli, char *const *words, jk_error *error)
         print_help(cli->json ? stderr : stdout, &help);
         return true;
     }
-    return cli->command->run(cli, error);
+    return jk_cli_place_paths(cli, error) && cli->command->run(cli, error);
 }

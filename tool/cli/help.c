@@ -6,7 +6,10 @@
 #define SYNOPSIS "janken [-C DIR] COMMAND [ARGUMENTS] [--json]"
 
 static const char conventions[] =
-    "-C DIR names the project folder, as in git; other paths stay relative to where you are.\n"
+    "-C DIR names the project folder and, as in git, relative paths start there. A path that is\n"
+    "not in DIR (for an output: whose folder is not) but works from where you are is taken from\n"
+    "there, with a note. One that could be either of two files is refused. Ports and programs are\n"
+    "named as in the shell.\n\n"
     "With --json a command prints one JSON object on stdout, with \"error\" added if it failed.\n"
     "Progress goes to stderr. The exit status is 0 when done, 1 for a failure or a missed gate,\n"
     "and 2 for wrong usage.\n";
@@ -65,7 +68,7 @@ void jk_help_command(jk_bytes *out, const jk_command *command)
     jk_bytes_printf(out, "%s.\n\n", command->summary);
     add_usage(out, command);
     jk_bytes_printf(out, "%s", command->options ? "" : "\nOptions\n");
-    add_option(out, "-C DIR", "the project folder (default: the current one)");
+    add_option(out, "-C DIR", "the project folder, where relative paths start (the current one)");
     add_option(out, "--json", "print one JSON object on stdout");
 }
 

@@ -20,6 +20,9 @@ typedef struct {
      * reader that can say what is wrong with it. The first kind to say yes gets the file. */
     bool (*recognize)(const jk_inspected *file);
 
+    /* It opens the file anew, so `explain` is given only the first bytes of the contents. */
+    bool reads_by_path;
+
     /* Prints with jk_say, and fills cli->result. */
     bool (*explain)(jk_cli *cli, const jk_inspected *file, jk_error *error);
 } jk_inspector;

@@ -166,5 +166,7 @@ static bool is_jkm(const jk_inspected *file)
     return jk_jkm_recognize(file->contents.data, file->contents.size);
 }
 
-const jk_inspector jk_inspector_tflite = {"tflite", ".tflite models", is_tflite, explain_model};
-const jk_inspector jk_inspector_jkm = {"jkm", "compiled .jkm models", is_jkm, explain_model};
+const jk_inspector jk_inspector_tflite = {
+    .name = "tflite", .plural = ".tflite models", .recognize = is_tflite, .explain = explain_model};
+const jk_inspector jk_inspector_jkm = {
+    .name = "jkm", .plural = "compiled .jkm models", .recognize = is_jkm, .explain = explain_model};

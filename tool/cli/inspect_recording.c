@@ -39,12 +39,10 @@ static bool explain_arrays(jk_cli *cli, const jk_inspected *file, jk_error *erro
 {
     json_t *arrays = json_array();
     json_object_set_new(cli->result, "arrays", arrays);
-    const jk_bytes *bytes = &file->contents;
     jk_array array = {0};
     jk_npz npz = {0};
-    bool ok = starts_with(file, "PK")
-                  ? jk_npz_parse(&npz, bytes->data, bytes->size, file->path, error)
-                  : jk_npy_parse(&array, bytes->data, bytes->size, file->path, error);
+    bool ok = starts_with(file, "PK") ? jk_npz_read(&npz, file->path, error)
+                                      : jk_npy_read(&array, file->path, error);
     if (array.data) {
         explain_array(cli, arrays, jk_path_name(file->path), &array);
     }
@@ -107,5 +105,6 @@ const jk_inspector jk_inspector_recording = {
     .name = "recording",
     .plural = "recordings (a folder, PNG, NPY, NPZ, CSV or a saved stream)",
     .recognize = recognize,
+    .reads_by_path = true,
     .explain = explain,
 };

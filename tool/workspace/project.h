@@ -9,6 +9,7 @@
 #define JK_SETTINGS_FILE "janken.json"
 #define JK_TFLITE_FILE "build/model.tflite"
 #define JK_MODEL_FILE "build/model.jkm"
+#define JK_MODEL_C_FILE "build/model.c"
 #define JK_CONTRACT_FILE "build/model_contract.json"
 
 #define JK_MAX_CLASSES JK_DECISION_MAX_CLASSES

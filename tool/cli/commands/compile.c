@@ -68,7 +68,7 @@ static bool compile_project(jk_cli *cli, jk_error *error)
     if (!jk_model_file_read(&file, jk_path_join(cli->project_folder, JK_MODEL_FILE).text, error)) {
         return false;
     }
-    jk_path usual = jk_path_join(cli->project_folder, "build/model.c");
+    jk_path usual = jk_path_join(cli->project_folder, JK_MODEL_C_FILE);
     bool ok = write_model(cli, &file.model, jk_cli_text(cli, "output", usual.text), error);
     jk_model_file_free(&file);
     return ok;
@@ -80,7 +80,11 @@ static bool run(jk_cli *cli, jk_error *error)
 }
 
 static const jk_option options[] = {
-    {.name = "output", .letter = 'o', .value = "OUT", .help = "the file to write"},
+    {.name = "output",
+     .letter = 'o',
+     .value = "OUT",
+     .path = JK_PATH_OUT,
+     .help = "the file to write"},
     {.name = "emit-c", .help = "write C, not a .jkm: OUT.c and OUT.h, or build/model.c and .h"},
     {.name = "ram-budget", .value = "BYTES", .help = "fail if the arena would be larger"},
     {.name = "flash-budget", .value = "BYTES", .help = "fail if the model would be larger"},
@@ -101,5 +105,6 @@ const jk_command jk_command_compile = {
         "  janken compile --emit-c -o ../firmware/gestures.c\n",
     .options = options,
     .max_operands = 1,
+    .operand_path = JK_PATH_IN,
     .run = run,
 };

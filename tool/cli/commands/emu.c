@@ -134,7 +134,10 @@ static bool run(jk_cli *cli, jk_error *error)
 }
 
 static const jk_option options[] = {
-    {.name = "flash", .value = "FILE", .help = "its flash, made if missing (the project's)"},
+    {.name = "flash",
+     .value = "FILE",
+     .path = JK_PATH_OUT,
+     .help = "its flash, made if missing (the project's)"},
     {.name = "gdb", .help = "wait for a debugger before the first instruction"},
     {.name = "gdb-port", .value = "N", .help = "the same, on this port of 127.0.0.1 (1234)"},
     {.name = "board", .value = "NAME", .help = "an547 (default), or host: no QEMU, and faster"},

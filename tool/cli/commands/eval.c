@@ -62,7 +62,10 @@ static bool run(jk_cli *cli, jk_error *error)
 
 static const jk_option options[] = {
     {.name = "cross-validate", .help = "leave out one person at a time, and train without them"},
-    {.name = "model", .value = "FILE", .help = "score this .tflite or .jkm, not the project's"},
+    {.name = "model",
+     .value = "FILE",
+     .path = JK_PATH_IN,
+     .help = "score this .tflite or .jkm, not the project's"},
     {.name = "worst", .value = "N", .help = "list so many missed frames (5)"},
     JK_SOURCE_OPTIONS,
     {0},
@@ -83,5 +86,6 @@ const jk_command jk_command_eval = {
         "  janken eval --cross-validate\n",
     .options = options,
     .max_operands = JK_ANY_NUMBER,
+    .operand_path = JK_PATH_IN,
     .run = run,
 };

@@ -53,5 +53,6 @@ const jk_command jk_command_export = {
         "eval, hil and package use it in place of ours.\n",
     .options = options,
     .max_operands = 1,
+    .operand_path = JK_PATH_OUT,
     .run = run,
 };

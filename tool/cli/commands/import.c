@@ -62,5 +62,6 @@ const jk_command jk_command_import = {
     .options = options,
     .min_operands = 1,
     .max_operands = JK_ANY_NUMBER,
+    .operand_path = JK_PATH_IN,
     .run = run,
 };

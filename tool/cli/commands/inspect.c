@@ -1,7 +1,7 @@
 #include "cli/inspect.h"
 #include "base/file.h"
 
-#define MAX_FILE_BYTES (1024 * JK_MIB)
+#define MAX_FILE_BYTES (256 * JK_MIB)
 
 extern const jk_inspector jk_inspector_tflite;
 extern const jk_inspector jk_inspector_jkm;
@@ -30,11 +30,22 @@ static bool refuse(const jk_inspected *file, jk_error *error)
     return false;
 }
 
-static bool explain(jk_cli *cli, const jk_inspected *file, jk_error *error)
+static void keep_first_bytes(jk_bytes *contents)
+{
+    jk_bytes first = {0};
+    jk_bytes_append(&first, contents->data, JK_MIN(contents->size, 64));
+    jk_bytes_free(contents);
+    *contents = first;
+}
+
+static bool explain(jk_cli *cli, jk_inspected *file, jk_error *error)
 {
     for (size_t i = 0; i < JK_COUNT(inspectors); i++) {
         if (inspectors[i]->recognize(file)) {
             jk_json_set_text(cli->result, "kind", inspectors[i]->name);
+            if (inspectors[i]->reads_by_path) {
+                keep_first_bytes(&file->contents);
+            }
             return inspectors[i]->explain(cli, file, error);
         }
     }
@@ -65,5 +76,6 @@ const jk_command jk_command_inspect = {
         "  janken inspect update.n6fw --json\n",
     .min_operands = 1,
     .max_operands = 1,
+    .operand_path = JK_PATH_IN,
     .run = run,
 };

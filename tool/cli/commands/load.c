@@ -40,5 +40,6 @@ const jk_command jk_command_load = {
         "  janken load --port /dev/ttyACM0\n",
     .options = options,
     .max_operands = 1,
+    .operand_path = JK_PATH_IN,
     .run = run,
 };

@@ -169,10 +169,17 @@ static const jk_option options[] = {
     {.name = "weights", .value = "PLACE", .help = "generate: image (default), or flash"},
     {.name = "stedgeai", .value = "PATH", .help = "generate: ST's compiler, if it is not found"},
     {.name = "force", .help = "generate: run even if nothing changed"},
-    {.name = "contract", .value = "FILE", .help = "the .tflite or contract to compare with"},
+    {.name = "contract",
+     .value = "FILE",
+     .path = JK_PATH_IN,
+     .help = "the .tflite or contract to compare with"},
     {.name = "secure", .help = "check: for a secure application with its own memory map"},
     {.name = "allow-software", .help = "accept heavy layers that fell to the CPU"},
-    {.name = "output", .letter = 'o', .value = "DIR", .help = "relocate: where the copy goes"},
+    {.name = "output",
+     .letter = 'o',
+     .value = "DIR",
+     .path = JK_PATH_OUT,
+     .help = "relocate: where the copy goes"},
     {0},
 };
 
@@ -221,5 +228,7 @@ const jk_command jk_command_npu = {
     .options = options,
     .min_operands = 1,
     .max_operands = 2,
+    .operand_path = JK_PATH_IN,
+    .starts_with_action = true,
     .run = run,
 };

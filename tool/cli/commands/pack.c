@@ -69,6 +69,7 @@ static const jk_option options[] = {
     {.name = "output",
      .letter = 'o',
      .value = "FILE",
+     .path = JK_PATH_OUT,
      .help = "the file to write (" JK_PACK_FILE ")"},
     {.name = "cases", .value = "N", .help = "at most this many (an array's all; 16 test frames)"},
     {0},
@@ -87,5 +88,6 @@ const jk_command jk_command_pack = {
         "  janken pack inputs.npy -o inputs.pack\n",
     .options = options,
     .max_operands = 1,
+    .operand_path = JK_PATH_IN,
     .run = run,
 };

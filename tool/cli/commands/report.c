@@ -34,6 +34,7 @@ static const jk_option options[] = {
     {.name = "output",
      .letter = 'o',
      .value = "FILE",
+     .path = JK_PATH_OUT,
      .help = "where to write (build/report.html)"},
     {0},
 };

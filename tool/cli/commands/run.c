@@ -107,11 +107,13 @@ static bool run(jk_cli *cli, jk_error *error)
 static const jk_option options[] = {
     {.name = "input",
      .value = "X.npy",
+     .path = JK_PATH_IN,
      .help = "cases for the model's next input",
      .letter = 'i',
      .repeats = true},
     {.name = "output",
      .value = "Y.npy",
+     .path = JK_PATH_OUT,
      .help = "where its next output goes",
      .letter = 'o',
      .repeats = true},
@@ -135,5 +137,6 @@ const jk_command jk_command_run = {
     .options = options,
     .min_operands = 1,
     .max_operands = 1,
+    .operand_path = JK_PATH_IN,
     .run = run,
 };

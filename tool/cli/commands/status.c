@@ -15,7 +15,8 @@ static size_t report_stages(jk_cli *cli, const jk_phrase reasons[JK_STAGE_COUNT]
             jk_json_set_text(why, name, reason);
         }
     }
-    json_object_set_new(cli->result, "ran", json_array());
+    /* Like a dry run, it answers under the key that `build` uses. */
+    json_object_set(cli->result, "ran", stale);
     json_object_set_new(cli->result, "stale", stale);
     json_object_set_new(cli->result, "reasons", why);
     return json_array_size(stale);
@@ -65,6 +66,8 @@ const jk_command jk_command_status = {
     .rank = 20,
     .summary = "List the stale stages, and why",
     .usage = "",
-    .description = "Changes nothing, so it is safe beside a running build.\n",
+    .description =
+        "Changes nothing, so it is safe beside a running build. With --json, \"stale\" and\n"
+        "\"ran\" both list the stages that `janken build` would run.\n",
     .run = run,
 };

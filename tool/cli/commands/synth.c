@@ -133,6 +133,7 @@ static const jk_option options[] = {
     {.name = "output",
      .letter = 'o',
      .value = "DIR",
+     .path = JK_PATH_OUT,
      .help = "write fresh frames to a new folder instead"},
     {.name = "view", .value = "NAME", .help = "of those frames: mixed (default), frontal or wide"},
     {.name = "play",

@@ -135,5 +135,6 @@ const jk_command jk_command_update = {
         "  janken update model-2.n6fw --port emu\n",
     .options = options,
     .max_operands = 1,
+    .operand_path = JK_PATH_IN,
     .run = run,
 };
