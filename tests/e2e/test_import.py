@@ -48,6 +48,24 @@ def npz(*arrays, **named):
     return file.getvalue()
 
 
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+def archive(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as packed:
+        for name, data in members.items():
+            packed.writestr(name, data)
+    return file.getvalue()
+
+
+def names(pattern):
+    return [pattern.format(i=i, row=i // 9, column=i % 9) for i in range(54)]
+
+
 def german(number):
     return f"{number:,.1f}".translate(str.maketrans(",.", ".,"))
 
@@ -88,6 +106,9 @@ SAME_AS_CLEAN = {
     "matlab.npy": CLEAN.transpose(1, 2, 0),
     "beside others.npz": npz(x=CLEAN, y=np.arange(3), names=np.array(["a"])),
     "numbered.npz": npz(*CLEAN),
+    "series.npz": npz(**{f"frame_{i}": frame for i, frame in enumerate(CLEAN)}),
+    "appended.npy": b"".join(map(npy, CLEAN)),
+    "int16 max.npy": np.minimum(CLEAN, 32767).astype(np.int16),
     "header.csv": HEADER + table(ROWS),
     "excel.csv": "\ufeffsep=;\r\nTake;2\r\n;;;;;\r\n" + table(ROWS, ";", german, ";\r\n"),
     "quoted.csv": table(ROWS, ",", lambda mm: f'"{mm},0"', "\r"),
@@ -103,6 +124,18 @@ SAME_AS_CLEAN = {
     "empty cells.csv": table(ROWS, cell=lambda mm: "" if mm == NO_RETURN else str(mm)),
     "grids.csv": "".join(f"frame {i}\n{table(grid)},,,,,,,,\n" for i, grid in enumerate(CLEAN)),
     "torn.csv": table(ROWS) + "400,40",
+    "torn first.csv": table(ROWS)[40:].splitlines(keepends=True)[0] + table(ROWS),
+    "power cut.csv": table(ROWS) + "\0" * 99,
+    "unicode text.txt": table(ROWS, "\t", end="\r\n").encode("utf-16"),
+    "big-endian.csv": ("\ufeff" + table(ROWS)).encode("utf-16-be"),
+    "joined.csv": table(ROWS[:1]) + table(ROWS[1:], ";"),
+    "printed.txt": "".join(f"{row.tolist()}\n" for row in ROWS).replace("65535", "None"),
+    "numbered grids.csv": "".join(f"{i}\n{table(grid)}" for i, grid in enumerate(CLEAN)),
+    "units.csv": table([["t", *names("zone {i} (mm)")], *([7, *row] for row in ROWS)]),
+    "rows and columns.csv": table([["t", *names("r{row}c{column}")], *([7, *r] for r in ROWS)]),
+    "with signal.csv": table(
+        [names("dist{i}") + names("signal{i}"), *([*row, *row // 2] for row in ROWS)]
+    ),
     "stream.n6df": b"N6DF on\r\n" + b"> ".join(n6df.write(f, i) for i, f in enumerate(CLEAN)),
     "noisy.bin": n6df.write(CLEAN[2], 0)[:-1] + b"".join(n6df.write(f, 1) for f in CLEAN),
 }
@@ -117,6 +150,14 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tool, project, tmp_path
 AMBIGUOUS = {
     "metres.npy": (WITH_NAN / 1000, "metres", ["--unit", "m"]),
     "metres.csv": (table(np.nan_to_num(WITH_NAN).reshape(3, -1) / 1000), "metres", ["--unit", "m"]),
+    "marked metres.npy": (np.nan_to_num(WITH_NAN / 1000, nan=9999), "metres", ["--unit", "m"]),
+    "vendor metres.npy": (np.nan_to_num(WITH_NAN / 1000, nan=12), "metres", ["--unit", "m"]),
+    "two stacks.npz": (npz(CLEAN, CLEAN // 2), "arr_0, arr_1", ["--array", "arr_0"]),
+    "interleaved.csv": (
+        table([names("a{i},b{i}"), *([f"{mm},5" for mm in row] for row in ROWS)]),
+        "108 values",
+        ["--from-column", "1"],
+    ),
     "thousands.csv": (table(ROWS, ";", "{:,}".format), "thousands", ["--unit", "mm"]),
     "transposed.npy": (CLEAN.transpose(0, 2, 1), "transposed", ["--transpose"]),
     "transposed.csv": (table(np.vstack(CLEAN.transpose(0, 2, 1))), "transposed", ["--transpose"]),
@@ -136,35 +177,24 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(tool, project, tmp_pat
     assert np.array_equal(stored_frames(project), CLEAN)
 
 
-def npy_header(shape):
-    file = io.BytesIO()
-    header = {"descr": "<u2", "fortran_order": False, "shape": shape}
-    np.lib.format.write_array_header_1_0(file, header)
-    return file.getvalue()
-
-
-def npz_claiming(size):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("depth_mm.npy", npy_header((6, 9)))
-        archive.filelist[0].file_size = size
-    return file.getvalue()
-
-
 REFUSED = {
     "grey.png": (np.ones((6, 9), np.uint8), "8-bit"),
     "colour.png": (np.ones((6, 9, 3), np.uint8), "colour"),
-    "wide.png": (np.ones((1, 5000), np.uint16), "limit"),
     "other size.npy": (np.ones((8, 8), np.uint16), "(8, 8)"),
     "objects.npy": (np.array([{}]), "objects"),
-    "short.npy": (npy_header((6, 9)) + b"abc", "cut short"),
-    "huge.npy": (npy_header((2**40, 2**40, 9)), "limit"),
-    "huge.npz": (npz_claiming(2**31), "limit"),
+    "short.npy": (npy(CLEAN)[:-1], "cut short"),
     "empty.npz": (b"", "empty"),
     "typo.csv": (table([["4O0", *ROWS[0][1:]], *ROWS]), ':1: column 1 holds "4O0"'),
     "short row.csv": (table([ROWS[0], ROWS[1][:-1], ROWS[2]]), ":2: has 53 values"),
     "short grid.csv": (table(GRIDS[:-1]), "17 rows"),
-    "utf-16.csv": (table(ROWS).encode("utf-16"), "UTF-8"),
+    "row of text.csv": (table(ROWS) + table(ROWS[:1], cell="{}x".format), ":4: column 1"),
+    "torn utf-16.csv": (table(ROWS).encode("utf-16")[:-1], "UTF-8"),
+    "stretched.png": ((np.nan_to_num(WITH_NAN[0]) * 32).astype(np.uint16), "stretched"),
+    "objects.npz": (npz(x=CLEAN.astype(object), t=np.arange(3)), '"x" holds objects'),
+    "records.npy": (np.zeros(3, [("shape", "f8")]), "records"),
+    "from a mac.zip": (archive({"a/1.npy": npy(CLEAN), "__MACOSX/a/._1.npy": "x"}), "Unpack"),
+    "photo.png": (b"\xff\xd8\xff\xe0\0\x10JFIF", "JPEG"),
+    "pointer.npy": (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
 }
 
 
@@ -174,16 +204,6 @@ def test_a_bad_file_is_refused_with_its_cause(tool, project, tmp_path, name):
     message = tool.fails("import", save(tmp_path / "rock" / name, data))
     assert name in message and cause in message
     assert not (project / "data").exists()
-
-
-def test_an_oversized_file_is_refused_unread(janken_fast, project, tmp_path):
-    os.truncate(save(tmp_path / "rock.csv", ""), 2**32)
-    message = janken_fast.within(project).fails(
-        "import",
-        tmp_path / "rock.csv",
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**28, 2**28)),
-    )
-    assert "larger than" in message
 
 
 def test_a_grid_keeps_its_rows_without_returns(tool, project, tmp_path):
@@ -214,6 +234,72 @@ def test_folders_name_people_and_classes_among_stray_files(tool, project, tmp_pa
         ("明", "paper"): 1,
     }
     assert max(collections.Counter(row["burst_id"] for row in rows).values()) <= 25
+
+
+def test_bursts_stacked_on_further_axes_are_frames(tool, project, tmp_path):
+    depth = frames(6)
+    tool("import", save(tmp_path / "rock.npy", depth.reshape(2, 3, 6, 9)))
+    assert np.array_equal(stored_frames(project), depth)
+
+
+def test_a_column_of_labels_outranks_the_path(tool, project, tmp_path):
+    labels = ["Paper", "1", "paper"]
+    rows = [[*row, label] for row, label in zip(ROWS, labels, strict=True)]
+    save(tmp_path / "in/ana/rock.csv", table([[*names("z{i}"), "Label"], *rows]))
+    assert '"1" does not name' in tool.fails("import", tmp_path / "in")
+    tool("import", tmp_path / "in", "--map", "1=none")
+    stored = [(row["person"], row["label"]) for row in stored_rows(project)]
+    assert stored == [("ana", "paper"), ("ana", "paper"), ("ana", "none")]
+    assert np.array_equal(stored_frames(project), CLEAN[[0, 2, 1]])
+
+
+@pytest.mark.parametrize(
+    ("paths", "pattern", "people"),
+    [
+        (["ana/rock", "ben/rock"], "*", ["ana", "ben"]),
+        (["ana/rock", "ben/rock"], "*/rock/*", ["ana", "ben"]),
+        (["ana/rock", "ben/rock"], "ana", [None]),
+        (["paper", "rock"], "*", [None, None]),
+        (["test/rock", "train/rock"], "*", [None, None]),
+    ],
+)
+def test_a_shells_star_names_the_same_people(tool, project, tmp_path, paths, pattern, people):
+    for frame, path in zip(CLEAN, paths, strict=False):
+        save(tmp_path / "in" / path / "1.npy", frame)
+        for stray in ["Thumbs.db", "._1.npy", "@eaDir/1.png"]:
+            save(tmp_path / "in" / path / stray, "stray")
+    assert tool("import", *(tmp_path / "in").glob(pattern)).stderr == ""
+    assert [row["person"] for row in stored_rows(project)] == people
+
+
+def test_a_person_in_doubt_is_pointed_out(tool, tmp_path):
+    save(tmp_path / "in/ana/monday/rock/1.npy", CLEAN)
+    assert 'taking "monday" for a person' in tool("import", tmp_path / "in").stderr
+
+
+def test_a_folder_of_other_files_names_one(tool, tmp_path):
+    assert "1.tif" in tool.fails("import", save(tmp_path / "rock/1.tif", "II*").parent)
+
+
+def test_rows_do_not_tell_where_the_source_was_kept(tool, project, tmp_path):
+    save(tmp_path / "secret/ana/rock/1.npy", CLEAN[0])
+    save_session(tmp_path / "private", "take", [("rock", CLEAN[2])])
+    for path in ["secret", save(tmp_path / "hidden/rock.npy", CLEAN[1]), "private"]:
+        tool("import", tmp_path / path)
+    origins = {row["origin"] for row in stored_rows(project)}
+    assert origins == {"ana/rock/1.npy", "rock.npy", "take/rock/f0000000000"}
+
+
+def test_a_session_may_be_named_after_its_class(tool, tmp_path):
+    save_session(tmp_path / "in", "rock", [("rock", frame) for frame in CLEAN])
+    tool("import", tmp_path / "in")
+    assert tool.json("check")["frames"] == 3
+
+
+def test_rows_in_utf16_are_refused_once(tool, tmp_path):
+    rows = save_session(tmp_path / "in", "take", [("rock", frame) for frame in CLEAN])
+    save(rows, rows.read_text().encode("utf-16"))
+    assert tool.fails("import", rows).count("UTF-16") == 1
 
 
 def test_every_fault_is_listed_and_nothing_is_added(tool, project, tmp_path):

@@ -1,10 +1,11 @@
 #include "dataset/cells.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+
+#include "janken/sensor.h"
 
 #define DIGITS "0123456789"
 
@@ -14,7 +15,8 @@ enum {
 
 static bool is_padding(char character)
 {
-    return character == ' ' || character == '\t' || character == '"';
+    return character == ' ' || character == '\t' || character == '"' || character == '[' ||
+           character == ']';
 }
 
 static const char *find_cell_end(const jk_cells *cells)
@@ -48,7 +50,7 @@ static bool means_missing(const char *text)
             return true;
         }
     }
-    return false;
+    return strcmp(text, "None") == 0; /* Python's; "none" is a class */
 }
 
 /* No distance in millimetres needs more than two digits before a group of three. Returns the
@@ -126,65 +128,23 @@ bool jk_cells_next(jk_cells *cells, jk_cell *cell)
     return true;
 }
 
-/* The length of a name without the number at its end. */
-static size_t stem_bytes(const jk_cell *name)
+jk_survey jk_cells_survey(jk_cells cells)
 {
-    const char *end = name->end;
-    while (end > name->start && isdigit((uint8_t)end[-1])) {
-        end--;
-    }
-    return (size_t)(end - name->start);
-}
-
-/* The number at the end of `name` if the rest is as in `model`; else -1. */
-static int number_in_name(const jk_cell *name, const jk_cell *model)
-{
-    size_t stem = stem_bytes(name);
-    jk_cell number = {.start = name->start + stem, .end = name->end};
-    bool matches = number.start < number.end && stem == stem_bytes(model) &&
-                   memcmp(name->start, model->start, stem) == 0;
-    return matches && read_digits(&number) && number.value < INT_MAX ? (int)number.value : -1;
-}
-
-static bool is_permutation(const jk_columns *columns)
-{
-    bool *taken = jk_alloc(columns->width, sizeof *taken);
-    size_t distinct = 0;
-    for (size_t i = 0; i < columns->count; i++) {
-        size_t place = (size_t)columns->places[i];
-        if (place < columns->width && !taken[place]) {
-            taken[place] = true;
-            distinct++;
+    jk_survey line = {.counts_up = true};
+    double previous = 0;
+    for (jk_cell cell; jk_cells_next(&cells, &cell);) {
+        line.cells++;
+        line.filled = cell.kind == JK_CELL_EMPTY ? line.filled : line.cells;
+        line.texts += cell.kind == JK_CELL_TEXT;
+        line.near_numbers += cell.kind == JK_CELL_TEXT && isdigit((uint8_t)*cell.start);
+        if (cell.kind == JK_CELL_NUMBER) {
+            line.counts_up &= cell.value == previous + 1 || (line.numbers == 0 && cell.value == 0);
+            previous = cell.value;
+            line.numbers++;
         }
     }
-    free(taken);
-    return distinct == columns->width;
-}
-
-jk_columns jk_columns_from_header(jk_cells header)
-{
-    jk_columns columns = {0};
-    jk_cell name, model;
-    for (jk_cells names = header; jk_cells_next(&names, &name);) {
-        columns.count++;
-    }
-    /* Other columns come first or last, so the middle one is a distance. */
-    jk_cells names = header;
-    for (size_t i = 0; i <= columns.count / 2; i++) {
-        jk_cells_next(&names, &model);
-    }
-    columns.places = jk_alloc(columns.count, sizeof(int));
-    bool from_zero = false;
-    for (size_t i = 0; i < columns.count && jk_cells_next(&header, &name); i++) {
-        columns.places[i] = number_in_name(&name, &model);
-        columns.width += columns.places[i] >= 0;
-        from_zero |= columns.places[i] == 0;
-    }
-    for (size_t i = 0; i < columns.count && !from_zero; i++) {
-        columns.places[i] -= columns.places[i] > 0;
-    }
-    columns.width = is_permutation(&columns) ? columns.width : 0;
-    return columns;
+    line.counts_up &= line.numbers >= JK_SENSOR_MIN_SIDE;
+    return line;
 }
 
 jk_phrase jk_cell_text(const jk_cell *cell)

@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct {
     jk_cell_kind kind;
-    const char *start, *end; /* without quotes and padding */
+    const char *start, *end; /* without quotes, brackets and padding */
     double value;            /* NaN unless it is a number; also for "NA" and the like */
     char mark;               /* the '.' or ',' that was taken for its decimal mark, or 0 */
     bool doubtful;           /* as in "1,234", that mark may be grouping thousands instead */
@@ -26,16 +26,15 @@ typedef struct {
 
 bool jk_cells_next(jk_cells *cells, jk_cell *cell);
 
-/* Which columns hold distances, and in what order. */
+/* What a line holds. */
 typedef struct {
-    int *places;  /* for each column, its place among the distances, or -1 */
-    size_t count; /* of columns */
-    size_t width; /* of distances */
-} jk_columns;
+    size_t cells, filled; /* all of them; those up to the last that is not empty */
+    size_t numbers, texts;
+    size_t near_numbers; /* texts that start with a digit */
+    bool counts_up;      /* its numbers are 0, 1, 2... or 1, 2, 3..., as columns are named */
+} jk_survey;
 
-/* Reads a header that numbers its distances from 0 or 1, as in "time,z0,z1,z10,z11,z2". The width
- * is 0 if it does not. Free `places` in any case. */
-jk_columns jk_columns_from_header(jk_cells header);
+jk_survey jk_cells_survey(jk_cells cells);
 
 /* The start of the cell, fit to print. */
 jk_phrase jk_cell_text(const jk_cell *cell);

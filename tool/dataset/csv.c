@@ -3,21 +3,21 @@
 #include <math.h>
 #include <string.h>
 
-#include "dataset/cells.h"
+#include "dataset/columns.h"
 #include "dataset/lines.h"
 
 enum {
     MAX_TITLE_LINES = 1000,
     SAMPLED_LINES = 8, /* with numbers, to choose the separator by */
+    SAMPLED_BYTES = 1 << 20,
     MAX_LINE_BYTES = 4 << 20,
+    MAX_TITLE_BYTES = MAX_LINE_BYTES,
+    MAX_CELLS = JK_ARRAY_MAX_BYTES / sizeof(float),
+    MAX_LABELS = UINT8_MAX,
+    FEWEST_ZONES = JK_SENSOR_MIN_SIDE * JK_SENSOR_MIN_SIDE,
 };
 
-/* What a line holds, from the first column of distances on. */
-typedef struct {
-    size_t cells, filled; /* all of them; those up to the last that is not empty */
-    size_t numbers, texts;
-    bool counts_up; /* its numbers are 0, 1, 2... or 1, 2, 3..., as columns are named */
-} line_survey;
+static const char separators[] = {',', ';', '\t', '|', ' '};
 
 typedef struct {
     const char *name;
@@ -31,18 +31,29 @@ typedef struct {
     jk_columns named; /* by the header; if its width is 0, they come in order */
     float *values;
     size_t rows, capacity;
-    size_t *spacers, spacer_count, spacer_capacity; /* for each row of empty cells, its place */
-    size_t torn_line;
+    uint32_t *spacers; /* for each row of empty cells, its place */
+    size_t spacer_count, spacer_capacity;
+    size_t torn_first, torn_last; /* lines */
+
+    size_t label_column; /* from 1; 0 if there is none */
+    jk_names labels;
+    jk_bytes label_of;
 
     bool point_is_decimal, comma_is_decimal; /* shown by a number that can be read no other way */
     jk_cell doubt;                           /* the first one that can */
     size_t doubt_line;
 } csv_reader;
 
+static jk_cells whole_line(const csv_reader *reader)
+{
+    return (jk_cells){reader->lines.start, reader->lines.end, reader->separator,
+                      reader->doubt_means_thousands};
+}
+
+/* From the first column of distances on. */
 static jk_cells open_cells(const csv_reader *reader)
 {
-    jk_cells cells = {reader->lines.start, reader->lines.end, reader->separator,
-                      reader->doubt_means_thousands};
+    jk_cells cells = whole_line(reader);
     jk_cell cell;
     for (size_t i = 1; i < reader->options->from_column && cells.at; i++) {
         jk_cells_next(&cells, &cell);
@@ -50,23 +61,9 @@ static jk_cells open_cells(const csv_reader *reader)
     return cells;
 }
 
-static line_survey survey_line(const csv_reader *reader)
+static jk_survey survey_line(const csv_reader *reader)
 {
-    line_survey line = {.counts_up = true};
-    double previous = 0;
-    jk_cell cell;
-    for (jk_cells cells = open_cells(reader); jk_cells_next(&cells, &cell);) {
-        line.cells++;
-        line.filled = cell.kind == JK_CELL_EMPTY ? line.filled : line.cells;
-        line.texts += cell.kind == JK_CELL_TEXT;
-        if (cell.kind == JK_CELL_NUMBER) {
-            line.counts_up &= cell.value == previous + 1 || (line.numbers == 0 && cell.value == 0);
-            previous = cell.value;
-            line.numbers++;
-        }
-    }
-    line.counts_up &= line.numbers >= JK_SENSOR_MIN_SIDE;
-    return line;
+    return jk_cells_survey(open_cells(reader));
 }
 
 static bool next_line(csv_reader *reader)
@@ -75,16 +72,23 @@ static bool next_line(csv_reader *reader)
            reader->lines.end - reader->lines.start <= MAX_LINE_BYTES;
 }
 
+static bool fail_too_large(const csv_reader *reader, jk_error *error)
+{
+    return jk_fail(error, "%s: is over the limit of %s cells. Save it in parts.", reader->name,
+                   jk_commas(MAX_CELLS).text);
+}
+
 /* The right one yields the most numbers: "1,5;2,5;3,5" has three at ';' and two at ','. */
 static char choose_separator(csv_reader reader)
 {
-    static const char separators[] = {',', ';', '\t', '|', ' '};
+    const char *start = reader.lines.next;
     size_t numbers[JK_COUNT(separators)] = {0}, best = 0, sampled = 0;
-    while (sampled < SAMPLED_LINES && reader.lines.number < MAX_TITLE_LINES && next_line(&reader)) {
+    while (sampled < SAMPLED_LINES && reader.lines.number < MAX_TITLE_LINES &&
+           reader.lines.next - start < SAMPLED_BYTES && next_line(&reader)) {
         bool has_numbers = false;
         for (size_t i = 0; i < JK_COUNT(separators); i++) {
             reader.separator = separators[i];
-            line_survey line = survey_line(&reader);
+            jk_survey line = survey_line(&reader);
             numbers[i] += line.numbers > line.texts ? line.numbers : 0;
             has_numbers |= line.numbers >= JK_SENSOR_MIN_SIDE;
             best = numbers[i] > numbers[best] ? i : best;
@@ -94,8 +98,22 @@ static char choose_separator(csv_reader reader)
     return separators[best];
 }
 
+/* Counts the ends of cells, which is far quicker than finding out by reading them. */
+static bool check_cell_count(const csv_reader *reader, jk_error *error)
+{
+    const char *text = reader->lines.next, separator = reader->separator;
+    size_t size = (size_t)(reader->lines.limit - text), cells = 0;
+    if (size > MAX_CELLS) {
+#pragma omp simd reduction(+ : cells)
+        for (size_t i = 1; i < size; i++) {
+            cells += (size_t)(((text[i] == separator) & (text[i - 1] != ' ')) | (text[i] == '\n'));
+        }
+    }
+    return cells <= MAX_CELLS || fail_too_large(reader, error);
+}
+
 /* Which of a frame's sizes the line has; 0 if none. */
-static size_t fitting_width(const csv_reader *reader, const line_survey *line)
+static size_t fitting_width(const csv_reader *reader, const jk_survey *line)
 {
     const jk_sensor *sensor = reader->sensor;
     bool transposed = reader->options->transpose;
@@ -116,10 +134,10 @@ static size_t row_span(const csv_reader *reader)
     return reader->named.width > 0 ? reader->named.count : reader->width;
 }
 
-static bool fail_width(const csv_reader *reader, const line_survey *line, jk_error *error)
+static bool fail_width(const csv_reader *reader, const jk_survey *line, jk_error *error)
 {
     const jk_sensor *sensor = reader->sensor;
-    if (reader->width > 0) {
+    if (reader->rows > 0) {
         return jk_fail(error,
                        "%s:%zu: has %zu values, but the rows before it have %zu. "
                        "Correct or delete the line.",
@@ -147,13 +165,35 @@ static void weigh_mark(csv_reader *reader, const jk_cell *cell)
 
 static bool make_room(csv_reader *reader, size_t rows, jk_error *error)
 {
-    if (rows * reader->width > JK_ARRAY_MAX_BYTES / sizeof(float)) {
-        return jk_fail(error, "%s: is over the limit of %s values. Save it in parts.", reader->name,
-                       jk_commas(JK_ARRAY_MAX_BYTES / sizeof(float)).text);
+    if (rows * reader->width > MAX_CELLS) {
+        return fail_too_large(reader, error);
+    }
+    size_t zones = JK_MAX(jk_sensor_zones(reader->sensor), reader->width);
+    if (!jk_frame_count_check(rows * reader->width / zones, reader->name, error)) {
+        return false;
     }
     reader->values =
         jk_grow(reader->values, &reader->capacity, rows * reader->width, sizeof(float));
     return true;
+}
+
+static bool read_label(csv_reader *reader, jk_error *error)
+{
+    jk_cells cells = whole_line(reader);
+    jk_cell cell;
+    bool is_there = true;
+    for (size_t column = 0; is_there && column < reader->label_column; column++) {
+        is_there = jk_cells_next(&cells, &cell);
+    }
+    jk_phrase label = {{0}};
+    if (is_there) {
+        memcpy(label.text, cell.start, JK_MIN((size_t)(cell.end - cell.start), sizeof label - 1));
+    }
+    *jk_bytes_extend(&reader->label_of, 1) = (uint8_t)jk_names_intern(&reader->labels, label.text);
+    return reader->labels.count <= MAX_LABELS ||
+           jk_fail(error,
+                   "%s: column %zu is over the limit of %d labels. Rename it if it holds none.",
+                   reader->name, reader->label_column, MAX_LABELS);
 }
 
 static bool read_row(csv_reader *reader, jk_error *error)
@@ -180,34 +220,69 @@ static bool read_row(csv_reader *reader, jk_error *error)
         weigh_mark(reader, &cell);
         row[place] = (float)cell.value;
     }
-    return true;
+    return reader->label_column == 0 || read_label(reader, error);
 }
 
 /* A line that is nearly a row is taken for a damaged one, and so reported, never passed over. */
-static bool is_meant_as_row(const csv_reader *reader, const line_survey *line)
+static bool is_meant_as_row(const csv_reader *reader, const jk_survey *line)
 {
     if (line->counts_up) {
         return false;
     }
     size_t side = JK_MIN(reader->sensor->width, reader->sensor->height);
     if (line->texts > 0) {
-        return line->numbers > JK_MAX(line->texts, side / 2);
+        /* Before the first row, "0_0,0_1" may be a header. */
+        size_t near_numbers = reader->rows > 0 ? line->near_numbers : 0;
+        return line->numbers + near_numbers > JK_MAX(line->texts - near_numbers, side / 2);
+    }
+    size_t grid_rows = reader->width ? jk_sensor_zones(reader->sensor) / reader->width : 0;
+    if (line->filled == 1 && grid_rows > 1 && reader->rows % grid_rows == 0) {
+        return line->cells >= reader->width; /* else the number of the next grid */
     }
     return reader->width > 0 || line->numbers >= JK_MAX(side / 2, JK_SENSOR_MIN_SIDE) ||
            (line->filled > 1 && fitting_width(reader, line) > 0);
 }
 
+/* Files that were joined may differ in their separators. Switches to one that makes this a row. */
+static bool finds_other_separator(csv_reader *reader, jk_survey *line)
+{
+    csv_reader trial = *reader;
+    for (size_t i = 0; i < JK_COUNT(separators) && reader->sensor->width > 0; i++) {
+        trial.separator = separators[i];
+        jk_survey other = survey_line(&trial);
+        size_t width = fitting_width(reader, &other);
+        if (width > 0 && other.numbers >= width && is_meant_as_row(reader, &other)) {
+            reader->separator = trial.separator;
+            *line = other;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_header(csv_reader *reader)
 {
     reader->spacer_count = 0;
-    jk_columns named = jk_columns_from_header(open_cells(reader));
-    line_survey row = {.cells = named.width, .filled = named.width};
+    jk_columns named = jk_columns_from_header(open_cells(reader), reader->options->from_column > 0);
+    jk_survey row = {.cells = named.width, .filled = named.width};
     if (named.width >= JK_SENSOR_MIN_SIDE && fitting_width(reader, &row) == named.width) {
         free(reader->named.places);
         reader->named = named;
     } else {
         free(named.places);
     }
+    if (reader->label_column == 0 && jk_cells_survey(whole_line(reader)).filled > FEWEST_ZONES) {
+        reader->label_column = jk_columns_find_label(whole_line(reader));
+    }
+}
+
+/* A log of a serial port starts wherever the port was opened. */
+static bool starts_in_mid_frame(const csv_reader *reader, const jk_survey *line)
+{
+    size_t zones = jk_sensor_zones(reader->sensor);
+    csv_reader ahead = *reader;
+    return reader->lines.number == 1 && line->cells < zones && next_line(&ahead) &&
+           survey_line(&ahead).filled == zones;
 }
 
 /* Rows may lack the columns that follow their last distance. */
@@ -222,19 +297,23 @@ static size_t needed_cells(const csv_reader *reader)
 
 static bool read_line(csv_reader *reader, jk_error *error)
 {
-    line_survey line = survey_line(reader);
+    jk_survey line = survey_line(reader);
     if (line.filled == 0) {
         if (line.cells >= JK_SENSOR_MIN_SIDE) {
             reader->spacers = jk_grow(reader->spacers, &reader->spacer_capacity,
-                                      reader->spacer_count + 1, sizeof(size_t));
-            reader->spacers[reader->spacer_count++] = reader->rows;
+                                      reader->spacer_count + 1, sizeof(uint32_t));
+            reader->spacers[reader->spacer_count++] = (uint32_t)reader->rows;
         }
         return true;
     }
-    if (!is_meant_as_row(reader, &line)) {
+    if (!is_meant_as_row(reader, &line) && !finds_other_separator(reader, &line)) {
         if (reader->width == 0) {
             read_header(reader);
         }
+        return true;
+    }
+    if (starts_in_mid_frame(reader, &line)) {
+        reader->torn_first = reader->lines.number;
         return true;
     }
     if (reader->width == 0) {
@@ -242,7 +321,7 @@ static bool read_line(csv_reader *reader, jk_error *error)
     }
     bool is_short = line.cells < needed_cells(reader);
     if (is_short && reader->lines.end == reader->lines.limit) {
-        reader->torn_line = reader->lines.number;
+        reader->torn_last = reader->lines.number;
         return true;
     }
     bool fits = reader->width > 0 && !is_short &&
@@ -252,7 +331,9 @@ static bool read_line(csv_reader *reader, jk_error *error)
 
 static bool read_lines(csv_reader *reader, jk_error *error)
 {
-    while (reader->width > 0 || reader->lines.number < MAX_TITLE_LINES) {
+    const char *start = reader->lines.next;
+    while (reader->width > 0 || (reader->lines.number < MAX_TITLE_LINES &&
+                                 reader->lines.next - start < MAX_TITLE_BYTES)) {
         size_t before = reader->lines.number;
         if (!next_line(reader)) {
             if (reader->lines.number == before) {
@@ -266,9 +347,13 @@ static bool read_lines(csv_reader *reader, jk_error *error)
             return false;
         }
     }
-    return reader->rows > 0 ||
-           jk_fail(error, "%s: has no rows of distances. Save a frame a row, or a grid a file.",
-                   reader->name);
+    return reader->rows > 0 || jk_fail(error,
+                                       "%s: has no rows of distances%s. Save a frame a row, or a "
+                                       "grid a file, as plain numbers.",
+                                       reader->name,
+                                       reader->lines.next < reader->lines.limit
+                                           ? " within the limit of 1,000 lines or 4 MiB"
+                                           : "");
 }
 
 /* A row of empty cells is a spacer, unless a grid needs it: then it is a row without returns. */
@@ -336,26 +421,56 @@ static void free_reader(csv_reader *reader)
     free(reader->values);
     free(reader->spacers);
     free(reader->named.places);
+    jk_names_free(&reader->labels);
+    jk_bytes_free(&reader->label_of);
 }
 
-bool jk_csv_parse(jk_array *table, size_t *torn_line, const void *text, size_t size,
-                  const char *name, const jk_sensor *sensor, const jk_source_options *options,
-                  jk_error *error)
+static char *torn_rows_text(const csv_reader *reader)
 {
-    *table = (jk_array){0};
+    if (reader->torn_first && reader->torn_last) {
+        return jk_text_format("%s: its first and last lines are cut short, and are left out.",
+                              reader->name);
+    }
+    size_t line = JK_MAX(reader->torn_first, reader->torn_last);
+    return line ? jk_text_format("%s:%zu: is cut short, and is left out.", reader->name, line)
+                : NULL;
+}
+
+bool jk_csv_parse(jk_table *table, const void *text, size_t size, const char *name,
+                  const jk_sensor *sensor, const jk_source_options *options, jk_error *error)
+{
+    *table = (jk_table){0};
     csv_reader start = {name, sensor, options, .lines = jk_lines_open(text, size)};
     start.separator = choose_separator(start);
     csv_reader reader = start;
-    bool ok =
-        read_lines(&reader, error) && settle_doubt(&start.doubt_means_thousands, &reader, error);
+    bool ok = check_cell_count(&reader, error) && read_lines(&reader, error) &&
+              settle_doubt(&start.doubt_means_thousands, &reader, error);
     if (ok && start.doubt_means_thousands) {
         free_reader(&reader);
         reader = start;
         ok = read_lines(&reader, error);
     }
-    ok = ok && shape_table(table, &reader, error);
-    *torn_line = reader.torn_line;
-    reader.values = ok ? NULL : reader.values;
+    jk_array values;
+    ok = ok && shape_table(&values, &reader, error);
+    if (ok) {
+        *table = (jk_table){values, .warning = torn_rows_text(&reader)};
+        reader.values = NULL;
+    }
+    if (ok && values.rank == 2) {
+        table->labels = reader.labels;
+        table->label_of = reader.label_of.data;
+        reader.labels = (jk_names){0};
+        reader.label_of = (jk_bytes){0};
+    }
     free_reader(&reader);
     return ok;
+}
+
+void jk_table_free(jk_table *table)
+{
+    jk_array_free(&table->values);
+    jk_names_free(&table->labels);
+    free(table->label_of);
+    free(table->warning);
+    *table = (jk_table){0};
 }

@@ -2,16 +2,41 @@
 
 #include <string.h>
 
+#include "dataset/counts.h"
 #include "dataset/names.h"
-#include "dataset/tally.h"
+
+static jk_names copy_names(const jk_names *names)
+{
+    jk_names copy = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        jk_names_add(&copy, names->items[i]);
+    }
+    return copy;
+}
 
 void jk_dataset_init(jk_dataset *dataset, const jk_names *classes, const jk_sensor *sensor)
 {
-    *dataset = (jk_dataset){.sensor = *sensor};
-    for (size_t i = 0; i < classes->count; i++) {
-        jk_names_add(&dataset->classes, classes->items[i]);
-    }
+    *dataset = (jk_dataset){.sensor = *sensor, .classes = copy_names(classes)};
     dataset->index = json_pack("{s{} s{} s{}}", "people", "sessions", "bursts");
+}
+
+void jk_dataset_copy_rows(jk_dataset *copy, const jk_dataset *dataset)
+{
+    *copy = (jk_dataset){
+        .sensor = dataset->sensor,
+        .classes = copy_names(&dataset->classes),
+        .samples = jk_copy(dataset->samples, dataset->count * sizeof(jk_sample)),
+        .count = dataset->count,
+        .capacity = dataset->count,
+        .people = copy_names(&dataset->people),
+        .sessions = copy_names(&dataset->sessions),
+        .bursts = copy_names(&dataset->bursts),
+        .index = json_deep_copy(dataset->index),
+    };
+    for (jk_sample *sample = copy->samples; sample < copy->samples + copy->count; sample++) {
+        sample->id = sample->id ? jk_text_copy(sample->id) : NULL;
+        sample->origin = jk_text_copy(sample->origin);
+    }
 }
 
 /* jk_names_intern() in constant time, for there may be as many bursts as frames. */
@@ -84,17 +109,17 @@ int jk_dataset_find_person(const jk_dataset *dataset, const char *name)
 }
 
 /* A row for each person, and a last one for everybody. */
-static jk_tally tally_people(const jk_dataset *dataset)
+static jk_counts count_people(const jk_dataset *dataset)
 {
-    jk_tally tally = jk_tally_make(&dataset->classes, dataset->people.count + 1);
+    jk_counts counts = jk_counts_make(&dataset->classes, dataset->people.count + 1);
     for (size_t i = 0; i < dataset->count; i++) {
         const jk_sample *sample = &dataset->samples[i];
         if (sample->label != JK_NO_LABEL) {
-            jk_tally_row(&tally, sample->person)[sample->label]++;
-            jk_tally_row(&tally, dataset->people.count)[sample->label]++;
+            jk_counts_row(&counts, sample->person)[sample->label]++;
+            jk_counts_row(&counts, dataset->people.count)[sample->label]++;
         }
     }
-    return tally;
+    return counts;
 }
 
 static size_t count_simulated(const jk_dataset *dataset)
@@ -108,19 +133,19 @@ static size_t count_simulated(const jk_dataset *dataset)
 
 json_t *jk_dataset_json(const jk_dataset *dataset)
 {
-    jk_tally tally = tally_people(dataset);
+    jk_counts counts = count_people(dataset);
     json_t *people = json_object();
     for (size_t i = 0; i < dataset->people.count; i++) {
-        json_object_set_new(people, dataset->people.items[i], jk_tally_json(&tally, i));
+        json_object_set_new(people, dataset->people.items[i], jk_counts_json(&counts, i));
     }
     json_t *summary = json_object();
     jk_json_set_int(summary, "frames", (int64_t)dataset->count);
     jk_json_set_int(summary, "simulated", (int64_t)count_simulated(dataset));
     jk_json_set_int(summary, "sessions", (int64_t)dataset->sessions.count);
     jk_json_set_int(summary, "bursts", (int64_t)dataset->bursts.count);
-    json_object_set_new(summary, "classes", jk_tally_json(&tally, dataset->people.count));
+    json_object_set_new(summary, "classes", jk_counts_json(&counts, dataset->people.count));
     json_object_set_new(summary, "people", people);
-    jk_tally_free(&tally);
+    jk_counts_free(&counts);
     return summary;
 }
 
@@ -141,9 +166,9 @@ char *jk_dataset_text(const jk_dataset *dataset)
         const char **titles = jk_alloc(people + 1, sizeof *titles);
         memcpy(titles, dataset->people.items, people * sizeof *titles);
         titles[people] = "all";
-        jk_tally tally = tally_people(dataset);
-        jk_tally_print(&text, &tally, titles, people == 1 ? 1 : people + 1);
-        jk_tally_free(&tally);
+        jk_counts counts = count_people(dataset);
+        jk_counts_print(&text, &counts, titles, people == 1 ? 1 : people + 1);
+        jk_counts_free(&counts);
         free(titles);
     }
     return (char *)text.data;

@@ -21,12 +21,14 @@ typedef struct {
 typedef struct {
     uint16_t *depth_mm; /* as the sensor delivers them, not yet turned upright; JK_NO_RETURN */
     int label;          /* an index into `classes`, or JK_NO_LABEL */
+    int recorded_label; /* of a project's frame: the same, before any edit */
     uint32_t person, session, burst; /* indexes into the dataset's lists */
     bool simulated;
     bool excluded, relabelled; /* by an edit: see edits.h */
     jk_digest sha256;          /* of the little-endian pixels as they are stored */
     char *id;                  /* "SESSION/LABEL/STEM" if a session holds it, else NULL */
     char *origin;              /* for people: its file, and its place there if it has company */
+    uint32_t origin_root; /* of a loose file: the bytes of `origin` above the path that was given */
     jk_capture_facts facts;
 } jk_sample;
 
@@ -53,6 +55,9 @@ void jk_dataset_init(jk_dataset *dataset, const jk_names *classes, const jk_sens
 
 /* Appends `sample`, takes over its three pointers, and fills in its person, session and burst. */
 void jk_dataset_adopt(jk_dataset *dataset, const jk_sample *sample, const jk_sample_names *names);
+
+/* Copies all but the pixels, to which both then point. Clear one's depth_mm before it is freed. */
+void jk_dataset_copy_rows(jk_dataset *copy, const jk_dataset *dataset);
 
 /* Appends a copy of a frame. The result holds until the next addition. */
 jk_sample *jk_dataset_add(jk_dataset *dataset, const uint16_t *depth_mm, int label,

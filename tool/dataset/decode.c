@@ -1,11 +1,20 @@
 #include "dataset/decode.h"
 
+#include <ctype.h>
 #include <string.h>
 
+#include "base/utf16.h"
 #include "dataset/csv.h"
 #include "dataset/png.h"
 #include "dataset/rows.h"
 #include "janken/n6df.h"
+
+#define NPY_MAGIC "\x93NUMPY"
+
+enum {
+    /* Each costs a checksum over as much as a whole record, and moves the scan on by four bytes. */
+    MAX_DAMAGED_RECORDS = 1000
+};
 
 typedef struct {
     jk_frames *frames;
@@ -16,16 +25,36 @@ typedef struct {
     const jk_source_options *options;
 } decoder;
 
+bool jk_frames_reserve(jk_frames *frames, size_t more, const jk_sensor *sensor, const char *name,
+                       jk_error *error)
+{
+    size_t count = frames->count + more;
+    size_t most = JK_MIN(JK_ARRAY_MAX_BYTES / sizeof(uint16_t) / jk_sensor_zones(sensor),
+                         JK_DATASET_MAX_FRAMES);
+    if (count > most) {
+        return jk_fail(error, "%s: is over the limit of %s frames in a file. Save it in parts.",
+                       name, jk_commas(most).text);
+    }
+    /* Most files hold one frame, and all are open at once, so the first gets no room to spare. */
+    if (!frames->samples) {
+        frames->samples = jk_alloc(count, sizeof(jk_sample));
+        frames->capacity = count;
+    }
+    frames->samples = jk_grow(frames->samples, &frames->capacity, count, sizeof(jk_sample));
+    return true;
+}
+
 jk_sample *jk_frames_extend(jk_frames *frames, const jk_sensor *sensor)
 {
-    /* Most files hold one frame, and all are open at once, so the first gets no room to spare. */
-    frames->samples = frames->count == 0 ? jk_alloc(++frames->capacity, sizeof(jk_sample))
-                                         : jk_grow(frames->samples, &frames->capacity,
-                                                   frames->count + 1, sizeof(jk_sample));
     jk_sample *sample = &frames->samples[frames->count++];
     *sample = (jk_sample){.depth_mm = jk_alloc(jk_sensor_zones(sensor), sizeof(uint16_t)),
                           .label = JK_NO_LABEL};
     return sample;
+}
+
+static bool starts_with(const decoder *file, const char *magic)
+{
+    return file->size >= strlen(magic) && memcmp(file->bytes, magic, strlen(magic)) == 0;
 }
 
 static bool take_array(const decoder *file, const jk_array *array, jk_error *error)
@@ -66,13 +95,23 @@ static bool decode_png(const decoder *file, jk_error *error)
     return ok;
 }
 
+/* Calling numpy.save() on an open file, frame after frame, leaves one array after another. */
 static bool decode_npy(const decoder *file, jk_error *error)
 {
-    jk_array array;
-    bool ok = jk_npy_parse(&array, file->bytes, file->size, file->name, error) &&
-              take_array(file, &array, error);
-    jk_array_free(&array);
-    return ok;
+    decoder rest = *file;
+    do {
+        jk_array array;
+        bool ok = jk_npy_parse(&array, rest.bytes, rest.size, file->name, error) &&
+                  take_array(file, &array, error);
+        jk_array_free(&array);
+        if (!ok) {
+            return false;
+        }
+        size_t used = jk_npy_length(rest.bytes, rest.size);
+        rest.bytes += used;
+        rest.size -= used;
+    } while (starts_with(&rest, NPY_MAGIC));
+    return true;
 }
 
 static bool fail_choice(const decoder *file, const jk_npz *npz, jk_error *error)
@@ -84,6 +123,14 @@ static bool fail_choice(const decoder *file, const jk_npz *npz, jk_error *error)
     return false;
 }
 
+static bool fail_not_numbers(const decoder *file, const char *key, jk_error *error)
+{
+    return jk_fail(error,
+                   "%s: its array \"%.100s\" holds objects, text or records. Save the frames as "
+                   "plain integers or floats, as numpy.stack() gives.",
+                   file->name, key);
+}
+
 /* Whether an array is large enough to be a frame, unlike the labels or times saved beside one. */
 static bool may_hold_frames(const jk_array *array, const jk_sensor *sensor)
 {
@@ -92,24 +139,40 @@ static bool may_hold_frames(const jk_array *array, const jk_sensor *sensor)
                  : array->rank > 1;
 }
 
-/* Takes the array that is named, or else the only one that could be frames, or else all that
- * numpy.savez() numbered. */
-static bool take_chosen_arrays(const decoder *file, const jk_npz *npz, jk_error *error)
+/* The length of a key without the number at its end. */
+static size_t stem_bytes(const char *key)
 {
-    const char *key = file->options->key;
-    const jk_array *chosen = jk_npz_find(npz, key ? key : JK_DEPTH_KEY);
-    if (chosen || key || npz->keys.count == 1) {
-        return chosen || !key ? take_array(file, chosen ? chosen : npz->arrays, error)
-                              : fail_choice(file, npz, error);
+    size_t length = strlen(key);
+    while (length > 0 && isdigit((uint8_t)key[length - 1])) {
+        length--;
     }
-    size_t candidates = 0, numbered = 0;
+    return length;
+}
+
+/* Takes the only array that could be frames, or else single frames whose names differ in a number
+ * alone. Several stacks may be distances and amplitudes. */
+static bool take_likely_arrays(const decoder *file, const jk_npz *npz, jk_error *error)
+{
+    size_t candidates = 0, zones = jk_sensor_zones(file->sensor);
+    const char *first = NULL;
+    bool is_series = true;
     for (size_t i = 0; i < npz->keys.count; i++) {
-        bool is_candidate = may_hold_frames(&npz->arrays[i], file->sensor);
-        candidates += is_candidate;
-        numbered += is_candidate && jk_text_starts(npz->keys.items[i], "arr_");
+        const jk_array *array = &npz->arrays[i];
+        if (may_hold_frames(array, file->sensor)) {
+            const char *key = npz->keys.items[i];
+            first = candidates++ ? first : key;
+            is_series &= (zones ? jk_array_count(array) == zones : array->rank == 2) &&
+                         stem_bytes(key) == stem_bytes(first) &&
+                         strncmp(key, first, stem_bytes(key)) == 0;
+        }
     }
-    bool ok = candidates == 1 || (candidates > 1 && numbered == candidates) ||
-              fail_choice(file, npz, error);
+    if (candidates == 0 && npz->others.count > 0) {
+        return fail_not_numbers(file, npz->others.items[0], error);
+    }
+    if (npz->keys.count == 1) {
+        return take_array(file, npz->arrays, error);
+    }
+    bool ok = candidates == 1 || (candidates > 1 && is_series) || fail_choice(file, npz, error);
     for (size_t i = 0; ok && i < npz->keys.count; i++) {
         ok = !may_hold_frames(&npz->arrays[i], file->sensor) ||
              take_array(file, &npz->arrays[i], error);
@@ -117,36 +180,63 @@ static bool take_chosen_arrays(const decoder *file, const jk_npz *npz, jk_error 
     return ok;
 }
 
+static bool take_chosen_arrays(const decoder *file, const jk_npz *npz, jk_error *error)
+{
+    const char *key = file->options->key ? file->options->key : JK_DEPTH_KEY;
+    const jk_array *chosen = jk_npz_find(npz, key);
+    if (chosen) {
+        return take_array(file, chosen, error);
+    }
+    if (jk_names_find(&npz->others, key) >= 0) {
+        return fail_not_numbers(file, key, error);
+    }
+    return file->options->key ? fail_choice(file, npz, error)
+                              : take_likely_arrays(file, npz, error);
+}
+
 static bool decode_npz(const decoder *file, jk_error *error)
 {
     jk_npz npz;
-    if (!jk_npz_parse(&npz, file->bytes, file->size, file->name, error)) {
+    if (!jk_npz_parse(&npz, file->bytes, file->size, JK_ARRAY_MAX_BYTES, file->name, error)) {
         return false;
     }
-    bool ok = npz.keys.count > 0
+    bool ok = npz.keys.count + npz.others.count > 0
                   ? take_chosen_arrays(file, &npz, error)
                   : jk_fail(error,
-                            "%s: holds no array of numbers. Unpack an archive, and save a "
+                            "%s: holds no NumPy array. Unpack an archive, and save a "
                             "spreadsheet as CSV.",
                             file->name);
     jk_npz_free(&npz);
     return ok;
 }
 
-static bool decode_csv(const decoder *file, jk_error *error)
+static bool decode_csv(const decoder *file, const void *text, size_t size, jk_error *error)
 {
-    jk_array table;
-    size_t torn_line;
-    if (!jk_csv_parse(&table, &torn_line, file->bytes, file->size, file->name, file->sensor,
-                      file->options, error)) {
+    jk_table table;
+    if (!jk_csv_parse(&table, text, size, file->name, file->sensor, file->options, error)) {
         return false;
     }
-    if (torn_line) {
-        file->frames->warning =
-            jk_text_format("%s:%zu: is cut short, and is left out.", file->name, torn_line);
+    jk_frames *frames = file->frames;
+    bool ok = take_array(file, &table.values, error);
+    frames->warning = table.warning;
+    table.warning = NULL;
+    if (ok && table.label_of && frames->count == table.values.shape[0]) {
+        for (size_t i = 0; i < frames->count; i++) {
+            frames->samples[i].label = table.label_of[i];
+        }
+        frames->labels = table.labels;
+        table.labels = (jk_names){0};
     }
-    bool ok = take_array(file, &table, error);
-    jk_array_free(&table);
+    jk_table_free(&table);
+    return ok;
+}
+
+static bool decode_utf16(const decoder *file, jk_error *error)
+{
+    jk_bytes text;
+    bool ok = jk_utf16_decode(&text, file->bytes, file->size, file->name, error) &&
+              decode_csv(file, text.data, text.size, error);
+    jk_bytes_free(&text);
     return ok;
 }
 
@@ -167,6 +257,9 @@ static bool take_record(const decoder *file, const jk_wire_record *record, jk_er
                        "%s: has frames of %dx%d, not %dx%d. Check \"sensor\" in janken.json.",
                        file->name, record->width, record->height, sensor->width, sensor->height);
     }
+    if (!jk_frames_reserve(file->frames, 1, sensor, file->name, error)) {
+        return false;
+    }
     jk_sample *sample = jk_frames_extend(file->frames, sensor);
     jk_wire_read_depth(sample->depth_mm, record);
     jk_frame_mark_no_return(sample->depth_mm, jk_sensor_zones(sensor),
@@ -176,7 +269,7 @@ static bool take_record(const decoder *file, const jk_wire_record *record, jk_er
                                        .processing_filter = record->filter_id,
                                        .protocol_flags = record->flags};
     memcpy(sample->facts.source, sources[record->format], strlen(sources[record->format]));
-    return jk_frame_count_check(file->frames->count, file->name, error);
+    return true;
 }
 
 static bool decode_stream(const decoder *file, jk_error *error)
@@ -186,6 +279,13 @@ static bool decode_stream(const decoder *file, jk_error *error)
         jk_wire_record record;
         jk_scan found = jk_wire_scan(&record, &used, file->bytes + at, file->size - at, true);
         skipped += found == JK_SCAN_DAMAGED || found == JK_SCAN_NEWER;
+        if (skipped > MAX_DAMAGED_RECORDS + file->frames->count) {
+            return jk_fail(
+                error,
+                "%s: is over the limit of %s more records that are damaged, or of a later "
+                "version, than whole ones. Save the stream again, in binary mode.",
+                file->name, jk_commas(MAX_DAMAGED_RECORDS).text);
+        }
         if (found == JK_SCAN_RECORD && !take_record(file, &record, error)) {
             return false;
         }
@@ -193,8 +293,8 @@ static bool decode_stream(const decoder *file, jk_error *error)
     if (file->frames->count == 0) {
         return jk_fail(
             error,
-            "%s: is not a PNG, NPY or NPZ file, UTF-8 text, or a stream with a whole N6DF "
-            "record of version 1 to 3. If it is a table, save it as CSV in UTF-8.",
+            "%s: is not a PNG, NPY or NPZ file, text, or a stream with a whole N6DF record "
+            "of version 1 to 3. Save a table as CSV in UTF-8, and bare numbers as NPY.",
             file->name);
     }
     if (skipped > 0) {
@@ -204,9 +304,36 @@ static bool decode_stream(const decoder *file, jk_error *error)
     return true;
 }
 
-static bool starts_with(const decoder *file, const char *magic)
+/* What to say of a file that people often have, and we do not read; else NULL. */
+static const char *foreign_kind(const decoder *file)
 {
-    return file->size >= strlen(magic) && memcmp(file->bytes, magic, strlen(magic)) == 0;
+    static const char *const kinds[][2] = {
+        {"\xFF\xD8\xFF", "a JPEG picture, which holds no distances. Use the 16-bit original"},
+        {"II*", "a TIFF picture. Save it as a 16-bit PNG, or as NPY"},
+        {"\x1F\x8B", "compressed with gzip. Unpack it"},
+        {"\x89HDF", "an HDF5 file. Save its frames as NPY"},
+        {"MATLAB 5.0 MAT", "a MATLAB file. Save its frames as NPY or CSV"},
+        {"\xD0\xCF\x11\xE0", "a spreadsheet or document. Save a table as CSV"},
+        {"version https://git-lfs", "a pointer to a file in Git LFS. Run `git lfs pull`"},
+    };
+    for (size_t i = 0; i < JK_COUNT(kinds); i++) {
+        if (starts_with(file, kinds[i][0])) {
+            return kinds[i][1];
+        }
+    }
+    return NULL;
+}
+
+static bool decode_text_or_stream(const decoder *file, jk_error *error)
+{
+    /* A power cut can leave zeros where a logger's last write should be. */
+    size_t text_bytes = file->size;
+    while (text_bytes > 0 && file->bytes[text_bytes - 1] == 0) {
+        text_bytes--;
+    }
+    /* Every record of a stream has a zero byte in its header, and no text has one. */
+    return memchr(file->bytes, 0, text_bytes) ? decode_stream(file, error)
+                                              : decode_csv(file, file->bytes, text_bytes, error);
 }
 
 static bool decode_by_contents(const decoder *file, jk_error *error)
@@ -217,15 +344,21 @@ static bool decode_by_contents(const decoder *file, jk_error *error)
     if (starts_with(file, "\x89PNG")) {
         return decode_png(file, error);
     }
-    if (starts_with(file, "\x93NUMPY")) {
+    if (starts_with(file, NPY_MAGIC)) {
         return decode_npy(file, error);
     }
     if (starts_with(file, "PK\x03\x04") || starts_with(file, "PK\x05\x06")) {
         return decode_npz(file, error);
     }
-    /* Every record of a stream has a zero byte, and no text has one. */
-    return memchr(file->bytes, 0, file->size) ? decode_stream(file, error)
-                                              : decode_csv(file, error);
+    /* A stream that was joined in mid-record can start with any bytes at all. */
+    bool may_be_stream =
+        memmem(file->bytes, file->size, "N6DF", 4) || memmem(file->bytes, file->size, "JKDF", 4);
+    if (!may_be_stream && jk_utf16_is_marked(file->bytes, file->size)) {
+        return decode_utf16(file, error);
+    }
+    const char *foreign = may_be_stream ? NULL : foreign_kind(file);
+    return foreign ? jk_fail(error, "%s: is %s.", file->name, foreign)
+                   : decode_text_or_stream(file, error);
 }
 
 bool jk_frames_decode(jk_frames *frames, const void *bytes, size_t size, const char *name,
@@ -250,6 +383,7 @@ void jk_frames_free(jk_frames *frames)
         jk_sample_free(&frames->samples[i]);
     }
     free(frames->samples);
+    jk_names_free(&frames->labels);
     free(frames->warning);
     *frames = (jk_frames){0};
 }

@@ -7,9 +7,10 @@
 
 /* {0} is empty. */
 typedef struct {
-    jk_sample *samples; /* with depth_mm, sha256, origin and facts, and no label */
+    jk_sample *samples; /* with depth_mm, sha256, origin and facts */
     size_t count, capacity;
-    char *warning; /* about a part of the file that was left out; may be NULL */
+    jk_names labels; /* if the file labels its frames, what their `label` is an index of */
+    char *warning;   /* about a part of the file that was left out; may be NULL */
 } jk_frames;
 
 /* Goes by the contents; `name` is for messages. A sensor of width 0 gets the size of the first
@@ -21,7 +22,11 @@ bool jk_frames_decode(jk_frames *frames, const void *bytes, size_t size, const c
 bool jk_frames_from_array(jk_frames *frames, const jk_array *array, const char *name,
                           jk_sensor *sensor, const jk_source_options *options, jk_error *error);
 
-/* Appends a frame of zeros for the caller to fill. */
+/* Makes room for `more` frames, unless that is more than one file may give. */
+bool jk_frames_reserve(jk_frames *frames, size_t more, const jk_sensor *sensor, const char *name,
+                       jk_error *error);
+
+/* Appends a frame of zeros, for which room was made, for the caller to fill. */
 jk_sample *jk_frames_extend(jk_frames *frames, const jk_sensor *sensor);
 
 /* The user's no-return value for a file that is in whole millimetres; 0 if there is none. */

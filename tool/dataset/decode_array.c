@@ -8,6 +8,7 @@ enum {
     VENDOR_REJECTED_MM = 12000, /* how ST's library marks a zone in its float output */
     /* No scene ends this near, and no 16-bit sensor sees this many metres. */
     LARGEST_IN_METRES = 66,
+    BEYOND_REACH_MM = 13000, /* of the sensors that see hands */
 };
 
 /* Where zone (x, y) of a frame is: at frame * frame_step + y * y_step + x * x_step. */
@@ -26,13 +27,13 @@ static jk_array without_single_axes(const jk_array *array)
     return squeezed;
 }
 
-/* Looks for frames of `rows` by `columns`: stacked on the first axis, flattened, or stacked on the
+/* Looks for frames of `rows` by `columns`: stacked on the first axes, flattened, or stacked on the
  * last axis, as MATLAB has them. */
 static bool find_layout(layout *found, const jk_array *array, size_t rows, size_t columns)
 {
     const size_t *shape = array->shape, rank = array->rank, zones = rows * columns;
-    bool grids = (rank == 2 || rank == 3) && shape[rank - 2] == rows && shape[rank - 1] == columns;
-    if (grids || ((rank == 1 || rank == 2) && shape[rank - 1] == zones)) {
+    bool grids = rank >= 2 && shape[rank - 2] == rows && shape[rank - 1] == columns;
+    if (grids || (rank >= 1 && shape[rank - 1] == zones)) {
         *found = (layout){jk_array_count(array) / zones, zones, columns, 1};
         return true;
     }
@@ -80,45 +81,67 @@ static bool locate_frames(layout *found, const jk_array *array, const char *name
                                    "--transpose");
     }
     return jk_fail(error,
-                   "%s: has the shape %s, but the %dx%d sensor gives frames of (%d, %d). "
-                   "Check \"sensor\" in janken.json.",
-                   name, shape.text, sensor->width, sensor->height, sensor->height, sensor->width);
+                   "%s: has the shape %s, but the %dx%d sensor's frames are (%d, %d) alone, and "
+                   "(N, %d, %d) stacked. Reshape it, or check \"sensor\" in janken.json.",
+                   name, shape.text, sensor->width, sensor->height, sensor->height, sensor->width,
+                   sensor->height, sensor->width);
 }
 
 typedef struct {
     double mm_per_unit;
     float markers[3];
-    double largest; /* of the values that are not markers */
-    size_t usable,
-        too_far; /* how many of them fit in 16 bits of millimetres, and how many do not */
+    bool is_float;
+
+    /* Of the values that are not markers. */
+    double largest, second_largest;
+    size_t usable, too_far; /* they fit in 16 bits of millimetres, or do not */
+    size_t beyond_reach;    /* among the usable */
 } converter;
+
+static bool is_marker(const converter *convert, double value)
+{
+    for (size_t i = 0; i < JK_COUNT(convert->markers); i++) {
+        if ((float)value == convert->markers[i]) {
+            return true;
+        }
+    }
+    return convert->is_float && value * convert->mm_per_unit == (double)VENDOR_REJECTED_MM;
+}
 
 static uint16_t to_mm(converter *convert, double value)
 {
-    if (!(value > 0) || isinf(value)) {
+    if (!(value > 0) || isinf(value) || is_marker(convert, value)) {
         return JK_NO_RETURN;
     }
-    for (size_t i = 0; i < JK_COUNT(convert->markers); i++) {
-        if ((float)value == convert->markers[i]) {
-            return JK_NO_RETURN;
-        }
+    if (value > convert->second_largest && value != convert->largest) {
+        convert->second_largest = JK_MIN(convert->largest, value);
+        convert->largest = JK_MAX(convert->largest, value);
     }
-    convert->largest = JK_MAX(convert->largest, value);
     double mm = value * convert->mm_per_unit + 0.5;
     convert->usable += mm < JK_NO_RETURN;
     convert->too_far += mm >= JK_NO_RETURN + 1;
+    convert->beyond_reach += mm < JK_NO_RETURN && mm > (double)BEYOND_REACH_MM;
     return mm >= 1 && mm < JK_NO_RETURN ? (uint16_t)mm : JK_NO_RETURN;
 }
 
-static bool check_unit(const converter *convert, bool is_float, jk_unit unit, const char *name,
-                       jk_error *error)
+static bool check_unit(const converter *convert, jk_unit unit, const char *name, jk_error *error)
 {
-    if (unit == JK_UNIT_UNSTATED && is_float && convert->usable > 0 &&
-        convert->largest < (double)LARGEST_IN_METRES) {
+    /* The very largest value may be a marker that we do not know. */
+    double farthest = convert->second_largest > 0 ? convert->second_largest : convert->largest;
+    if (unit == JK_UNIT_UNSTATED && convert->is_float && convert->usable > 0 &&
+        farthest < (double)LARGEST_IN_METRES) {
         return jk_fail(error,
-                       "%s: its largest value is %g, so these may be metres, not millimetres. "
+                       "%s: its values reach about %g, so these may be metres, not millimetres. "
                        "Say which with --unit m or --unit mm.",
-                       name, convert->largest);
+                       name, farthest);
+    }
+    if (unit == JK_UNIT_UNSTATED && farthest > (double)BEYOND_REACH_MM &&
+        convert->beyond_reach > convert->usable / 10) {
+        return jk_fail(error,
+                       "%s: many of its distances are beyond %d metres, so it may be a preview "
+                       "that was stretched to 16 bits. Use the original; or, if they are true, "
+                       "add --unit mm.",
+                       name, BEYOND_REACH_MM / 1000);
     }
     if (convert->usable == 0 && convert->too_far > 0) {
         return jk_fail(error,
@@ -141,15 +164,16 @@ bool jk_frames_from_array(jk_frames *frames, const jk_array *array, const char *
     }
     layout at;
     if (!locate_frames(&at, array, name, sensor, options->transpose, error) ||
-        !jk_frame_count_check(frames->count + at.count, name, error)) {
+        !jk_frames_reserve(frames, at.count, sensor, name, error)) {
         return false;
     }
-    bool is_float = array->dtype >= JK_DTYPE_FLOAT16;
     converter convert = {
         .mm_per_unit = options->unit == JK_UNIT_M    ? 1000
                        : options->unit == JK_UNIT_CM ? 10
                                                      : 1,
-        .markers = {JK_NO_RETURN, (float)options->no_return, is_float ? VENDOR_REJECTED_MM : 0},
+        .markers = {JK_NO_RETURN, (float)options->no_return,
+                    array->dtype == JK_DTYPE_INT16 ? INT16_MAX : 0},
+        .is_float = array->dtype >= JK_DTYPE_FLOAT16,
     };
     for (size_t frame = 0; frame < at.count; frame++) {
         uint16_t *depth_mm = jk_frames_extend(frames, sensor)->depth_mm;
@@ -160,5 +184,5 @@ bool jk_frames_from_array(jk_frames *frames, const jk_array *array, const char *
             }
         }
     }
-    return check_unit(&convert, is_float, options->unit, name, error);
+    return check_unit(&convert, options->unit, name, error);
 }

@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "dataset/lines.h"
 
+#define MAX_FILE_BYTES JK_JSONL_MAX_ROW_BYTES
+
 enum {
     SCHEMA = 1
 };
@@ -27,8 +29,11 @@ static bool append_edit(const char *project_folder, json_t *edit, jk_error *erro
     jk_bytes line = {0};
     jk_jsonl_append(&line, edit);
     jk_path path = jk_path_join(project_folder, JK_EDITS_FILE);
-    bool ok = (line.size <= JK_JSONL_MAX_ROW_BYTES ||
-               jk_fail(error, "That is too many frames for one edit. Make it in parts.")) &&
+    bool ok = (jk_jsonl_has_room(path.text, line.size, MAX_FILE_BYTES) ||
+               jk_fail(error,
+                       "%s: would pass its limit of %zu MiB. Import this project into a new one, "
+                       "which applies the edits for good.",
+                       path.text, MAX_FILE_BYTES / JK_MIB)) &&
               jk_folder_make(jk_path_parent(path.text).text, error) &&
               jk_jsonl_mend(path.text, error) &&
               jk_file_append(path.text, line.data, line.size, error);
@@ -104,6 +109,15 @@ static void index_targets(jk_edits *edits)
 bool jk_edits_parse(jk_edits *edits, const void *text, size_t size, const char *name,
                     jk_error *error)
 {
+    /* Every edit is kept, so the limits on one JSON text hold for all of them together. */
+    *edits = (jk_edits){0};
+    json_error_t fault;
+    if (!jk_json_is_within_limits(text, size, &fault)) {
+        return jk_fail(error, "%s: %s. Check that it is the file you meant.", name, fault.text);
+    }
+    if (!jk_jsonl_check(text, size, JK_JSON_MAX_VALUES, name, error)) {
+        return false;
+    }
     *edits = (jk_edits){json_array(), json_object(), json_object()};
     jk_lines lines = jk_lines_open(text, size);
     json_t *edit;
@@ -127,7 +141,7 @@ bool jk_edits_read(jk_edits *edits, const char *project_folder, jk_error *error)
     jk_path path = jk_path_join(project_folder, JK_EDITS_FILE);
     jk_bytes file = {0};
     bool ok =
-        (!jk_path_exists(path.text) || jk_file_read(&file, path.text, JK_JSONL_MAX_BYTES, error)) &&
+        (!jk_path_exists(path.text) || jk_file_read(&file, path.text, MAX_FILE_BYTES, error)) &&
         jk_edits_parse(edits, file.data, file.size, path.text, error);
     jk_bytes_free(&file);
     return ok;

@@ -123,7 +123,8 @@ static jk_recording as_recording(const jk_dataset *found, const jk_sample *sampl
         .label = found->classes.items[sample->label],
         .person = jk_sample_person(found, sample),
         .burst_id = strchr(found->bursts.items[sample->burst], '/') + 1,
-        .origin = sample->origin,
+        /* A dataset may be shared, and should not tell where its maker keeps things. */
+        .origin = sample->id ? sample->id : sample->origin + sample->origin_root,
         .simulated = sample->simulated,
         .facts = sample->facts,
     };

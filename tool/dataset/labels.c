@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "dataset/names.h"
 
@@ -138,6 +139,18 @@ static int class_in_file_name(const jk_vocabulary *vocabulary, const char *name,
     return label;
 }
 
+bool jk_may_name_person(const char *name)
+{
+    static const char *const parts[] = {"train",      "training", "val",    "valid",
+                                        "validation", "test",     "testing"};
+    for (size_t i = 0; i < JK_COUNT(parts); i++) {
+        if (strcasecmp(name, parts[i]) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 jk_placement jk_place_file(const jk_vocabulary *vocabulary, const jk_loose_file *file,
                            bool has_many_frames)
 {
@@ -153,11 +166,11 @@ jk_placement jk_place_file(const jk_vocabulary *vocabulary, const jk_loose_file 
     if (by_folder != JK_NO_LABEL) {
         /* A single frame in another class's folder was moved there on purpose. */
         bool disagrees = has_many_frames && by_name != JK_NO_LABEL && by_name != by_folder;
-        place = (jk_placement){by_folder, disagrees, above, file->depth > 1};
+        place = (jk_placement){by_folder, disagrees, above, JK_MAX(file->depth - 1, 0)};
     } else if (by_above != JK_NO_LABEL && (by_name == JK_NO_LABEL || by_name == by_above)) {
-        place = (jk_placement){by_above, false, jk_path_parent(above.text), file->depth > 2};
+        place = (jk_placement){by_above, false, jk_path_parent(above.text), file->depth - 2};
     } else if (by_name != JK_NO_LABEL) {
-        place = (jk_placement){by_name, by_name == TWO_LABELS, folder, file->depth > 0};
+        place = (jk_placement){by_name, by_name == TWO_LABELS, folder, file->depth};
     }
     place.label = place.ambiguous ? JK_NO_LABEL : place.label;
     place.label = vocabulary->forced != JK_NO_LABEL ? vocabulary->forced : place.label;

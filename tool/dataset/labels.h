@@ -24,8 +24,11 @@ typedef struct {
     int label;      /* JK_NO_LABEL if the path names no class, or two */
     bool ambiguous; /* it names two */
     jk_path home;   /* the folder that holds the labels, which makes one session */
-    bool home_is_person;
+    int home_depth; /* if it is a person's, how far it lies below the path that was given; else 0 */
 } jk_placement;
+
+/* Whether a folder may be named after a person, unlike "train" or "test". */
+bool jk_may_name_person(const char *name);
 
 /* `has_many_frames` says that the file is a recording in itself, and not one of a folder's. */
 jk_placement jk_place_file(const jk_vocabulary *vocabulary, const jk_loose_file *file,

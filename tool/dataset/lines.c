@@ -1,7 +1,11 @@
 #include "dataset/lines.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/utf16.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -47,6 +51,20 @@ static bool is_torn(const jk_lines *lines)
     return *lines->start == '{' && !finished && is_blank(lines->next, lines->limit);
 }
 
+bool jk_jsonl_check(const void *text, size_t size, size_t most_rows, const char *name,
+                    jk_error *error)
+{
+    if (jk_utf16_is_marked(text, size)) {
+        return jk_fail(error, "%s: is UTF-16, but JSON Lines is UTF-8. Save it so.", name);
+    }
+    size_t rows = 0;
+    for (jk_lines lines = jk_lines_open(text, size); rows <= most_rows && jk_lines_next(&lines);) {
+        rows += lines.end > lines.start;
+    }
+    return rows <= most_rows || jk_fail(error, "%s: is over the limit of %s rows. Divide it.", name,
+                                        jk_commas(most_rows).text);
+}
+
 jk_jsonl_item jk_jsonl_next(jk_lines *lines, json_t **row, const char *name, jk_error *error)
 {
     do {
@@ -56,16 +74,20 @@ jk_jsonl_item jk_jsonl_next(jk_lines *lines, json_t **row, const char *name, jk_
     } while (is_blank(lines->start, lines->end));
 
     size_t length = (size_t)(lines->end - lines->start);
-    json_error_t fault = {.text = "it is a list, or too long"};
-    json_t *value = length <= JK_JSONL_MAX_ROW_BYTES && *lines->start != '['
-                        ? json_loadb(lines->start, length, 0, &fault)
-                        : NULL;
+    json_error_t fault = {.text = "it is a list"};
+    json_t *value = NULL;
+    if (length > JK_JSONL_MAX_ROW_BYTES) {
+        snprintf(fault.text, sizeof fault.text, "it is over the limit of %zu MiB",
+                 JK_JSONL_MAX_ROW_BYTES / JK_MIB);
+    } else if (*lines->start != '[') {
+        value = jk_json_parse(lines->start, length, 0, &fault);
+    }
     if (json_is_object(value)) {
         *row = value;
         return JK_JSONL_ROW;
     }
     json_decref(value);
-    if (is_torn(lines)) {
+    if (fault.line > 0 && is_torn(lines)) {
         return JK_JSONL_TORN;
     }
     jk_error_set(error, false,
@@ -106,6 +128,12 @@ static size_t intact_bytes(const jk_bytes *file)
     return (size_t)((torn ? last : end) - text);
 }
 
+bool jk_jsonl_has_room(const char *path, size_t more, size_t limit_bytes)
+{
+    struct stat status;
+    return (stat(path, &status) == 0 ? (size_t)status.st_size : 0) + more <= limit_bytes;
+}
+
 bool jk_jsonl_mend(const char *path, jk_error *error)
 {
     if (!jk_path_exists(path)) {
@@ -116,8 +144,9 @@ bool jk_jsonl_mend(const char *path, jk_error *error)
         return false;
     }
     size_t keep = intact_bytes(&file);
-    bool ok =
-        keep == file.size || truncate(path, (off_t)keep) == 0 || jk_fail_errno(error, "mend", path);
+    bool ok = jk_jsonl_check(file.data, file.size, SIZE_MAX, path, error) &&
+              (keep == file.size || truncate(path, (off_t)keep) == 0 ||
+               jk_fail_errno(error, "mend", path));
     if (ok && keep > 0 && file.data[keep - 1] != '\n') {
         ok = jk_file_append(path, "\n", 1, error);
     }

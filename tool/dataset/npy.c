@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "dataset/npy_type.h"
 #include "janken/endian.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are written as they lie");
@@ -125,9 +124,15 @@ typedef struct {
 /* The header is a Python dictionary with three known keys. Returns where one's value starts. */
 static const char *find_value(const char *dictionary, const char *key)
 {
-    const char *at = strstr(dictionary, key);
-    at = at ? strchr(at, ':') : NULL;
-    return at ? at + 1 + strspn(at + 1, " ") : NULL;
+    /* A record's field may have a key's name, but no colon follows it. */
+    for (const char *at = strstr(dictionary, key); at; at = strstr(at, key)) {
+        at += strlen(key);
+        at += strspn(at, "'\" ");
+        if (*at == ':') {
+            return at + 1 + strspn(at + 1, " ");
+        }
+    }
+    return NULL;
 }
 
 static void parse_type(npy_header *header, const char *at)
@@ -192,6 +197,13 @@ bool jk_npy_holds_other_type(const void *bytes, size_t size)
     return parse_header(&header, bytes, size) && !header.is_numeric;
 }
 
+size_t jk_npy_length(const void *bytes, size_t size)
+{
+    npy_header header;
+    parse_header(&header, bytes, size);
+    return header.data_offset + jk_array_count(&header.array) * jk_dtype_bytes(header.array.dtype);
+}
+
 /* An axis of 0 counts as 1 here, so that no product of the others can overflow either. */
 static bool is_within_limit(const jk_array *array)
 {
@@ -241,8 +253,8 @@ bool jk_npy_parse(jk_array *array, const void *bytes, size_t size, const char *n
     }
     if (!header.is_numeric) {
         return jk_fail(error,
-                       "%s: holds objects, text, records or complex numbers. "
-                       "Save an array of plain integers or floats.",
+                       "%s: holds objects, text, records, or complex or extended numbers. "
+                       "Save plain integers or floats, as .astype(\"float32\") gives.",
                        name);
     }
     if (!is_within_limit(&header.array)) {

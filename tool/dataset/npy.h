@@ -5,7 +5,7 @@
 #include "base/file.h"
 
 #define JK_ARRAY_MAX_RANK 8
-#define JK_ARRAY_MAX_BYTES (512 * JK_MIB) /* of a file, and of all its arrays once inflated */
+#define JK_ARRAY_MAX_BYTES (256 * JK_MIB) /* of a file, and of all its arrays once inflated */
 #define JK_NPZ_MAX_ARRAYS 100000
 
 typedef enum {
@@ -45,18 +45,26 @@ bool jk_npy_parse(jk_array *array, const void *bytes, size_t size, const char *n
                   jk_error *error);
 bool jk_npy_read(jk_array *array, const char *path, jk_error *error);
 
+/* Where the array at `bytes`, which could be parsed, ends. Another may follow it. */
+size_t jk_npy_length(const void *bytes, size_t size);
+
+/* Whether these bytes are a well-formed NPY of something other than numbers: text, say. */
+bool jk_npy_holds_other_type(const void *bytes, size_t size);
+
 /* Appends the file's bytes to `out`. */
 void jk_npy_encode(jk_bytes *out, const jk_array *array);
 bool jk_npy_write(const char *path, const jk_array *array, jk_error *error);
 
-/* The arrays of an NPZ, in the file's order. Those of text, objects or records are left out. */
+/* The arrays of an NPZ, in the file's order. */
 typedef struct {
     jk_names keys;
     jk_array *arrays; /* one for each key */
+    jk_names others;  /* the keys of those that hold text, objects or records */
 } jk_npz;
 
-/* On failure there is nothing to free. */
-bool jk_npz_parse(jk_npz *npz, const void *bytes, size_t size, const char *name, jk_error *error);
+/* `limit_bytes` is for all its arrays, inflated. On failure there is nothing to free. */
+bool jk_npz_parse(jk_npz *npz, const void *bytes, size_t size, size_t limit_bytes, const char *name,
+                  jk_error *error);
 bool jk_npz_read(jk_npz *npz, const char *path, jk_error *error);
 
 /* Borrowed; NULL if there is no such key. */

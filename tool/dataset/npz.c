@@ -2,7 +2,6 @@
 #include <zip.h>
 
 #include "dataset/npy.h"
-#include "dataset/npy_type.h"
 
 enum {
     DEFLATE_LEVEL = 1,  /* depth is noisy: higher levels cost time and save little */
@@ -28,19 +27,33 @@ static zip_t *open_archive(const void *bytes, size_t size, const char *name, jk_
     return archive;
 }
 
-/* Goes by the directory alone, so that nothing is inflated before a refusal. */
-static bool check_limits(zip_t *archive, size_t count, const char *name, jk_error *error)
+/* libzip would list millions before we could count them, so look for the mark of each entry. */
+static bool has_too_many_members(const uint8_t *bytes, size_t size)
 {
-    size_t room = JK_ARRAY_MAX_BYTES;
+    size_t count = 0;
+    for (const uint8_t *at = bytes; count <= JK_NPZ_MAX_ARRAYS; at++, count++) {
+        at = memmem(at, size - (size_t)(at - bytes), "PK\x01\x02", 4);
+        if (!at) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Goes by the directory alone, so that nothing is inflated before a refusal. */
+static bool check_size(zip_t *archive, size_t count, size_t limit_bytes, const char *name,
+                       jk_error *error)
+{
+    size_t room = limit_bytes;
     for (size_t i = 0; i < count; i++) {
         zip_stat_t status;
         if (zip_stat_index(archive, i, 0, &status) != 0) {
             return fail_damaged(error, name, zip_strerror(archive));
         }
-        if (status.size > room || count > JK_NPZ_MAX_ARRAYS) {
+        if (status.size > room) {
             return jk_fail(error,
-                           "%s: is over the limit of %zu MiB or %s arrays. Save it in parts.", name,
-                           JK_ARRAY_MAX_BYTES / JK_MIB, jk_commas(JK_NPZ_MAX_ARRAYS).text);
+                           "%s: is over the limit of %zu MiB once inflated. Save it in parts.",
+                           name, limit_bytes / JK_MIB);
         }
         room -= status.size;
     }
@@ -54,6 +67,7 @@ static bool inflate_member(jk_bytes *out, zip_t *archive, const zip_stat_t *stat
     if (!member) {
         return fail_damaged(error, name, zip_strerror(archive));
     }
+    out->data = jk_grow(out->data, &out->capacity, status->size + 1, 1);
     /* Reading on to the end makes libzip verify the CRC. */
     zip_int64_t count;
     do {
@@ -72,32 +86,41 @@ static bool read_member(jk_npz *npz, zip_t *archive, size_t index, const char *n
 {
     zip_stat_t status;
     if (zip_stat_index(archive, index, 0, &status) != 0 || !jk_text_ends(status.name, ".npy") ||
-        !jk_text_is_plain(status.name)) {
+        !jk_text_is_plain(status.name) || strchr(status.name, '/')) {
         return true;
     }
     jk_bytes member = {0};
     bool ok = inflate_member(&member, archive, &status, name, error);
-    if (ok && !jk_npy_holds_other_type(member.data, member.size)) {
-        ok = jk_npy_parse(&npz->arrays[npz->keys.count], member.data, member.size, name, error);
-        jk_names_add(&npz->keys, status.name);
-        *strrchr(npz->keys.items[npz->keys.count - 1], '.') = '\0';
+    if (ok) {
+        bool is_other = jk_npy_holds_other_type(member.data, member.size);
+        ok = is_other ||
+             jk_npy_parse(&npz->arrays[npz->keys.count], member.data, member.size, name, error);
+        jk_names *keys = is_other ? &npz->others : &npz->keys;
+        jk_names_add(keys, status.name);
+        *strrchr(keys->items[keys->count - 1], '.') = '\0';
     }
     jk_bytes_free(&member);
     return ok;
 }
 
-bool jk_npz_parse(jk_npz *npz, const void *bytes, size_t size, const char *name, jk_error *error)
+bool jk_npz_parse(jk_npz *npz, const void *bytes, size_t size, size_t limit_bytes, const char *name,
+                  jk_error *error)
 {
     *npz = (jk_npz){0};
     if (size == 0) {
         return fail_damaged(error, name, "it is empty");
+    }
+    if (has_too_many_members(bytes, size)) {
+        return jk_fail(error,
+                       "%s: is over the limit of %s arrays. Stack them, or save it in parts.", name,
+                       jk_commas(JK_NPZ_MAX_ARRAYS).text);
     }
     zip_t *archive = open_archive(bytes, size, name, error);
     if (!archive) {
         return false;
     }
     size_t count = (size_t)zip_get_num_entries(archive, 0);
-    bool ok = check_limits(archive, count, name, error);
+    bool ok = check_size(archive, count, limit_bytes, name, error);
     npz->arrays = jk_alloc(ok ? count : 0, sizeof(jk_array));
     for (size_t i = 0; ok && i < count; i++) {
         ok = read_member(npz, archive, i, name, error);
@@ -114,7 +137,7 @@ bool jk_npz_read(jk_npz *npz, const char *path, jk_error *error)
     *npz = (jk_npz){0};
     jk_bytes file;
     bool ok = jk_file_read(&file, path, JK_ARRAY_MAX_BYTES, error) &&
-              jk_npz_parse(npz, file.data, file.size, path, error);
+              jk_npz_parse(npz, file.data, file.size, JK_ARRAY_MAX_BYTES, path, error);
     jk_bytes_free(&file);
     return ok;
 }
@@ -132,6 +155,7 @@ void jk_npz_free(jk_npz *npz)
     }
     free(npz->arrays);
     jk_names_free(&npz->keys);
+    jk_names_free(&npz->others);
     *npz = (jk_npz){0};
 }
 

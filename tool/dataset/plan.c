@@ -19,7 +19,7 @@ static const double shortfall_cost[JK_PART_COUNT] = {1e5, 1e3, 1e3};
 typedef struct {
     const jk_plan *plan;
     jk_part *part_of;
-    jk_tally held; /* by part */
+    jk_counts held; /* by part */
     double cost;
     jk_random random;
 } deal;
@@ -29,11 +29,11 @@ static double class_cost(const deal *dealt, size_t label)
     const jk_plan *plan = dealt->plan;
     double total = 0, cost = 0, training_surplus = 0;
     for (jk_part part = 0; part < JK_PART_COUNT; part++) {
-        total += jk_tally_row(&dealt->held, part)[label];
+        total += jk_counts_row(&dealt->held, part)[label];
     }
     for (jk_part part = 0; part < JK_PART_COUNT && total > 0; part++) {
-        double held = jk_tally_row(&dealt->held, part)[label];
-        double needed = jk_tally_row(plan->needed, part)[label];
+        double held = jk_counts_row(&dealt->held, part)[label];
+        double needed = jk_counts_row(plan->needed, part)[label];
         if (held < needed) {
             cost += shortfall_cost[part] * (2 - held / needed);
         }
@@ -59,12 +59,12 @@ static double total_cost(const deal *dealt)
 static jk_part move(deal *dealt, size_t group, jk_part to)
 {
     jk_part from = dealt->part_of[group];
-    const uint32_t *counts = jk_tally_row(dealt->plan->groups, group);
+    const uint32_t *counts = jk_counts_row(dealt->plan->groups, group);
     for (size_t label = 0; label < dealt->held.classes->count; label++) {
         if (from != JK_PART_NONE) {
-            jk_tally_row(&dealt->held, from)[label] -= counts[label];
+            jk_counts_row(&dealt->held, from)[label] -= counts[label];
         }
-        jk_tally_row(&dealt->held, to)[label] += counts[label];
+        jk_counts_row(&dealt->held, to)[label] += counts[label];
     }
     dealt->part_of[group] = to;
     return from;
@@ -96,8 +96,8 @@ static void swap(deal *dealt, size_t a, size_t b)
 
 static void deal_greedily(deal *dealt, uint32_t count)
 {
-    const jk_tally *placed = dealt->plan->placed;
-    memcpy(dealt->held.counts, placed->counts,
+    const jk_counts *placed = dealt->plan->placed;
+    memcpy(dealt->held.cells, placed->cells,
            JK_PART_COUNT * placed->classes->count * sizeof(uint32_t));
     for (size_t group = 0; group < count; group++) {
         dealt->part_of[group] = JK_PART_NONE;
@@ -132,7 +132,7 @@ void jk_plan_deal(jk_part *part_of, const jk_plan *plan)
     deal dealt = {
         .plan = plan,
         .part_of = jk_alloc(count, sizeof(jk_part)),
-        .held = jk_tally_make(plan->groups->classes, JK_PART_COUNT),
+        .held = jk_counts_make(plan->groups->classes, JK_PART_COUNT),
     };
     double best = INFINITY;
     for (uint64_t attempt = 0; attempt < ATTEMPTS && count > 0; attempt++) {
@@ -144,6 +144,6 @@ void jk_plan_deal(jk_part *part_of, const jk_plan *plan)
             memcpy(part_of, dealt.part_of, count * sizeof *part_of);
         }
     }
-    jk_tally_free(&dealt.held);
+    jk_counts_free(&dealt.held);
     free(dealt.part_of);
 }

@@ -2,13 +2,13 @@
 #ifndef JK_DATASET_PLAN_H
 #define JK_DATASET_PLAN_H
 
+#include "dataset/counts.h"
 #include "dataset/split.h"
-#include "dataset/tally.h"
 
 typedef struct {
-    const jk_tally *groups; /* a row for each group to deal */
-    const jk_tally *placed; /* a row for each part: what it holds already */
-    const jk_tally *needed; /* a row for each part: the least that it should hold */
+    const jk_counts *groups; /* a row for each group to deal */
+    const jk_counts *placed; /* a row for each part: what it holds already */
+    const jk_counts *needed; /* a row for each part: the least that it should hold */
     double
         share[JK_PART_COUNT]; /* wanted of each class; 0 closes a part. Training takes the rest */
     uint64_t seed;

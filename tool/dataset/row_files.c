@@ -11,7 +11,7 @@
 static bool parse_npz(jk_array *frame, const jk_bytes *file, const char *path, jk_error *error)
 {
     jk_npz npz;
-    if (!jk_npz_parse(&npz, file->data, file->size, path, error)) {
+    if (!jk_npz_parse(&npz, file->data, file->size, MAX_FILE_BYTES, path, error)) {
         return false;
     }
     int index = jk_names_find(&npz.keys, JK_DEPTH_KEY);

@@ -10,8 +10,15 @@
 #include "dataset/store.h"
 
 enum {
+    MAX_ROWS = 500000, /* more than a file of the largest size holds of ours */
+    MAX_NAME_BYTES = 255,
     MAX_BAD_LINES = 100 /* past these, the file is not metadata at all */
 };
+
+static bool is_name(const char *text)
+{
+    return strlen(text) <= MAX_NAME_BYTES && jk_text_is_plain(text);
+}
 
 /* Text or a whole number, as new text; NULL if it is anything else, or empty. */
 static char *name_at(const json_t *json, const char *key)
@@ -29,15 +36,18 @@ static char *name_at(const json_t *json, const char *key)
 static char *place_in_session(const json_t *json, const char *key, const char *session)
 {
     char *path = jk_text_copy(jk_json_get_text(json, key, ""));
-    const char *parent = "", *name = "";
+    const char *grandparent = "", *parent = "", *name = "";
     char *rest = NULL;
     for (char *part = strtok_r(path, "/\\", &rest); part; part = strtok_r(NULL, "/\\", &rest)) {
+        grandparent = parent;
         parent = name;
         name = part;
     }
-    bool in_subfolder = parent[0] && parent[0] != '.' && strcmp(parent, session) != 0;
+    /* A session may have the name of one of its classes. */
+    bool in_subfolder = parent[0] && parent[0] != '.' &&
+                        (strcmp(parent, session) != 0 || strcmp(grandparent, session) == 0);
     char *place =
-        name[0] && jk_text_is_plain(name) && jk_text_is_plain(parent)
+        name[0] && is_name(name) && is_name(parent)
             ? jk_text_format("%s%s%s", in_subfolder ? parent : "", in_subfolder ? "/" : "", name)
             : NULL;
     free(path);
@@ -114,14 +124,14 @@ static const char *read_row(jk_row *row, const json_t *json, const char *folder,
     if (json_number_value(json_object_get(json, "schema")) > JK_SESSION_SCHEMA) {
         return "has a schema that needs a newer janken";
     }
-    if (!row->label || !jk_text_is_plain(row->label)) {
-        return "has no \"label\" of plain text";
+    if (!row->label || !is_name(row->label)) {
+        return "has no \"label\" of short, plain text";
     }
     if (!row->sample.origin) {
         return "names neither an \"npz\" nor a \"depth_png\" file";
     }
     if ((row->person && !jk_person_name_check(row->person, &ignored)) ||
-        (row->burst_id && !jk_text_is_plain(row->burst_id))) {
+        (row->burst_id && !is_name(row->burst_id))) {
         return "has a \"person\" or \"burst_id\" that is too long or not plain text";
     }
     if (!is_flag(json, "accepted") || !is_flag(json, "simulated")) {
@@ -139,6 +149,7 @@ static void free_row(jk_row *row)
 {
     jk_sample_free(&row->sample);
     free(row->label);
+    free(row->recorded_label);
     free(row->person);
     free(row->burst_id);
     free(row->png);
@@ -187,7 +198,7 @@ static void apply_edits(jk_row *row, const char *session, const jk_edits *edits)
     char *burst = jk_text_format("%s/%s", session, row->burst_id);
     const char *label = jk_edits_label(edits, row->sample.id, burst);
     if (label && strcmp(label, row->label) != 0) {
-        free(row->label);
+        row->recorded_label = row->label;
         row->label = jk_text_copy(label);
         row->sample.relabelled = true;
     }
@@ -230,14 +241,15 @@ void jk_rows_parse(jk_rows *rows, const void *text, size_t size, const char *fol
 
 bool jk_rows_read_session(jk_rows *rows, const char *folder, const jk_edits *edits, jk_error *error)
 {
+    jk_path path = jk_path_join(folder, JK_METADATA_FILE);
     jk_bytes file;
-    if (!jk_file_read(&file, jk_path_join(folder, JK_METADATA_FILE).text, JK_JSONL_MAX_BYTES,
-                      error)) {
-        return false;
+    bool ok = jk_file_read(&file, path.text, JK_JSONL_MAX_BYTES, error) &&
+              jk_jsonl_check(file.data, file.size, MAX_ROWS, path.text, error);
+    if (ok) {
+        jk_rows_parse(rows, file.data, file.size, folder, edits);
     }
-    jk_rows_parse(rows, file.data, file.size, folder, edits);
     jk_bytes_free(&file);
-    return jk_frame_count_check(rows->count, folder, error);
+    return ok && jk_frame_count_check(rows->count, folder, error);
 }
 
 bool jk_rows_read_project(jk_rows *rows, const char *project_folder, jk_error *error)
@@ -262,7 +274,10 @@ bool jk_rows_read_project(jk_rows *rows, const char *project_folder, jk_error *e
 void jk_rows_classify(jk_rows *rows, const jk_names *classes)
 {
     for (size_t i = 0; i < rows->count; i++) {
-        rows->items[i].sample.label = jk_name_match(classes, rows->items[i].label);
+        jk_row *row = &rows->items[i];
+        row->sample.label = jk_name_match(classes, row->label);
+        row->sample.recorded_label =
+            row->recorded_label ? jk_name_match(classes, row->recorded_label) : row->sample.label;
     }
 }
 

@@ -18,10 +18,11 @@ typedef struct {
 } jk_fault;
 
 typedef struct {
-    jk_sample sample; /* its origin is the frame's file; without a hash, sha256.hex is "" */
-    size_t session;   /* in jk_rows.sessions */
-    char *label;      /* after edits */
-    char *person;     /* may be NULL */
+    jk_sample sample;     /* its origin is the frame's file; without a hash, sha256.hex is "" */
+    size_t session;       /* in jk_rows.sessions */
+    char *label;          /* after edits */
+    char *recorded_label; /* before them; NULL if that is the same */
+    char *person;         /* may be NULL */
     char *burst_id;
     char *png; /* the companion's path; NULL if the row names none */
     jk_fault fault;

@@ -210,6 +210,17 @@ static json_t *make_row(const jk_session *session, const jk_recording *frame,
     return row;
 }
 
+static bool append_rows(const jk_session *session, const jk_bytes *text, jk_error *error)
+{
+    jk_path path = jk_path_join(session->folder.text, JK_METADATA_FILE);
+    if (!jk_jsonl_has_room(path.text, text->size, JK_JSONL_MAX_BYTES)) {
+        return jk_fail(error,
+                       "%s: would pass its limit of %zu MiB. Add the rest as another session.",
+                       path.text, JK_JSONL_MAX_BYTES / JK_MIB);
+    }
+    return jk_file_append(path.text, text->data, text->size, error);
+}
+
 bool jk_session_append(jk_session *session, const jk_recording *frames, size_t count,
                        jk_error *error)
 {
@@ -236,8 +247,7 @@ bool jk_session_append(jk_session *session, const jk_recording *frames, size_t c
         jk_jsonl_append(&text, rows[i]);
     }
     ok = ok && (sync_each || sync_file_system(session->folder.text, error)) &&
-         jk_file_append(jk_path_join(session->folder.text, JK_METADATA_FILE).text, text.data,
-                        text.size, error);
+         append_rows(session, &text, error);
     jk_bytes_free(&text);
     free(rows);
     return ok;

@@ -10,12 +10,12 @@ enum {
     MAX_DEALS = 3
 };
 
-jk_tally jk_split_tally(const jk_split *split, const jk_dataset *dataset)
+jk_counts jk_split_counts(const jk_split *split, const jk_dataset *dataset)
 {
-    jk_tally parts = jk_tally_make(&dataset->classes, JK_PART_COUNT + 1);
+    jk_counts parts = jk_counts_make(&dataset->classes, JK_PART_COUNT + 1);
     for (size_t i = 0; i < dataset->count; i++) {
         if (jk_sample_is_real(&dataset->samples[i])) {
-            jk_tally_row(&parts, split->part_of[i])[dataset->samples[i].label]++;
+            jk_counts_row(&parts, split->part_of[i])[dataset->samples[i].label]++;
         }
     }
     return parts;
@@ -86,19 +86,19 @@ typedef struct {
 } shortfall;
 
 /* What a class must gain to meet rule 4. */
-static shortfall find_shortfall(const jk_splitter *splitter, const jk_tally *parts, size_t label)
+static shortfall find_shortfall(const jk_splitter *splitter, const jk_counts *parts, size_t label)
 {
     size_t minimum = (size_t)splitter->request->settings->min_per_class, scored = 0;
     shortfall lack = {0};
     for (jk_part part = JK_PART_VALIDATION; part < JK_PART_COUNT; part++) {
-        size_t held = jk_tally_row(parts, part)[label];
+        size_t held = jk_counts_row(parts, part)[label];
         if (splitter->share[part] > 0) {
             scored += JK_MAX(held, minimum);
             lack.frames += held < minimum ? minimum - held : 0;
             lack.bursts += held < minimum;
         }
     }
-    size_t needed = JK_MAX(scored, minimum), held = jk_tally_row(parts, JK_PART_TRAIN)[label];
+    size_t needed = JK_MAX(scored, minimum), held = jk_counts_row(parts, JK_PART_TRAIN)[label];
     if (held < needed) {
         lack.frames += needed - held;
         lack.bursts += (needed - held + JK_BURST_MAX_FRAMES - 1) / JK_BURST_MAX_FRAMES;
@@ -106,7 +106,7 @@ static shortfall find_shortfall(const jk_splitter *splitter, const jk_tally *par
     return lack;
 }
 
-static char *what_to_record(const jk_splitter *splitter, const jk_tally *parts, size_t label)
+static char *what_to_record(const jk_splitter *splitter, const jk_counts *parts, size_t label)
 {
     shortfall lack = find_shortfall(splitter, parts, label);
     if (lack.frames == 0) {
@@ -114,7 +114,7 @@ static char *what_to_record(const jk_splitter *splitter, const jk_tally *parts, 
     }
     size_t has = 0;
     for (jk_part part = 0; part < JK_PART_COUNT; part++) {
-        has += splitter->by_hand[part] ? 0 : jk_tally_row(parts, part)[label];
+        has += splitter->by_hand[part] ? 0 : jk_counts_row(parts, part)[label];
     }
     return jk_text_format("\"%s\" has %s: record at least %zu more, in %s or more.",
                           parts->classes->items[label], jk_counted(has, "usable frame").text,
@@ -128,7 +128,7 @@ static void add_note(jk_split *split, char *note)
 }
 
 /* Appends a line to `missing` for each class that breaks rule 4 and cannot be simulated. */
-static void find_missing(jk_bytes *missing, const jk_splitter *splitter, const jk_tally *parts)
+static void find_missing(jk_bytes *missing, const jk_splitter *splitter, const jk_counts *parts)
 {
     for (size_t label = 0; label < parts->classes->count; label++) {
         char *advice = what_to_record(splitter, parts, label);
@@ -139,7 +139,7 @@ static void find_missing(jk_bytes *missing, const jk_splitter *splitter, const j
     }
 }
 
-static void note_thin_classes(jk_split *split, const jk_splitter *splitter, const jk_tally *parts)
+static void note_thin_classes(jk_split *split, const jk_splitter *splitter, const jk_counts *parts)
 {
     uint32_t minimum = (uint32_t)splitter->request->settings->min_per_class;
     for (size_t label = 0; label < parts->classes->count; label++) {
@@ -149,7 +149,7 @@ static void note_thin_classes(jk_split *split, const jk_splitter *splitter, cons
         }
         free(advice);
         for (jk_part part = 0; part < JK_PART_COUNT; part++) {
-            uint32_t held = jk_tally_row(parts, part)[label];
+            uint32_t held = jk_counts_row(parts, part)[label];
             if (splitter->by_hand[part] && held < minimum) {
                 add_note(split, jk_text_format("The %s part has %s of \"%s\": too few to judge by.",
                                                jk_part_name(part), jk_counted(held, "frame").text,
@@ -159,9 +159,9 @@ static void note_thin_classes(jk_split *split, const jk_splitter *splitter, cons
     }
 }
 
-static void write_notes(jk_split *split, const jk_splitter *splitter, const jk_tally *parts)
+static void write_notes(jk_split *split, const jk_splitter *splitter, const jk_counts *parts)
 {
-    if (jk_tally_total(parts, JK_PART_TRAIN) + split->parts[JK_PART_TEST].count == 0) {
+    if (jk_counts_total(parts, JK_PART_TRAIN) + split->parts[JK_PART_TEST].count == 0) {
         jk_names_add(&split->notes, "There are no real frames, so the simulator stands in for all. "
                                     "Record some to learn how the model does on real hands.");
         return;
@@ -200,15 +200,15 @@ static bool divide(jk_split *split, const jk_splitter *splitter, jk_error *error
 {
     bool *doubtful = jk_alloc(splitter->dataset->count, sizeof *doubtful);
     jk_bytes missing = {0};
-    jk_tally parts = {0};
+    jk_counts parts = {0};
     int deals = 0;
     do {
         split->withheld = 0;
         place_samples(split, splitter, doubtful);
         withhold_twins(split, splitter, JK_PART_VALIDATION, doubtful);
         withhold_twins(split, splitter, JK_PART_TEST, doubtful);
-        jk_tally_free(&parts);
-        parts = jk_split_tally(split, splitter->dataset);
+        jk_counts_free(&parts);
+        parts = jk_split_counts(split, splitter->dataset);
         jk_bytes_free(&missing);
         find_missing(&missing, splitter, &parts);
     } while (missing.size > 0 && split->withheld > 0 && ++deals < MAX_DEALS);
@@ -217,7 +217,7 @@ static bool divide(jk_split *split, const jk_splitter *splitter, jk_error *error
     if (ok) {
         write_notes(split, splitter, &parts);
     }
-    jk_tally_free(&parts);
+    jk_counts_free(&parts);
     jk_bytes_free(&missing);
     free(doubtful);
     return ok;

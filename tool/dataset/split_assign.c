@@ -19,24 +19,24 @@ enum {
 
 typedef struct {
     const jk_splitter *splitter;
-    jk_tally bursts;
+    jk_counts bursts;
     uint32_t *person_of; /* for each burst */
-    jk_tally people;     /* without what is pinned */
-    jk_tally needed;     /* by part */
+    jk_counts people;    /* without what is pinned */
+    jk_counts needed;    /* by part */
 } assignment;
 
-static void add_row(uint32_t *sum, const jk_tally *tally, size_t row)
+static void add_row(uint32_t *sum, const jk_counts *counts, size_t row)
 {
-    for (size_t label = 0; label < tally->classes->count; label++) {
-        sum[label] += jk_tally_row(tally, row)[label];
+    for (size_t label = 0; label < counts->classes->count; label++) {
+        sum[label] += jk_counts_row(counts, row)[label];
     }
 }
 
-static jk_tally tally_parts(const assignment *work, const jk_part *part_of)
+static jk_counts count_parts(const assignment *work, const jk_part *part_of)
 {
-    jk_tally parts = jk_tally_make(work->bursts.classes, JK_PART_COUNT + 1);
+    jk_counts parts = jk_counts_make(work->bursts.classes, JK_PART_COUNT + 1);
     for (size_t burst = 0; burst < work->bursts.rows; burst++) {
-        add_row(jk_tally_row(&parts, part_of[burst]), &work->bursts, burst);
+        add_row(jk_counts_row(&parts, part_of[burst]), &work->bursts, burst);
     }
     return parts;
 }
@@ -44,15 +44,15 @@ static jk_tally tally_parts(const assignment *work, const jk_part *part_of)
 static void count_frames(assignment *work, const bool *doubtful)
 {
     const jk_dataset *dataset = work->splitter->dataset;
-    work->bursts = jk_tally_make(&dataset->classes, dataset->bursts.count);
-    work->people = jk_tally_make(&dataset->classes, dataset->people.count);
+    work->bursts = jk_counts_make(&dataset->classes, dataset->bursts.count);
+    work->people = jk_counts_make(&dataset->classes, dataset->people.count);
     work->person_of = jk_alloc(dataset->bursts.count, sizeof(uint32_t));
     for (size_t i = 0; i < dataset->count; i++) {
         const jk_sample *sample = &dataset->samples[i];
         work->person_of[sample->burst] = sample->person;
         if (jk_sample_is_real(sample) && !doubtful[i]) {
-            jk_tally_row(&work->bursts, sample->burst)[sample->label]++;
-            jk_tally_row(&work->people, sample->person)[sample->label] +=
+            jk_counts_row(&work->bursts, sample->burst)[sample->label]++;
+            jk_counts_row(&work->people, sample->person)[sample->label] +=
                 work->splitter->pinned[sample->burst] == JK_PART_NONE;
         }
     }
@@ -66,19 +66,19 @@ static void set_needs(assignment *work)
     uint32_t minimum = (uint32_t)splitter->request->settings->min_per_class;
     uint32_t open_parts =
         (splitter->share[JK_PART_VALIDATION] > 0 ? 1u : 0) + (splitter->share[JK_PART_TEST] > 0);
-    jk_tally pinned = tally_parts(work, splitter->pinned);
-    work->needed = jk_tally_make(pinned.classes, JK_PART_COUNT);
+    jk_counts pinned = count_parts(work, splitter->pinned);
+    work->needed = jk_counts_make(pinned.classes, JK_PART_COUNT);
     for (size_t label = 0; label < pinned.classes->count; label++) {
-        uint32_t pool = jk_tally_row(&pinned, JK_PART_TRAIN)[label] +
-                        jk_tally_row(&pinned, JK_PART_NONE)[label];
+        uint32_t pool = jk_counts_row(&pinned, JK_PART_TRAIN)[label] +
+                        jk_counts_row(&pinned, JK_PART_NONE)[label];
         bool waived = jk_splitter_can_simulate(splitter, label) && pool < 2 * open_parts * minimum;
         for (jk_part part = 0; part < JK_PART_COUNT; part++) {
-            jk_tally_row(&work->needed, part)[label] =
+            jk_counts_row(&work->needed, part)[label] =
                 !waived && splitter->share[part] > 0 ? minimum : 0;
         }
-        jk_tally_row(&work->needed, JK_PART_TRAIN)[label] = (pool + 1) / 2;
+        jk_counts_row(&work->needed, JK_PART_TRAIN)[label] = (pool + 1) / 2;
     }
-    jk_tally_free(&pinned);
+    jk_counts_free(&pinned);
 }
 
 /* Marks the classes that too few people show to give one to each of `parts`. */
@@ -88,10 +88,10 @@ static bool *find_rare_classes(const assignment *work, size_t parts)
     for (size_t label = 0; label < work->people.classes->count; label++) {
         size_t people = 0;
         for (size_t person = 0; person < work->people.rows; person++) {
-            people += jk_tally_row(&work->people, person)[label] > 0;
+            people += jk_counts_row(&work->people, person)[label] > 0;
         }
-        rare[label] = people < parts && (jk_tally_row(&work->needed, JK_PART_VALIDATION)[label] ||
-                                         jk_tally_row(&work->needed, JK_PART_TEST)[label]);
+        rare[label] = people < parts && (jk_counts_row(&work->needed, JK_PART_VALIDATION)[label] ||
+                                         jk_counts_row(&work->needed, JK_PART_TEST)[label]);
     }
     return rare;
 }
@@ -112,7 +112,7 @@ static size_t form_groups(uint32_t *group_of, const assignment *work, const jk_p
         }
         bool alone = !by_person;
         for (size_t label = 0; label < work->bursts.classes->count; label++) {
-            alone |= rare[label] && jk_tally_row(&work->bursts, burst)[label] > 0;
+            alone |= rare[label] && jk_counts_row(&work->bursts, burst)[label] > 0;
         }
         uint32_t own = 0, *group = alone ? &own : &person_group[work->person_of[burst]];
         *group = *group ? *group : ++count;
@@ -126,18 +126,18 @@ static size_t form_groups(uint32_t *group_of, const assignment *work, const jk_p
 /* Gives a part to every burst that has none. `closed` takes no more, or is JK_PART_NONE. */
 static void deal_rest(jk_part *part_of, const assignment *work, bool by_person, jk_part closed)
 {
-    jk_tally placed = tally_parts(work, part_of);
+    jk_counts placed = count_parts(work, part_of);
     jk_plan plan = {
         .placed = &placed, .needed = &work->needed, .seed = work->splitter->request->seed};
     for (jk_part part = 0; part < JK_PART_COUNT; part++) {
         plan.share[part] = part == closed ? 0 : work->splitter->share[part];
     }
     uint32_t *group_of = jk_alloc(work->bursts.rows, sizeof *group_of);
-    jk_tally groups =
-        jk_tally_make(placed.classes, form_groups(group_of, work, part_of, by_person, plan.share));
+    jk_counts groups =
+        jk_counts_make(placed.classes, form_groups(group_of, work, part_of, by_person, plan.share));
     for (size_t burst = 0; burst < work->bursts.rows; burst++) {
         if (part_of[burst] == JK_PART_NONE) {
-            add_row(jk_tally_row(&groups, group_of[burst]), &work->bursts, burst);
+            add_row(jk_counts_row(&groups, group_of[burst]), &work->bursts, burst);
         }
     }
     plan.groups = &groups;
@@ -145,21 +145,21 @@ static void deal_rest(jk_part *part_of, const assignment *work, bool by_person, 
     jk_plan_deal(part_of_group, &plan);
     for (size_t burst = 0; burst < work->bursts.rows; burst++) {
         if (part_of[burst] == JK_PART_NONE) {
-            bool counts = jk_tally_total(&groups, group_of[burst]) > 0;
+            bool counts = jk_counts_total(&groups, group_of[burst]) > 0;
             part_of[burst] = counts ? part_of_group[group_of[burst]] : JK_PART_TRAIN;
         }
     }
     free(part_of_group);
     free(group_of);
-    jk_tally_free(&groups);
-    jk_tally_free(&placed);
+    jk_counts_free(&groups);
+    jk_counts_free(&placed);
 }
 
 static bool is_possible(const assignment *work, method how)
 {
     size_t people = 0;
     for (size_t person = 0; person < work->people.rows; person++) {
-        people += jk_tally_total(&work->people, person) > 0;
+        people += jk_counts_total(&work->people, person) > 0;
     }
     bool wants_test = work->splitter->share[JK_PART_TEST] > 0;
     return how == BY_BURST ||
@@ -189,18 +189,18 @@ typedef enum {
 
 static verdict judge(const assignment *work, const jk_part *part_of)
 {
-    jk_tally parts = tally_parts(work, part_of);
+    jk_counts parts = count_parts(work, part_of);
     verdict result = NEEDS_MET;
     for (size_t label = 0; label < parts.classes->count; label++) {
         for (jk_part part = 0; part < JK_PART_COUNT; part++) {
-            if (jk_tally_row(&parts, part)[label] < jk_tally_row(&work->needed, part)[label]) {
+            if (jk_counts_row(&parts, part)[label] < jk_counts_row(&work->needed, part)[label]) {
                 bool mendable =
                     part != JK_PART_TRAIN && jk_splitter_can_simulate(work->splitter, label);
                 result = mendable ? JK_MIN(result, NEEDS_MET_BY_SIMULATING) : NEEDS_MISSED;
             }
         }
     }
-    jk_tally_free(&parts);
+    jk_counts_free(&parts);
     return result;
 }
 
@@ -225,7 +225,7 @@ void jk_splitter_assign(jk_part *part_of_burst, const jk_splitter *splitter, con
         assign(part_of_burst, &work, best);
     }
     free(work.person_of);
-    jk_tally_free(&work.bursts);
-    jk_tally_free(&work.people);
-    jk_tally_free(&work.needed);
+    jk_counts_free(&work.bursts);
+    jk_counts_free(&work.people);
+    jk_counts_free(&work.needed);
 }

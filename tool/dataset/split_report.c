@@ -5,7 +5,7 @@
 #include "dataset/splitter.h"
 
 #define FILE_FORMAT "janken-split"
-#define MAX_FILE_BYTES (256 * JK_MIB)
+#define MAX_FILE_BYTES (128 * JK_MIB)
 
 enum {
     FILE_VERSION = 1,
@@ -52,13 +52,13 @@ static jk_names list_people(const jk_split *split, const jk_dataset *dataset, jk
 json_t *jk_split_json(const jk_split *split, const jk_dataset *dataset)
 {
     json_t *result = json_object();
-    jk_tally parts = jk_split_tally(split, dataset);
+    jk_counts parts = jk_split_counts(split, dataset);
     for (jk_part part = 0; part < JK_PART_COUNT; part++) {
         jk_names people = list_people(split, dataset, part);
         json_object_set_new(
             result, jk_part_name(part),
-            json_pack("{sI so so}", "frames", (json_int_t)jk_tally_total(&parts, part), "classes",
-                      jk_tally_json(&parts, part), "people", jk_json_names(&people)));
+            json_pack("{sI so so}", "frames", (json_int_t)jk_counts_total(&parts, part), "classes",
+                      jk_counts_json(&parts, part), "people", jk_json_names(&people)));
         jk_names_free(&people);
     }
     bool by_person = jk_split_has_strangers(split, dataset, JK_PART_VALIDATION) &&
@@ -66,10 +66,10 @@ json_t *jk_split_json(const jk_split *split, const jk_dataset *dataset)
     jk_json_set_text(result, "by", by_person ? "person" : "burst");
     jk_json_set_int(
         result, "simulated",
-        (int64_t)(split->parts[JK_PART_TRAIN].count - jk_tally_total(&parts, JK_PART_TRAIN)));
+        (int64_t)(split->parts[JK_PART_TRAIN].count - jk_counts_total(&parts, JK_PART_TRAIN)));
     jk_json_set_int(result, "withheld", (int64_t)split->withheld);
     json_object_set_new(result, "notes", jk_json_names(&split->notes));
-    jk_tally_free(&parts);
+    jk_counts_free(&parts);
     return result;
 }
 
@@ -93,19 +93,19 @@ static void print_people(jk_bytes *text, const jk_split *split, const jk_dataset
 char *jk_split_text(const jk_split *split, const jk_dataset *dataset)
 {
     jk_bytes text = {0};
-    jk_tally parts = jk_split_tally(split, dataset);
+    jk_counts parts = jk_split_counts(split, dataset);
     const char *titles[JK_PART_COUNT];
     for (jk_part part = 0; part < JK_PART_COUNT; part++) {
         titles[part] = jk_part_name(part);
     }
-    jk_tally_print(&text, &parts, titles, JK_PART_COUNT);
+    jk_counts_print(&text, &parts, titles, JK_PART_COUNT);
     for (jk_part part = 0; part < JK_PART_COUNT; part++) {
         print_people(&text, split, dataset, part);
     }
     for (size_t i = 0; i < split->notes.count; i++) {
         jk_bytes_printf(&text, "%s\n", split->notes.items[i]);
     }
-    jk_tally_free(&parts);
+    jk_counts_free(&parts);
     return (char *)text.data;
 }
 

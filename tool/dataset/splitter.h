@@ -2,8 +2,8 @@
 #ifndef JK_DATASET_SPLITTER_H
 #define JK_DATASET_SPLITTER_H
 
+#include "dataset/counts.h"
 #include "dataset/split.h"
-#include "dataset/tally.h"
 
 typedef struct {
     const jk_dataset *dataset;
@@ -31,7 +31,7 @@ bool jk_splitter_pin(jk_splitter *splitter, jk_error *error);
 void jk_splitter_assign(jk_part *part_of_burst, const jk_splitter *splitter, const bool *doubtful);
 
 /* The real frames of each part. */
-jk_tally jk_split_tally(const jk_split *split, const jk_dataset *dataset);
+jk_counts jk_split_counts(const jk_split *split, const jk_dataset *dataset);
 
 /* Fills in `parts` from `part_of`. */
 void jk_split_list_parts(jk_split *split, size_t samples);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "dataset/lines.h"
+#include "dataset/names.h"
 #include "dataset/rows.h"
 
 static bool fail_with_first_fault(const char *message, jk_error *error)
@@ -47,6 +48,24 @@ bool jk_store_load(jk_dataset *dataset, const jk_store *store, unsigned flags, j
     return ok;
 }
 
+bool jk_store_apply_edits(jk_dataset *dataset, const char *folder, jk_error *error)
+{
+    jk_edits edits;
+    if (!jk_edits_read(&edits, folder, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < dataset->count; i++) {
+        jk_sample *sample = &dataset->samples[i];
+        const char *burst = dataset->bursts.items[sample->burst];
+        const char *label = jk_edits_label(&edits, sample->id, burst);
+        sample->label = label ? jk_name_match(&dataset->classes, label) : sample->recorded_label;
+        sample->relabelled = sample->label != sample->recorded_label;
+        sample->excluded = jk_edits_exclude(&edits, sample->id, burst);
+    }
+    jk_edits_free(&edits);
+    return true;
+}
+
 static bool describe_contents(jk_bytes *listing, const char *path, jk_error *error)
 {
     jk_bytes file;
@@ -80,6 +99,15 @@ static bool describe(jk_bytes *listing, const char *path, int depth, jk_error *e
         ok = describe(listing, jk_path_join(path, entries.items[i]).text, depth - 1, error);
     }
     jk_names_free(&entries);
+    return ok;
+}
+
+bool jk_store_rows_fingerprint(jk_digest *fingerprint, const char *folder, jk_error *error)
+{
+    jk_bytes listing = {0};
+    bool ok = describe(&listing, jk_path_join(folder, JK_SESSIONS_FOLDER).text, 2, error);
+    *fingerprint = jk_sha256(listing.data, listing.size);
+    jk_bytes_free(&listing);
     return ok;
 }
 

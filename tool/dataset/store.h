@@ -26,4 +26,10 @@ bool jk_store_load(jk_dataset *dataset, const jk_store *store, unsigned flags, j
 /* Changes whenever a row, an edit, or the size or time of a frame's file does. Decodes nothing. */
 bool jk_store_fingerprint(jk_digest *fingerprint, const char *folder, jk_error *error);
 
+/* Changes whenever a row does. */
+bool jk_store_rows_fingerprint(jk_digest *fingerprint, const char *folder, jk_error *error);
+
+/* Brings a dataset that was loaded with JK_LOAD_EXCLUDED up to today's edits, reading only them. */
+bool jk_store_apply_edits(jk_dataset *dataset, const char *folder, jk_error *error);
+
 #endif

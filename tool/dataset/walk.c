@@ -55,8 +55,16 @@ static bool is_companion(const char *path)
 
 static bool is_clutter(const char *name)
 {
-    return name[0] == '.' || jk_text_starts(name, "~$") || strcmp(name, "__MACOSX") == 0 ||
-           strcasecmp(name, "previews") == 0;
+    static const char *const names[] = {
+        "previews",   "__MACOSX",  "@eaDir",      "$RECYCLE.BIN", "System Volume Information",
+        "lost+found", "Thumbs.db", "desktop.ini",
+    };
+    for (size_t i = 0; i < JK_COUNT(names); i++) {
+        if (strcasecmp(name, names[i]) == 0) {
+            return true;
+        }
+    }
+    return name[0] == '.' || jk_text_starts(name, "~$");
 }
 
 static bool add_file(jk_finds *finds, const char *path, const char *folder, int depth,
@@ -100,6 +108,21 @@ static bool was_entered(const level *folder)
     return false;
 }
 
+/* Two links to the next folder, in each of 30, would make a billion ways down. */
+static bool was_followed(jk_finds *finds, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode)) {
+        return false;
+    }
+    char *key = jk_text_format("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    finds->links = finds->links ? finds->links : json_object();
+    bool was = json_object_get(finds->links, key) != NULL;
+    json_object_set(finds->links, key, json_true());
+    free(key);
+    return was;
+}
+
 static bool walk_folder(jk_finds *finds, const level *folder, jk_error *error);
 
 static bool visit(jk_finds *finds, const level *folder, const char *name, jk_error *error)
@@ -110,7 +133,11 @@ static bool visit(jk_finds *finds, const level *folder, const char *name, jk_err
     if (exists && S_ISDIR(entry.status.st_mode)) {
         jk_path absolute = jk_path_join(folder->absolute, name);
         entry.absolute = absolute.text;
-        return was_entered(&entry) || walk_folder(finds, &entry, error);
+        return was_entered(&entry) || was_followed(finds, path.text) ||
+               walk_folder(finds, &entry, error);
+    }
+    if (!may_have_frames(name) && !finds->other_kind) {
+        finds->other_kind = jk_text_copy(path.text);
     }
     /* A broken link is kept, to be reported when it is read. A pipe would hang the reader. */
     bool wanted = (!exists || S_ISREG(entry.status.st_mode)) && may_have_frames(name) &&
@@ -152,9 +179,9 @@ static void drop_files_beside_sessions(jk_finds *finds, size_t first, const char
     drop_files_from(finds, first);
 }
 
-static bool walk_path(jk_finds *finds, const char *path, jk_error *error)
+static bool walk_path(jk_finds *finds, const char *path, int depth, jk_error *error)
 {
-    level root = {.path = path};
+    level root = {.path = path, .depth = depth};
     if (stat(path, &root.status) != 0) {
         return jk_fail_errno(error, "read", path);
     }
@@ -169,7 +196,7 @@ static bool walk_path(jk_finds *finds, const char *path, jk_error *error)
         return true;
     }
     if (!is_folder) {
-        return add_file(finds, path, absolute.text, 0, error);
+        return add_file(finds, path, absolute.text, JK_MAX(depth - 1, 0), error);
     }
     size_t sessions = finds->sessions.count, files = finds->count;
     bool ok = walk_folder(finds, &root, error);
@@ -179,16 +206,47 @@ static bool walk_path(jk_finds *finds, const char *path, jk_error *error)
     return ok;
 }
 
+static int count_names(const char *path)
+{
+    int count = 0;
+    for (const char *at = path; *at; at++) {
+        count += *at != '/' && (at == path || at[-1] == '/');
+    }
+    return count;
+}
+
+/* How far the paths lie below the root that they share; 0 unless all lie equally far. */
+static int depth_below_root(const jk_names *paths)
+{
+    int depth = 0;
+    for (size_t i = 1; i < paths->count; i++) {
+        const char *first = paths->items[0], *path = paths->items[i];
+        if (count_names(path) != count_names(first)) {
+            return 0;
+        }
+        size_t shared = 0;
+        for (size_t at = 0; path[at] && path[at] == first[at]; at++) {
+            shared = path[at] == '/' ? at + 1 : shared;
+        }
+        depth = strcmp(path, first) ? JK_MAX(depth, count_names(path + shared)) : depth;
+    }
+    return depth;
+}
+
 bool jk_walk(jk_finds *finds, const jk_names *paths, jk_error *error)
 {
     char **sorted = jk_copy(paths->items, paths->count * sizeof *sorted);
     sort_as_counted(sorted, paths->count);
+    int depth = depth_below_root(paths);
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         bool repeated = i > 0 && strcmp(sorted[i], sorted[i - 1]) == 0;
-        /* Among several paths are the ones that a shell's * caught. */
-        ok = repeated || (paths->count > 1 && is_companion(sorted[i])) ||
-             walk_path(finds, sorted[i], error);
+        /* Among several paths are the ones that a shell's * caught. Hidden ones were meant. */
+        const char *name = jk_path_name(sorted[i]);
+        bool is_hidden = name[0] == '.' && name[1] != '_';
+        bool caught =
+            paths->count > 1 && (is_companion(sorted[i]) || (!is_hidden && is_clutter(name)));
+        ok = repeated || caught || walk_path(finds, sorted[i], depth, error);
     }
     free(sorted);
     return ok;
@@ -198,6 +256,8 @@ void jk_finds_free(jk_finds *finds)
 {
     drop_files_from(finds, 0);
     free(finds->files);
+    free(finds->other_kind);
+    json_decref(finds->links);
     jk_names_free(&finds->sessions);
     *finds = (jk_finds){0};
 }

@@ -16,31 +16,21 @@ static jk_digest basis_of(const jk_project *project, const jk_model *model)
     return basis;
 }
 
-static bool has_same_frames(const jk_dataset *a, const jk_dataset *b)
+/* An edit changes no row and no pixel, so after one, only the edits are read. */
+static bool load_frames(jk_census *census, const jk_project *project, jk_census *earlier,
+                        jk_error *error)
 {
-    bool same = a->count == b->count;
-    for (size_t i = 0; same && i < a->count; i++) {
-        same = strcmp(a->samples[i].sha256.hex, b->samples[i].sha256.hex) == 0;
-    }
-    return same;
-}
-
-/* An edit changes labels and no pixels, and rows are much quicker to read than frames. */
-static bool inherit_frames(jk_dataset *dataset, const jk_store *store, jk_census *earlier)
-{
-    jk_error ignored;
-    if (!jk_store_load(dataset, store, JK_LOAD_EXCLUDED | JK_LOAD_ROWS_ONLY, &ignored)) {
+    jk_store store = jk_project_store(project);
+    if (!jk_store_rows_fingerprint(&census->rows, store.folder, error)) {
         return false;
     }
-    if (!has_same_frames(dataset, &earlier->dataset)) {
-        jk_dataset_free(dataset);
-        return false;
+    if (!earlier || strcmp(earlier->rows.hex, census->rows.hex) != 0) {
+        return jk_store_load(&census->dataset, &store, JK_LOAD_EXCLUDED, error);
     }
-    for (size_t i = 0; i < dataset->count; i++) {
-        dataset->samples[i].depth_mm = earlier->dataset.samples[i].depth_mm;
-    }
-    earlier->has_heir = true;
-    return true;
+    jk_dataset_copy_rows(&census->dataset, &earlier->dataset);
+    bool ok = jk_store_apply_edits(&census->dataset, store.folder, error);
+    (ok ? earlier : census)->borrows_pixels = true;
+    return ok;
 }
 
 /* Returns the frames that `earlier` has no verdict on. */
@@ -96,10 +86,8 @@ jk_census *jk_census_take(const jk_project *project, const jk_model *model, jk_c
     if (earlier && strcmp(earlier->basis.hex, census->basis.hex) != 0) {
         earlier = NULL;
     }
-    jk_store store = jk_project_store(project);
-    if (!(earlier && inherit_frames(&census->dataset, &store, earlier)) &&
-        !jk_store_load(&census->dataset, &store, JK_LOAD_EXCLUDED, error)) {
-        free(census);
+    if (!load_frames(census, project, earlier, error)) {
+        jk_census_free(census);
         return NULL;
     }
     size_t count = census->dataset.count;
@@ -121,7 +109,7 @@ void jk_census_free(jk_census *census)
     if (!census) {
         return;
     }
-    for (size_t i = 0; census->has_heir && i < census->dataset.count; i++) {
+    for (size_t i = 0; census->borrows_pixels && i < census->dataset.count; i++) {
         census->dataset.samples[i].depth_mm = NULL;
     }
     free(census->suspects_first);

@@ -11,8 +11,9 @@ typedef struct {
     uint32_t *suspects_first; /* as in eval/suspects.h */
     int none_class;
 
-    jk_digest basis; /* private: of the model and the settings behind the verdicts */
-    bool has_heir;   /* private: a later census now owns the pixels */
+    jk_digest basis;     /* private: of the model and the settings behind the verdicts */
+    jk_digest rows;      /* private: the recordings' fingerprint from before they were read */
+    bool borrows_pixels; /* private: another census owns them */
 } jk_census;
 
 /* Without a `model`, which was opened for the project, verdicts have a sighting alone and predict

@@ -109,6 +109,20 @@ static void no_row_is_written_unless_its_files_are(void **state)
     expect_labels(store, "r");
 }
 
+/* Applying the edits to frames that were loaded earlier must equal loading them again. */
+static void expect_same_as_loaded(const jk_store *store, jk_dataset *earlier)
+{
+    jk_dataset loaded = load(store, JK_LOAD_EXCLUDED);
+    assert_true(jk_store_apply_edits(earlier, store->folder, &error));
+    assert_int_equal(earlier->count, loaded.count);
+    for (size_t i = 0; i < loaded.count; i++) {
+        assert_int_equal(earlier->samples[i].label, loaded.samples[i].label);
+        assert_int_equal(earlier->samples[i].relabelled, loaded.samples[i].relabelled);
+        assert_int_equal(earlier->samples[i].excluded, loaded.samples[i].excluded);
+    }
+    jk_dataset_free(&loaded);
+}
+
 static void the_latest_edit_wins_and_each_can_be_undone(void **state)
 {
     const jk_store *store = *state;
@@ -123,11 +137,14 @@ static void the_latest_edit_wins_and_each_can_be_undone(void **state)
     edit(store, JK_EDIT_INCLUDE, first, NULL);
     jk_dataset_free(&dataset);
 
+    dataset = load(store, JK_LOAD_EXCLUDED);
     static const char *const states[] = {"p-r", "--r", "ppr", "nrr"};
     for (size_t i = 0; i < JK_COUNT(states); i++) {
         expect_labels(store, states[i]);
         assert_true(jk_edits_undo(store->folder, &error));
+        expect_same_as_loaded(store, &dataset);
     }
+    jk_dataset_free(&dataset);
     expect_labels(store, "rrr");
     assert_false(jk_edits_undo(store->folder, &error));
 }
@@ -153,6 +170,20 @@ static void the_fingerprint_follows_rows_edits_and_files(void **state)
     assert_true(jk_file_append(dataset.samples[0].origin, "x", 1, &error));
     assert_true(fingerprint_moved(store, &last));
     jk_dataset_free(&dataset);
+}
+
+static void the_rows_fingerprint_ignores_edits(void **state)
+{
+    const jk_store *store = *state;
+    jk_digest first, edited, grown;
+    record(store, 1, "b");
+    assert_true(jk_store_rows_fingerprint(&first, store->folder, &error));
+    edit(store, JK_EDIT_EXCLUDE, "s/b", NULL);
+    assert_true(jk_store_rows_fingerprint(&edited, store->folder, &error));
+    record(store, 2, "b");
+    assert_true(jk_store_rows_fingerprint(&grown, store->folder, &error));
+    assert_string_equal(first.hex, edited.hex);
+    assert_string_not_equal(first.hex, grown.hex);
 }
 
 static void a_session_name_cannot_leave_the_project(void **state)
@@ -190,6 +221,7 @@ int main(void)
         IN_STORE(no_row_is_written_unless_its_files_are),
         IN_STORE(the_latest_edit_wins_and_each_can_be_undone),
         IN_STORE(the_fingerprint_follows_rows_edits_and_files),
+        IN_STORE(the_rows_fingerprint_ignores_edits),
         IN_STORE(a_session_name_cannot_leave_the_project),
         cmocka_unit_test(the_committed_sample_still_opens),
     };

@@ -1,4 +1,4 @@
-#include "dataset/tally.h"
+#include "dataset/counts.h"
 
 #include "dataset/names.h"
 
@@ -6,33 +6,33 @@ enum {
     NUMBER_WIDTH = 7
 };
 
-jk_tally jk_tally_make(const jk_names *classes, size_t rows)
+jk_counts jk_counts_make(const jk_names *classes, size_t rows)
 {
-    return (jk_tally){classes, rows, jk_alloc(rows * classes->count, sizeof(uint32_t))};
+    return (jk_counts){classes, rows, jk_alloc(rows * classes->count, sizeof(uint32_t))};
 }
 
-void jk_tally_free(jk_tally *tally)
+void jk_counts_free(jk_counts *counts)
 {
-    free(tally->counts);
-    *tally = (jk_tally){0};
+    free(counts->cells);
+    *counts = (jk_counts){0};
 }
 
-size_t jk_tally_total(const jk_tally *tally, size_t row)
+size_t jk_counts_total(const jk_counts *counts, size_t row)
 {
     size_t total = 0;
-    for (size_t label = 0; label < tally->classes->count; label++) {
-        total += jk_tally_row(tally, row)[label];
+    for (size_t label = 0; label < counts->classes->count; label++) {
+        total += jk_counts_row(counts, row)[label];
     }
     return total;
 }
 
-json_t *jk_tally_json(const jk_tally *tally, size_t row)
+json_t *jk_counts_json(const jk_counts *counts, size_t row)
 {
-    json_t *counts = json_object();
-    for (size_t label = 0; label < tally->classes->count; label++) {
-        jk_json_set_int(counts, tally->classes->items[label], jk_tally_row(tally, row)[label]);
+    json_t *by_class = json_object();
+    for (size_t label = 0; label < counts->classes->count; label++) {
+        jk_json_set_int(by_class, counts->classes->items[label], jk_counts_row(counts, row)[label]);
     }
-    return counts;
+    return by_class;
 }
 
 /* Sets `cell` flush right under `heading`. */
@@ -42,9 +42,10 @@ static void print_cell(jk_bytes *text, const char *cell, const char *heading)
     jk_bytes_printf(text, " %*s%s", (int)(width - JK_MIN(width, used)), "", cell);
 }
 
-void jk_tally_print(jk_bytes *text, const jk_tally *tally, const char *const *titles, size_t rows)
+void jk_counts_print(jk_bytes *text, const jk_counts *counts, const char *const *titles,
+                     size_t rows)
 {
-    const jk_names *classes = tally->classes;
+    const jk_names *classes = counts->classes;
     size_t title_width = 0;
     for (size_t row = 0; row < rows; row++) {
         title_width = JK_MAX(title_width, jk_name_width(titles[row]));
@@ -58,10 +59,10 @@ void jk_tally_print(jk_bytes *text, const jk_tally *tally, const char *const *ti
         jk_bytes_printf(text, "\n  %s%*s", titles[row],
                         (int)(title_width - jk_name_width(titles[row])), "");
         for (size_t label = 0; label < classes->count; label++) {
-            print_cell(text, jk_commas(jk_tally_row(tally, row)[label]).text,
+            print_cell(text, jk_commas(jk_counts_row(counts, row)[label]).text,
                        classes->items[label]);
         }
-        print_cell(text, jk_commas(jk_tally_total(tally, row)).text, "");
+        print_cell(text, jk_commas(jk_counts_total(counts, row)).text, "");
     }
     jk_bytes_printf(text, "\n");
 }
