@@ -145,6 +145,7 @@ def test_it_vouches_neither_for_unnamed_people_nor_for_anothers_model(janken, pr
     assert "names nobody" in tool.json("eval", tmp_path / "guest")["meaning"]
     foreign = tool.json("eval", "--model", project / "build/model.tflite")
     assert (foreign["strangers"], "trained elsewhere" in foreign["meaning"]) == (False, True)
+    assert tool.json("eval", "--model", project / "build/model.jkm")["strangers"]
 
 
 def test_a_person_who_chose_the_epoch_is_no_stranger(janken, project, tmp_path):

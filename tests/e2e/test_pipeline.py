@@ -97,6 +97,7 @@ def test_the_contract_describes_the_model(janken, built):
     scored = janken.within(built).json("eval")
     assert contract["test_macro_accuracy"] == scored["balanced_accuracy"] > 0.9
     assert contract["test_per_class_accuracy"] == scored["per_class"]
+    assert contract["quantization_drop_of_one_frame"] in (0, pytest.approx(1 / scored["frames"]))
     assert contract["quantization_accuracy_drop"] == pytest.approx(
         contract["float_test_macro_accuracy"] - contract["test_macro_accuracy"]
     )
@@ -117,6 +118,30 @@ def test_quantisation_loss_fails_and_names_a_layer(janken, project):
     message = janken.within(project).fails("build")
     assert "quantisation lost" in message
     assert "layer conv" in message or "layer dense" in message
+
+
+def test_one_frame_does_not_fail_the_quantisation_gate(janken, project):
+    """The loss is planted in the contract, and the stages are told that it was always there."""
+    path = project / "build/model_contract.json"
+    for drop, passes in [(0.08, True), (0.12, False)]:
+        old = path.read_bytes()
+        figures = {"quantization_accuracy_drop": drop, "quantization_drop_of_one_frame": 0.04}
+        path.write_text(json.dumps(json.loads(old) | figures))
+        digests = [hashlib.sha256(data).hexdigest() for data in (old, path.read_bytes())]
+        for stage in (project / "build/stages").glob("*.json"):
+            stage.write_text(stage.read_text().replace(*digests))
+        result = janken.within(project)("build", status=0 if passes else 1)
+        assert ("one frame makes 4.0" in result.stderr) == passes
+
+
+def test_emitted_c_follows_the_model(janken_fast, project, tmp_path):
+    tool = janken_fast.within(project)
+    tool("compile", "--emit-c")
+    before = (project / "build/model.c").read_text()
+    configure(project, decision={"hold_frames": 9})
+    tool("build")
+    tool("compile", "--emit-c", "-o", tmp_path / "model.c")
+    assert before != (project / "build/model.c").read_text() == (tmp_path / "model.c").read_text()
 
 
 def test_a_budget_fails_the_compile(janken, project):
@@ -162,9 +187,11 @@ def test_a_build_sweeps_up_after_killed_writers_but_not_living_ones(janken, proj
 def test_settings_that_are_a_link_stay_one(janken, project, tmp_path):
     shared_settings = (project / "janken.json").rename(tmp_path / "shared.json")
     (project / "janken.json").symlink_to(shared_settings)
+    shared_settings.chmod(0o600)
     janken.within(project)("split", "--no-test")
     assert json.loads(shared_settings.read_text())["split"]["test_share"] == 0
     assert (project / "janken.json").is_symlink()
+    assert shared_settings.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize("limit_bytes", [100, 3000, 18000])

@@ -91,6 +91,11 @@ static void mark_trained_on(jk_evaluation *evaluation, const jk_project *project
     json_decref(hashes);
 }
 
+static bool is_another_model(const jk_project *project, const char *path)
+{
+    return path && !jk_path_is_same(path, jk_project_path(project, JK_MODEL_FILE).text);
+}
+
 /* The names may speak for strangers while the model says otherwise: it may be older than the split,
  * or not ours at all. */
 static void lower_standing(jk_assessment *assessment, bool is_foreign)
@@ -121,7 +126,7 @@ bool jk_assess_exam(jk_assessment *assessment, const jk_project *project, const 
             mark_trained_on(&assessment->evaluation, project, &assessment->dataset);
             assessment->part = exam.part;
             assessment->standing = exam.standing;
-            lower_standing(assessment, model_path != NULL);
+            lower_standing(assessment, is_another_model(project, model_path));
         }
         free(exam.frames.items);
         jk_split_free(&split);
@@ -164,7 +169,7 @@ bool jk_assess_files(jk_assessment *assessment, const jk_project *project, const
         assessment->simulated_left_out = jk_evaluation_keep_real(evaluation);
         mark_trained_on(evaluation, project, &recorded);
         assessment->standing = standing_of_files(evaluation, &recorded);
-        lower_standing(assessment, model_path || project->own_model);
+        lower_standing(assessment, is_another_model(project, model_path) || project->own_model);
         jk_dataset_free(&recorded);
     }
     jk_bytes_free(&jkm);

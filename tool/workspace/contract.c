@@ -1,5 +1,6 @@
 #include "workspace/contract.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -47,6 +48,21 @@ static void set_creation_time(json_t *contract, const jk_project *project, const
     json_decref(earlier);
 }
 
+/* The most that one of the frames which int8 lost counts in the balanced accuracy. */
+static double weight_of_a_lost_frame(const jk_contract_facts *facts)
+{
+    const jk_tally *int8 = &facts->int8_tally;
+    double recall_lost = 0;
+    size_t classes = 0;
+    for (size_t label = 0; label < JK_COUNT(int8->frames); label++) {
+        classes += int8->frames[label] > 0;
+        if (int8->right[label] < facts->float_tally.right[label]) {
+            recall_lost = JK_MAX(recall_lost, 1 / (double)int8->frames[label]);
+        }
+    }
+    return facts->float_tally.total > 0 ? recall_lost / (double)classes : NAN;
+}
+
 static void set_figures(json_t *contract, const jk_contract_facts *facts)
 {
     const jk_tally *tally = &facts->int8_tally;
@@ -62,6 +78,7 @@ static void set_figures(json_t *contract, const jk_contract_facts *facts)
                         jk_tally_recalls(tally, facts->recipe->classes));
     jk_json_set_real(contract, "float_test_macro_accuracy", float_balanced);
     jk_json_set_real(contract, "quantization_accuracy_drop", float_balanced - balanced);
+    jk_json_set_real(contract, "quantization_drop_of_one_frame", weight_of_a_lost_frame(facts));
     json_object_set(contract, "quantization",
                     facts->quantization ? facts->quantization : json_null());
 }

@@ -87,6 +87,14 @@ static void warn_of_leftover(const char *folder)
 
 json_t *jk_export(const jk_project *project, const char *folder, size_t augmented, jk_error *error)
 {
+    size_t most =
+        JK_ARRAY_MAX_BYTES / jk_network_shape_size(jk_recipe_input_shape(&project->recipe));
+    if (augmented > most) {
+        jk_error_set(error, true,
+                     "--augmented: is over the limit of %s images of this size, which is %zu MiB.",
+                     jk_commas(most).text, JK_ARRAY_MAX_BYTES / JK_MIB);
+        return NULL;
+    }
     jk_dataset dataset;
     jk_split split;
     if (!jk_project_load_split(&dataset, &split, project, error)) {

@@ -2,6 +2,7 @@
 
 enum {
     SIMULATED_PER_CLASS = 250,
+    SIMULATED_BYTES = 256 << 20,
     TOP_UP_PER_CLASS = 25
 };
 
@@ -73,8 +74,9 @@ bool jk_exam_choose(jk_exam *exam, jk_dataset *dataset, const jk_split *split,
         return true;
     }
     size_t first = dataset->count;
-    size_t count = jk_recipe_add_held_out(
-        &project->recipe, dataset, SIMULATED_PER_CLASS * project->classes.count, JK_VIEW_FRONTAL);
+    size_t affordable = SIMULATED_BYTES / sizeof(uint16_t) / jk_sensor_zones(&project->sensor);
+    size_t wanted = JK_MIN(SIMULATED_PER_CLASS * project->classes.count, affordable);
+    size_t count = jk_recipe_add_held_out(&project->recipe, dataset, wanted, JK_VIEW_FRONTAL);
     *exam =
         (jk_exam){{jk_alloc(count, sizeof(uint32_t)), count}, "simulated", JK_STANDING_SIMULATED};
     for (size_t i = 0; i < count; i++) {

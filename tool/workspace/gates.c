@@ -55,7 +55,17 @@ static void warn_of_unjudged_classes(const jk_names *classes, const json_t *cont
 static void judge_loss(jk_bytes *missed, const jk_gates *gates, const json_t *contract)
 {
     const json_t *drop = json_object_get(contract, "quantization_accuracy_drop");
-    if (json_is_number(drop) && json_number_value(drop) > gates->quantization_loss) {
+    if (!json_is_number(drop) || json_number_value(drop) <= gates->quantization_loss) {
+        return;
+    }
+    /* Any rounding can tip a frame that the float network was unsure of. */
+    double one_frame =
+        json_number_value(json_object_get(contract, "quantization_drop_of_one_frame"));
+    if (json_number_value(drop) - one_frame <= gates->quantization_loss + 1e-9) {
+        jk_warn("quantisation lost %.1f points of accuracy, but one frame makes %.1f of them, so "
+                "gates.quantization_loss lets it pass. Record more frames to judge by.",
+                100 * json_number_value(drop), 100 * one_frame);
+    } else {
         jk_bytes_printf(
             missed,
             "\n  quantisation lost %.1f points of accuracy, over the gate of %.1f "

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -50,6 +51,12 @@ static bool is_class_name(const char *name)
            name[0] != '.' && name[0] != ' ' && name[length - 1] != ' ' && !strpbrk(name, "/\\");
 }
 
+static bool is_reserved(const char *name)
+{
+    return strcasecmp(name, "previews") == 0 || jk_text_ends(name, ".json") ||
+           jk_text_ends(name, ".jsonl");
+}
+
 static void read_classes(jk_names *classes, jk_section *top)
 {
     const json_t *list = jk_section_value(top, "classes");
@@ -66,6 +73,11 @@ static void read_classes(jk_names *classes, jk_section *top)
                               "slash, no leading dot and no space at either end.",
                               i + 1, JK_MAX_CLASS_NAME_BYTES);
             return;
+        }
+        if (is_reserved(name)) {
+            jk_section_reject(
+                top, "classes",
+                "\"%s\" has another meaning in a session's folder. Choose another name.", name);
         }
         /* Labels match whatever their case or width, so they could not tell the two apart. */
         if (jk_name_match(classes, name) >= 0) {
@@ -190,11 +202,12 @@ bool jk_project_open(jk_project *project, const char *folder, jk_project_access 
                        "`janken init DIR`, or name one with -C DIR.",
                        jk_project_path(project, JK_SETTINGS_FILE).text);
     }
-    project->settings =
-        jk_json_read(jk_project_path(project, JK_SETTINGS_FILE).text, JK_MIB, error);
-    bool ok = project->settings &&
-              (read_settings(project, error) || jk_project_blame_settings(project, error)) &&
-              (access == JK_PROJECT_READ || take_lock(project, error));
+    /* The lock comes first, since its holder may be changing the settings. */
+    bool ok = access == JK_PROJECT_READ || take_lock(project, error);
+    jk_path path = jk_project_path(project, JK_SETTINGS_FILE);
+    project->settings = ok ? jk_json_read(path.text, JK_MIB, error) : NULL;
+    ok = project->settings &&
+         (read_settings(project, error) || jk_project_blame_settings(project, error));
     if (!ok) {
         jk_project_close(project);
     }

@@ -8,7 +8,7 @@ enum {
 };
 
 #define RECORD_LIMIT_BYTES (64 * JK_MIB)
-#define FILE_LIMIT_BYTES (1024 * JK_MIB)
+#define FILE_LIMIT_BYTES (512 * JK_MIB)
 
 jk_stage jk_stage_begin(const jk_project *project, const char *name)
 {

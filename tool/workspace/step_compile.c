@@ -1,6 +1,15 @@
+#include "compile/emit_c.h"
 #include "workspace/contract.h"
 #include "workspace/learn.h"
 #include "workspace/steps.h"
+
+/* Firmware that is built from the C of an earlier `compile --emit-c` must not get the old model. */
+static bool renew_c_source(jk_work *work, const jk_model *model, jk_error *error)
+{
+    jk_path path = jk_project_path(work->project, JK_MODEL_C_FILE);
+    jk_emitted emitted;
+    return !jk_path_exists(path.text) || jk_emit_c(&emitted, model, path.text, error);
+}
 
 static bool run(jk_work *work, jk_error *error)
 {
@@ -17,7 +26,8 @@ static bool run(jk_work *work, jk_error *error)
               jk_learn_compile(&jkm, &recipe, &tflite, source.text, &budgets, error) &&
               jk_gesture_model_open(&model, &jkm, source.text, &project->classes, &project->sensor,
                                     error) &&
-              jk_file_write(target.text, jkm.data, jkm.size, error);
+              jk_file_write(target.text, jkm.data, jkm.size, error) &&
+              renew_c_source(work, &model, error);
     if (ok) {
         jk_learn_describe(work->findings, &work->text, &model, target.text);
     }
