@@ -30,3 +30,16 @@ jk_status jk_tensor_pack_decode(jk_tensor_pack *pack, const uint8_t header[JK_PA
     *pack = (jk_tensor_pack){dimensions[0], dimensions[1], dimensions[2], dimensions[3], rest};
     return rest == 1 || rest == 4 ? JK_OK : JK_ERR_MALFORMED;
 }
+
+uint32_t jk_tensor_pack_cases(const jk_tensor_pack *pack, uint32_t case_bytes)
+{
+    const uint32_t dimensions[] = {pack->count, pack->height, pack->width};
+    uint32_t rest = pack->count * pack->height * pack->width * pack->channels * pack->element_bytes;
+    for (size_t i = 0; i < 3; i++) {
+        rest /= dimensions[i];
+        if (rest == case_bytes || dimensions[i] > 1) {
+            return rest == case_bytes ? dimensions[i] : 0;
+        }
+    }
+    return 0;
+}

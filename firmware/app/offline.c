@@ -13,8 +13,13 @@
 
 static uint32_t element_bytes(const jk_buffer *buffer)
 {
-    return buffer->type == JK_ELEMENT_FLOAT32 ? sizeof(float) : 1;
+    return jk_element_bytes(buffer->type);
 }
+
+/* How the pack divides for the active model. */
+typedef struct {
+    uint32_t count, bytes;
+} cases;
 
 static jk_status open_pack(jk_tensor_pack *pack)
 {
@@ -27,18 +32,18 @@ static jk_status open_pack(jk_tensor_pack *pack)
     return status == JK_OK ? jk_tensor_pack_decode(pack, header, data.image_bytes) : status;
 }
 
-/* A case holds the model's inputs one after the other. */
-static bool fits(const jk_tensor_pack *pack, const jk_model *model)
+/* A case holds the model's inputs one after the other. There are none if the pack does not fit. */
+static cases find_cases(const jk_tensor_pack *pack, const jk_model *model)
 {
-    size_t bytes = 0;
+    uint64_t bytes = 0;
     for (uint32_t i = 0; i < model->input_count; i++) {
         jk_buffer input = jk_model_input(model, i);
-        if (element_bytes(&input) != pack->element_bytes) {
-            return false;
-        }
         bytes += jk_buffer_bytes(&input);
+        if (element_bytes(&input) != pack->element_bytes || bytes > UINT32_MAX) {
+            return (cases){0};
+        }
     }
-    return bytes == jk_tensor_pack_case_bytes(pack);
+    return (cases){jk_tensor_pack_cases(pack, (uint32_t)bytes), (uint32_t)bytes};
 }
 
 static jk_status read_inputs(const jk_runner *runner, uint32_t offset)
@@ -78,18 +83,27 @@ static const uint8_t *element_at(const jk_buffer *buffer, size_t index)
            at % buffer->row_bytes;
 }
 
-static float value_at(const jk_buffer *buffer, size_t index)
+/* An index of 64 bits fits its low word. */
+static int32_t integer_at(const jk_buffer *buffer, size_t index)
 {
     const uint8_t *element = element_at(buffer, index);
-    if (buffer->type == JK_ELEMENT_FLOAT32) {
-        float value;
-        memcpy(&value, element, sizeof value);
-        return value;
+    if (element_bytes(buffer) > 1) {
+        return (int32_t)jk_load_u32(element);
     }
-    return (float)(buffer->type == JK_ELEMENT_INT8 ? (int8_t)*element : *element);
+    return buffer->type == JK_ELEMENT_INT8 ? (int8_t)*element : *element;
 }
 
-static void print_result(const jk_engine *engine, uint32_t number)
+static float value_at(const jk_buffer *buffer, size_t index)
+{
+    if (buffer->type != JK_ELEMENT_FLOAT32) {
+        return (float)integer_at(buffer, index);
+    }
+    float value;
+    memcpy(&value, element_at(buffer, index), sizeof value);
+    return value;
+}
+
+static void print_result(const jk_engine *engine, uint32_t number, uint32_t case_count)
 {
     jk_buffer output = jk_runner_output(engine->runner, 0);
     size_t count = jk_buffer_bytes(&output) / element_bytes(&output), best = 0;
@@ -98,13 +112,14 @@ static void print_result(const jk_engine *engine, uint32_t number)
     }
     jk_console_print("Case %" PRIu32 ": crc32=0x%08" PRIx32, number,
                      checksum_outputs(engine->runner));
+    jk_console_field("cases", case_count);
     jk_console_field("best", (uint32_t)best);
     for (size_t i = 0; i < count && i < SHOWN_ELEMENTS; i++) {
         jk_console_print(i == 0 ? " output=" : ",");
         if (output.type == JK_ELEMENT_FLOAT32) {
             jk_console_print("0x%08" PRIx32, jk_load_u32(element_at(&output, i)));
         } else {
-            jk_console_print("%d", (int)value_at(&output, i));
+            jk_console_print("%" PRId32, integer_at(&output, i));
         }
     }
     if (engine->gesture) {
@@ -113,13 +128,13 @@ static void print_result(const jk_engine *engine, uint32_t number)
     jk_console_print("\n");
 }
 
-static jk_status run_case(const jk_engine *engine, const jk_tensor_pack *pack, uint32_t number)
+static jk_status run_case(const jk_engine *engine, cases held, uint32_t number)
 {
-    uint32_t offset = JK_PACK_HEADER_BYTES + number * jk_tensor_pack_case_bytes(pack);
+    uint32_t offset = JK_PACK_HEADER_BYTES + number * held.bytes;
     jk_status status = read_inputs(engine->runner, offset);
     if (status == JK_OK) {
         jk_engine_run();
-        print_result(engine, number);
+        print_result(engine, number, held.count);
     }
     return status;
 }
@@ -147,13 +162,14 @@ jk_command_state jk_offline_command(const jk_call *call)
     if (!engine->active) {
         return refuse("The board has no model.", JK_ERR_STATE);
     }
-    if (!fits(&pack, &engine->model)) {
+    cases held = find_cases(&pack, &engine->model);
+    if (held.count == 0) {
         return refuse("A case is not of the size and type of the model's input.", JK_ERR_MISMATCH);
     }
     uint32_t number = first + call->round;
-    status = number < pack.count ? run_case(engine, &pack, number) : JK_ERR_ARGUMENT;
+    status = number < held.count ? run_case(engine, held, number) : JK_ERR_ARGUMENT;
     if (status != JK_OK) {
         return jk_console_refuse(status);
     }
-    return number + 1 < pack.count && call->round + 1 < count ? JK_COMMAND_AGAIN : JK_COMMAND_DONE;
+    return number + 1 < held.count && call->round + 1 < count ? JK_COMMAND_AGAIN : JK_COMMAND_DONE;
 }

@@ -134,8 +134,8 @@ def test_wrong_usage(project, tmp_path, words):
     ("shape", "dtype", "header"),
     [
         ((3, 4, 5, 2), "int8", (3, 4, 5, 2)),
-        ((3, 4, 5), "uint8", (3, 1, 4, 5)),
-        ((3, 7), ">f4", (3, 1, 1, 7)),
+        ((3, 4, 5), "uint8", (1, 3, 4, 5)),
+        ((3, 7), ">f4", (1, 1, 3, 7)),
         ((7,), "int8", (1, 1, 1, 7)),
         ((3, 2, 4, 5, 2), "int8", (3, 8, 5, 2)),
     ],
@@ -166,7 +166,7 @@ def test_inspect_reads_the_samples(janken, project):
         assert facts["sha256"] == hashlib.sha256(image).hexdigest()
         assert ("arena_bytes" in facts) == (kind != "data")
     assert project.json("inspect", folder / "app.n6fw")["signed_by_project"] is False
-    assert janken.json("inspect", folder / "data.pack")["cases"] == 2
+    assert janken.json("inspect", folder / "data.pack")["shape"][0] == 2
 
 
 @pytest.mark.parametrize("kind", [n6fw.APP, n6fw.MODEL, n6fw.DATA])

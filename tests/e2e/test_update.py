@@ -142,11 +142,13 @@ def test_the_latest_of_app_and_model_wins_and_a_rollback_restores_both(site):
     assert "origin=update" in active_model(site)
 
 
-def test_offline_results_equal_the_hosts(site, tmp_path):
+@pytest.mark.parametrize("flat", [False, True])
+def test_offline_results_equal_the_hosts(site, tmp_path, flat):
     model, x, y = small_model(site.janken, tmp_path), tmp_path / "x.npy", tmp_path / "y.npy"
     shape = np.frombuffer((SAMPLES / "update/data.pack").read_bytes(), "<u4", 4)[1:]
     np.save(x, np.random.default_rng(0).integers(-128, 128, (19, *shape), np.int8))
     site.janken("run", model, "--input", x, "--output", y)
+    np.save(x, np.load(x).reshape(19, *([-1] if flat else shape)))
     site.janken("pack", x)
     site.janken("package", "data", "--version", 1, "--target", "host", "-o", tmp_path / "d.n6fw")
     site.update(site.sample("model"))
@@ -157,6 +159,23 @@ def test_offline_results_equal_the_hosts(site, tmp_path):
 
     other = site.sample("data", version=2, image=np.array([1, 1, 1, 3], "<u4").tobytes() + bytes(3))
     assert "not of the size" in site.update(other, status=1)["error"]
+
+
+def test_an_offline_result_may_be_an_index(site, tmp_path):
+    from tflite_files import Graph
+
+    g = Graph()
+    operands = [g.input([1, 300], (0.1, 0)), g.constant(1)]
+    g.output(g.op("ARG_MAX", operands, g.tensor([1], dtype="int64"), "ArgMax", outputType=4))
+    (tmp_path / "m.tflite").write_bytes(g.to_bytes())
+    site.janken("compile", tmp_path / "m.tflite", "-o", tmp_path / "build/model.jkm")
+    np.save(tmp_path / "x.npy", np.eye(300, dtype=np.int8)[[7, 299]])
+    site.janken("pack", tmp_path / "x.npy")
+    for kind in "model", "data":
+        path = tmp_path / f"{kind}.n6fw"
+        site.janken("package", kind, "--version", 1, "--target", "host", "--unchecked", "-o", path)
+        facts = site.update(Package.read(path))
+    assert [result["output"] for result in facts["results"]] == [[7], [299]]
 
 
 def test_a_project_ships_its_model_once_hil_has_passed(janken_fast, tmp_path):

@@ -41,14 +41,15 @@ static json_t *parse_result(const jk_bytes *line, uint32_t number)
     return result;
 }
 
-static bool run_batch(json_t *results, jk_link *link, uint32_t first, uint32_t count,
+/* Only the board can tell how many cases the pack holds for its model, so this sets `count`. */
+static bool run_batch(json_t *results, jk_link *link, uint32_t first, uint32_t *count,
                       jk_error *error)
 {
     jk_bytes reply = {0}, line = {0};
     jk_phrase words;
-    snprintf(words.text, sizeof words.text, "data run %u %u", first, count);
+    snprintf(words.text, sizeof words.text, "data run %u %u", first, BATCH_CASES);
     bool ok = jk_link_command(link, &reply, words.text, error);
-    for (uint32_t number = first; ok && number < first + count; number++) {
+    for (uint32_t number = first; ok && number < JK_MIN(*count, first + BATCH_CASES); number++) {
         snprintf(words.text, sizeof words.text, "Case %u: ", number);
         const char *text = jk_bytes_text(&reply);
         ok = jk_reply_find_line(&line, &reply, words.text) ||
@@ -56,6 +57,7 @@ static bool run_batch(json_t *results, jk_link *link, uint32_t first, uint32_t c
                      jk_link_name(link), number, (int)strcspn(text, "\n"), text);
         if (ok) {
             json_array_append_new(results, parse_result(&line, number));
+            *count = number == 0 ? jk_reply_number(&line, "cases") : *count;
         }
     }
     jk_bytes_free(&line);
@@ -63,13 +65,14 @@ static bool run_batch(json_t *results, jk_link *link, uint32_t first, uint32_t c
     return ok;
 }
 
-bool jk_offline_run(json_t *results, jk_link *link, uint32_t count, jk_error *error)
+bool jk_offline_run(json_t *results, jk_link *link, jk_error *error)
 {
+    uint32_t count = 1;
+    bool ok = run_batch(results, link, 0, &count, error);
     jk_progress progress = jk_progress_start("Running", count);
-    bool ok = true;
-    for (uint32_t first = 0; ok && first < count; first += BATCH_CASES) {
+    for (uint32_t first = BATCH_CASES; ok && first < count; first += BATCH_CASES) {
         jk_progress_update(&progress, first);
-        ok = run_batch(results, link, first, JK_MIN(BATCH_CASES, count - first), error);
+        ok = run_batch(results, link, first, &count, error);
     }
     jk_progress_end(&progress);
     return ok;

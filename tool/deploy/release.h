@@ -14,10 +14,9 @@ typedef struct {
      * the model has passed `hil`, or else the emulated one. */
     const jk_target *target;
 
-    const char
-        *image_path;   /* the application's binary, the .jkm or the pack; NULL for the project's */
-    bool omits_model;  /* an application goes without the project's model */
-    bool is_unchecked; /* its model need have passed neither the gates nor `hil` */
+    const char *image_path; /* an application's binary, a .jkm or a pack; NULL for the project's */
+    bool omits_model;       /* an application goes without the project's model */
+    bool is_unchecked;      /* its model need have passed neither the gates nor `hil` */
 } jk_release;
 
 /* Writes the package, and adds to `facts` what jk_package_describe does. `project` may be NULL. */

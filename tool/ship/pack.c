@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "ship/image.h"
+
 #define PACK_RANK 4
 
 static bool check_elements(const jk_array *array, const char *name, jk_error *error)
@@ -13,20 +15,25 @@ static bool check_elements(const jk_array *array, const char *name, jk_error *er
                        "the type that `janken inspect` shows for the model.",
                        name, jk_dtype_name(dtype));
     }
+    if (jk_array_count(array) * jk_dtype_bytes(dtype) > JK_IMAGE_MAX_BYTES - JK_PACK_HEADER_BYTES) {
+        return jk_fail(error, "%s: would make a pack of over %zu MiB. Take fewer, with --cases.",
+                       name, JK_IMAGE_MAX_BYTES / JK_MIB);
+    }
     return (array->rank > 0 && jk_array_count(array) > 0) ||
            jk_fail(error, "%s: has the shape %s, so it holds no case. Save at least one.", name,
                    jk_array_shape_text(array).text);
 }
 
-/* A case's missing leading dimensions are 1, and surplus ones are folded into its height. */
+/* Missing leading dimensions are 1. Surplus ones are folded into the height, so that the first axis
+ * still counts the cases. */
 static jk_tensor_pack shape_of(const jk_array *array)
 {
     uint32_t shape[PACK_RANK] = {1, 1, 1, 1};
-    size_t first = array->rank > 1, place = PACK_RANK - 1;
-    for (size_t axis = array->rank; axis-- > first; place -= place > 1) {
+    for (size_t axis = 0; axis < array->rank; axis++) {
+        size_t from_end = array->rank - axis;
+        size_t place = from_end < PACK_RANK ? PACK_RANK - from_end : axis > 0;
         shape[place] *= (uint32_t)array->shape[axis];
     }
-    shape[0] = first ? (uint32_t)array->shape[0] : 1;
     return (jk_tensor_pack){shape[0], shape[1], shape[2], shape[3],
                             (uint32_t)jk_dtype_bytes(array->dtype)};
 }
@@ -55,7 +62,6 @@ bool jk_pack_parse(jk_tensor_pack *pack, const uint8_t *bytes, size_t size, cons
 
 void jk_pack_describe(json_t *facts, const jk_tensor_pack *pack)
 {
-    jk_json_set_int(facts, "cases", pack->count);
     json_object_set_new(facts, "shape",
                         json_pack("[IIII]", (json_int_t)pack->count, (json_int_t)pack->height,
                                   (json_int_t)pack->width, (json_int_t)pack->channels));
@@ -65,8 +71,7 @@ void jk_pack_describe(json_t *facts, const jk_tensor_pack *pack)
 jk_phrase jk_pack_text(const jk_tensor_pack *pack)
 {
     jk_phrase text;
-    snprintf(text.text, sizeof text.text, "%u case%s of %ux%ux%u %u-byte elements", pack->count,
-             pack->count == 1 ? "" : "s", pack->height, pack->width, pack->channels,
-             pack->element_bytes);
+    snprintf(text.text, sizeof text.text, "%ux%ux%ux%u %u-byte elements", pack->count, pack->height,
+             pack->width, pack->channels, pack->element_bytes);
     return text;
 }

@@ -54,8 +54,8 @@ static bool run(uint8_t *data, size_t size)
     jk_tensor_pack pack;
     jk_error error = {0};
     if (fuzz_verdict(jk_pack_parse(&pack, data, size, "input", &error), &error)) {
-        fuzz_require((uint64_t)pack.count * jk_tensor_pack_case_bytes(&pack) ==
-                     size - JK_PACK_HEADER_BYTES);
+        uint32_t case_bytes = (uint32_t)(size - JK_PACK_HEADER_BYTES) / pack.count;
+        fuzz_require(jk_tensor_pack_cases(&pack, case_bytes) == pack.count);
     }
     repair_image(data, size);
     for (jk_kind kind = JK_KIND_APP; kind <= JK_KIND_DATA; kind++) {

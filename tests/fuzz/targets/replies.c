@@ -111,7 +111,7 @@ static bool ask_slots(jk_link *link, jk_error *error)
 static bool run_pack(jk_link *link, jk_error *error)
 {
     json_t *results = json_array();
-    bool ok = jk_offline_run(results, link, 2, error);
+    bool ok = jk_offline_run(results, link, error);
     fuzz_require(is_json(results));
     return ok;
 }
@@ -157,8 +157,8 @@ static const struct {
     {ask_slots, OURS "Slots: target=0x00000547 key=1\nBank app: state=trial slot=B version=2 "
                      "bytes=9 superseded=0 sha256=" HASH " highest=1\nBank model: state=confirmed "
                      "highest=0 rejected=1 reason=4\nBank data: state=confirmed highest=0\n" DONE},
-    {run_pack, OURS "Case 0: crc32=0x1 best=1 output=-128,127 class=a b\n"
-                    "Case 1: crc32=0x2 best=0 output=0x3f800000,0x7fc00000\n" DONE},
+    {run_pack, OURS "Case 0: crc32=0x1 cases=2 best=1 output=-128,127 class=a b\n"
+                    "Case 1: crc32=0x2 cases=2 best=0 output=0x3f800000,0x7fc00000\n" DONE},
     {send_update, OURS JK_UPDATE_WAITING "C" PAUSE ACK ACK "\n" JK_UPDATE_STORED ".\n" DONE},
     {send_update, OURS JK_UPDATE_WAITING "C" PAUSE "\x18\x18\n" JK_UPDATE_FAILED
                                          "no key\nerror 9: no key\n" DONE},

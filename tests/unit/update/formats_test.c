@@ -136,6 +136,22 @@ static void dimensions_that_overflow_make_no_pack(void **state)
     assert_int_equal(jk_tensor_pack_decode(&pack, header, sizeof header + 4), JK_ERR_MALFORMED);
 }
 
+static void the_first_dimension_above_one_counts_the_cases(void **state)
+{
+    (void)state;
+    static const struct {
+        jk_tensor_pack pack;
+        uint32_t case_bytes, cases;
+    } rows[] = {
+        {{8, 5, 4, 1, 1}, 20, 8},  {{1, 8, 5, 4, 1}, 20, 8},  {{1, 1, 8, 20, 4}, 80, 8},
+        {{1, 5, 4, 1, 1}, 20, 1},  {{1, 1, 1, 20, 1}, 20, 1}, {{8, 5, 4, 1, 1}, 4, 0},
+        {{8, 5, 4, 1, 1}, 160, 0}, {{1, 1, 1, 20, 1}, 1, 0},  {{1, 1, 8, 20, 1}, 10, 0},
+    };
+    for (size_t i = 0; i < JK_COUNT(rows); i++) {
+        assert_int_equal(jk_tensor_pack_cases(&rows[i].pack, rows[i].case_bytes), rows[i].cases);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +160,7 @@ int main(void)
         cmocka_unit_test(the_sample_model_gives_its_known_answer),
         cmocka_unit_test(a_parsed_package_never_points_outside_its_bytes),
         cmocka_unit_test(dimensions_that_overflow_make_no_pack),
+        cmocka_unit_test(the_first_dimension_above_one_counts_the_cases),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

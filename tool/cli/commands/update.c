@@ -50,11 +50,11 @@ static bool show_slots(jk_cli *cli, jk_link *link, jk_error *error)
     return slots != NULL;
 }
 
-static bool run_data(jk_cli *cli, jk_link *link, uint32_t count, jk_error *error)
+static bool run_data(jk_cli *cli, jk_link *link, jk_error *error)
 {
     json_t *results = json_array(), *result;
     json_object_set_new(cli->result, "results", results);
-    bool ok = jk_offline_run(results, link, count, error);
+    bool ok = jk_offline_run(results, link, error);
     size_t number;
     json_array_foreach (results, number, result) {
         char *output = json_dumps(json_object_get(result, "output"), JSON_REAL_PRECISION(6));
@@ -67,8 +67,7 @@ static bool run_data(jk_cli *cli, jk_link *link, uint32_t count, jk_error *error
 }
 
 /* An emulator that was started for this command has no model, unless its flash holds one. */
-static bool run_data_if_able(jk_cli *cli, jk_link *link, const jk_project *project, uint32_t count,
-                             jk_error *error)
+static bool run_data_if_able(jk_cli *cli, jk_link *link, const jk_project *project, jk_error *error)
 {
     jk_board_model active;
     bool ok = jk_probe_model(link, &active, error);
@@ -82,7 +81,7 @@ static bool run_data_if_able(jk_cli *cli, jk_link *link, const jk_project *proje
         }
         ok = jk_board_load(link, NULL, project, NULL, error);
     }
-    return ok && run_data(cli, link, count, error);
+    return ok && run_data(cli, link, error);
 }
 
 static bool install(jk_cli *cli, const jk_update *update, jk_link *link, const jk_project *project,
@@ -97,7 +96,7 @@ static bool install(jk_cli *cli, const jk_update *update, jk_link *link, const j
         jk_say(cli, "The original firmware reports no hash, so only its version was checked.\n");
     }
     return update->package.manifest.kind != JK_KIND_DATA ||
-           run_data_if_able(cli, link, project, update->package.pack.count, error);
+           run_data_if_able(cli, link, project, error);
 }
 
 static bool update_board(jk_cli *cli, const jk_project *project, jk_error *error)
