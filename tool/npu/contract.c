@@ -30,7 +30,7 @@ static bool tensor_from_json(jk_npu_tensor *tensor, const json_t *object)
 
 static bool read_json(jk_npu_contract *contract, const char *path, jk_error *error)
 {
-    json_t *json = jk_json_read(path, 16 * JK_MIB, error);
+    json_t *json = jk_json_read(path, JK_MIB, error);
     bool ok = json && ((tensor_from_json(&contract->input, json_object_get(json, "input")) &&
                         tensor_from_json(&contract->output, json_object_get(json, "output"))) ||
                        jk_fail(error,

@@ -137,7 +137,7 @@ bool jk_npu_copy_file(const char *to_folder, const char *from_folder, const char
 {
     jk_bytes contents = {0};
     bool ok =
-        jk_file_read(&contents, jk_path_join(from_folder, name).text, JK_NPU_MAX_FILE_BYTES,
+        jk_file_read(&contents, jk_path_join(from_folder, name).text, JK_NPU_MAX_BLOB_BYTES,
                      error) &&
         jk_file_write(jk_path_join(to_folder, name).text, contents.data, contents.size, error);
     jk_bytes_free(&contents);

@@ -38,7 +38,8 @@ void jk_npu_add_operator(jk_npu_epoch *epoch, jk_span kind)
 
 bool jk_npu_has_room(const jk_npu_network *network)
 {
-    return network->epoch_count <= JK_NPU_MAX_EPOCHS && network->pool_count <= JK_NPU_MAX_POOLS;
+    return network->epoch_count <= JK_NPU_MAX_EPOCHS && network->pool_count <= JK_NPU_MAX_POOLS &&
+           network->buffer_count + network->access_count <= JK_NPU_MAX_PLACES;
 }
 
 uint64_t jk_npu_unround(uint64_t used_bytes, uint64_t pool_bytes)
@@ -79,8 +80,8 @@ static bool read_text(jk_npu_network *network, const char *text, jk_error *error
 static bool check_counts(const jk_npu_network *network, jk_error *error)
 {
     if (!jk_npu_has_room(network)) {
-        return jk_fail(error, "has more than %d epochs or %d pools", JK_NPU_MAX_EPOCHS,
-                       JK_NPU_MAX_POOLS);
+        return jk_fail(error, "has more than %d epochs, %d pools, or %d buffers and accesses",
+                       JK_NPU_MAX_EPOCHS, JK_NPU_MAX_POOLS, JK_NPU_MAX_PLACES);
     }
     return network->epoch_count > 0 || jk_fail(error, "has no epochs");
 }

@@ -6,7 +6,9 @@
 #include "base/file.h"
 #include "graph/graph.h"
 
-#define JK_NPU_MAX_FILE_BYTES (64 * JK_MIB)
+#define JK_NPU_MAX_FILE_BYTES (16 * JK_MIB) /* of a description */
+#define JK_NPU_MAX_BLOB_BYTES (64 * JK_MIB) /* of weights, or the controller's programs */
+#define JK_NPU_MAX_PLACES 131072            /* buffers and accesses together */
 #define JK_NPU_MAX_EPOCHS 4096
 #define JK_NPU_MAX_POOLS 64
 #define JK_NPU_MAX_INTERFACE 64 /* inputs and outputs together */

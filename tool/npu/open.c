@@ -55,9 +55,9 @@ static bool choose_file(jk_path *file, const char *folder, jk_error *error)
         *file = jk_path_join(folder, found.items[0]);
     } else if (ok && found.count == 0) {
         ok = jk_fail(error,
-                     "%s: holds no LL_ATON network. Name the folder that ST's compiler wrote "
-                     "(st_ai_output), or run `janken npu generate`.",
-                     folder);
+                     "%s: holds no LL_ATON network, in a file of at most %zu MiB. Name the folder "
+                     "that ST's compiler wrote (st_ai_output), or run `janken npu generate`.",
+                     folder, JK_NPU_MAX_FILE_BYTES / JK_MIB);
     } else if (ok) {
         char *list = jk_names_join(&found, ", ");
         ok = jk_fail(error, "%s: holds several networks (%s). Name one of those files.", folder,
@@ -119,7 +119,7 @@ static void find_controller_blobs(jk_npu_network *network)
     jk_bytes blobs = {0};
     jk_error ignored;
     network->lacks_controller_blobs =
-        !jk_file_read(&blobs, beside(network, name).text, JK_NPU_MAX_FILE_BYTES, &ignored) ||
+        !jk_file_read(&blobs, beside(network, name).text, JK_NPU_MAX_BLOB_BYTES, &ignored) ||
         blobs.size == 0;
     network->stale_blob_address = find_secure_twin(network, jk_span_of(jk_bytes_text(&blobs)));
     jk_bytes_free(&blobs);

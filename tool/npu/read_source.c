@@ -198,7 +198,8 @@ static bool read_buffers(const reader *source, const char *function_name, jk_npu
         return jk_fail(error, "is cut short within its list of buffers");
     }
     size_t interface_count = 0;
-    for (rest = function; jk_span_next(&item, &rest, ".name =");) {
+    for (rest = function;
+         jk_npu_has_room(source->network) && jk_span_next(&item, &rest, ".name =");) {
         if (!jk_span_has(item, ".addr_base")) {
             continue;
         }
@@ -222,7 +223,8 @@ static bool read_buffers(const reader *source, const char *function_name, jk_npu
 static void read_descriptors(reader *source)
 {
     jk_span rest = source->code, piece, item;
-    while (jk_span_next(&piece, &rest, "LL_Streng_TensorInitTypeDef")) {
+    while (jk_npu_has_room(source->network) &&
+           jk_span_next(&piece, &rest, "LL_Streng_TensorInitTypeDef")) {
         if (!jk_span_next_braces(&item, &piece) ||
             !jk_span_has(jk_span_field(item, ".addr_base"), "0x")) {
             continue;
@@ -246,7 +248,7 @@ static void read_descriptors(reader *source)
 static void read_cpu_addresses(reader *source)
 {
     jk_span rest = source->code, piece;
-    while (jk_span_next(&piece, &rest, "_VIRTUAL_ADDR(")) {
+    while (jk_npu_has_room(source->network) && jk_span_next(&piece, &rest, "_VIRTUAL_ADDR(")) {
         jk_span sum = jk_span_before(piece, ")");
         if (jk_text_starts(sum.begin, "0x")) {
             uint64_t base = jk_span_number(sum);

@@ -125,9 +125,10 @@ static void read_buffer(jk_npu_network *network, const json_t *info, const json_
 bool jk_npu_read_info(jk_npu_network *network, const char *text, jk_error *error)
 {
     json_error_t fault;
-    json_t *info = json_loads(text, 0, &fault), *item;
+    json_t *info = jk_json_parse(text, strlen(text), 0, &fault), *item;
     if (!info) {
-        return jk_fail(error, "is not whole JSON at line %d", fault.line);
+        return fault.line == 0 ? jk_fail(error, "%s", fault.text)
+                               : jk_fail(error, "is not whole JSON at line %d", fault.line);
     }
     const json_t *graph = first_of(info, "graphs");
     network->name = jk_span_word(text_at(graph, "name"));

@@ -17,7 +17,7 @@ void jk_npu_add_access(jk_npu_network *network, jk_npu_access access);
 
 void jk_npu_add_operator(jk_npu_epoch *epoch, jk_span kind);
 
-/* Whether a reader may go on adding epochs and pools. */
+/* Whether a reader may go on adding to the network. */
 bool jk_npu_has_room(const jk_npu_network *network);
 
 /* ST rounds the use of a pool to three digits, which can make a full pool look overfull. */

@@ -137,19 +137,10 @@ static bool copy_blobs(const char *folder, const jk_npu_network *network, jk_err
     return ok;
 }
 
-static bool is_same_folder(const char *a, const char *b)
-{
-    char *real_a = realpath(a, NULL), *real_b = realpath(b, NULL);
-    bool same = real_a && real_b && strcmp(real_a, real_b) == 0;
-    free(real_a);
-    free(real_b);
-    return same;
-}
-
 bool jk_npu_relocate(const char *folder, const jk_npu_network *network, const jk_npu_rules *rules,
                      jk_error *error)
 {
-    if (is_same_folder(folder, jk_path_parent(network->path.text).text)) {
+    if (jk_path_is_same(folder, jk_path_parent(network->path.text).text)) {
         return jk_fail(error, "%s: holds the original, which is never changed. Name a new folder.",
                        folder);
     }

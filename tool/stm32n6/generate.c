@@ -165,7 +165,7 @@ static void add_compiler_input(jk_stage *stage, const char *path)
 {
     jk_bytes program = {0};
     jk_error ignored;
-    jk_file_read(&program, path, 1024 * JK_MIB, &ignored);
+    jk_file_read(&program, path, 256 * JK_MIB, &ignored);
     char *identity = jk_text_format("%s %s", path, jk_sha256(program.data, program.size).hex);
     jk_stage_input_text(stage, "ST's compiler", identity);
     free(identity);
