@@ -34,6 +34,7 @@ typedef enum {
     JK_KERNEL_REARRANGE = 15,
     JK_KERNEL_JOIN = 16,
     JK_KERNEL_BILINEAR = 17,
+    JK_KERNEL_MATMUL = 18,
 } jk_kernel_id;
 
 /* Bytes of the file or of the arena. */

@@ -137,8 +137,13 @@ static jk_status check_contents(const uint8_t *file, const jk_kernel *const *ker
         }
     }
     jk_status status = JK_OK;
+    /* Checks read the parameters, so sharing them could make a small file slow to open. */
+    uint32_t parameter_bytes = 0;
     for (uint32_t i = 0; status == JK_OK && i < header->epoch_count; i++) {
-        status = check_epoch(file, &jk_epochs_of(file)[i], kernels);
+        const jk_epoch_record *epoch = &jk_epochs_of(file)[i];
+        parameter_bytes = jk_plus(parameter_bytes, epoch->params.bytes);
+        status = parameter_bytes <= header->file_bytes ? check_epoch(file, epoch, kernels)
+                                                       : JK_ERR_MALFORMED;
     }
     return status;
 }

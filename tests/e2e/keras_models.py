@@ -44,12 +44,13 @@ def image_network():
 
 
 def sequence_network():
-    """Causal and dilated Conv1D, layer normalisation, and an unrolled GRU."""
+    """Causal and dilated Conv1D, layer normalisation, attention, and an unrolled GRU."""
     signal = keras.Input((48,))
     x = layers.Reshape((16, 3))(signal)
     x = layers.Conv1D(8, 3, padding="causal", activation="relu")(x)
     x = layers.Conv1D(8, 3, padding="causal", dilation_rate=2)(x)
     x = layers.PReLU(shared_axes=[1], alpha_initializer="uniform")(x)
     x = layers.LayerNormalization()(layers.MaxPool1D(4)(x))
+    x = x + layers.MultiHeadAttention(2, 4)(x, x)
     x = layers.Concatenate()([layers.GRU(6, unroll=True)(x), layers.GlobalMaxPool1D()(x)])
     return keras.Model(signal, layers.Dense(3, activation="softmax")(x))

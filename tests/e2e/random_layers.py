@@ -385,6 +385,19 @@ def selection(g, x):
     return moved(g, name, x, shape, [shape])
 
 
+@layer([2, 3, 4, 5])
+def matmul(g, x):
+    turns_x, turns_y = pick(g, False, True), pick(g, False, True)
+    rows, length = x.shape[-2:][:: -1 if turns_x else 1]
+    columns, quant = between(g, 1, 20), any_quant(g)
+    stack = [pick(g, 1, side if side > 1 else 2) for side in x.shape[between(g, 0, 3) : -2]]
+    make = pick(g, g.input, lambda s, q: random_constant(g, s, q))
+    other = make((*stack, *(length, columns)[:: -1 if turns_y else 1]), quant)
+    shape = *np.broadcast_shapes(x.shape[:-2], tuple(stack)), rows, columns
+    y = g.tensor(shape, quant_near(g, x.scale * quant[0] * 150 * math.sqrt(length)))
+    return g.op("BATCH_MATMUL", [x, other], y, "BatchMatMul", adjX=turns_x, adjY=turns_y)
+
+
 @layer([4])
 def resize(g, x):
     sizes = [pick(g, 2 * side, between(g, 1, 30)) for side in x.shape[1:3]]

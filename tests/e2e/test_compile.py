@@ -193,3 +193,13 @@ def test_budgets_are_exact_and_name_the_layer(janken, tmp_path):
     )
     assert "of RAM" in message and f"{flash:,} bytes of flash" in message and "4 CONV_2D" in message
     assert not jkm.exists()
+
+
+def test_emitted_c_replaces_only_its_own_files(janken, tmp_path):
+    emit = "compile", SAMPLES / "update/model.tflite", "--emit-c", "-o"
+    for _ in range(2):
+        janken(*emit, tmp_path)
+    assert (tmp_path / "model.c").exists() and (tmp_path / "model.h").exists()
+    (tmp_path / "gestures.h").write_text("void mine(void);\n")
+    assert "gestures.h: was not written by janken" in janken.fails(*emit, tmp_path / "gestures.c")
+    assert (tmp_path / "gestures.h").read_text() == "void mine(void);\n"

@@ -1,29 +1,45 @@
 #include "compile/compile.h"
 
+#include "compile/filter.h"
 #include "compile/lower.h"
 #include "compile/report.h"
 #include "compile/write.h"
+#include "graph/operators.h"
 #include "graph/tflite.h"
 
-static bool fail_too_large(jk_error *error, const char *name, const char *what, uint64_t bytes)
+static bool check_size(uint64_t bytes, const char *what, const char *name, jk_error *error)
 {
-    return jk_fail(error,
-                   "%s: needs %s bytes of %s, and a compiled model can have at most %s. Make its "
-                   "inputs or its layers smaller.",
-                   name, jk_commas(bytes).text, what, jk_commas(JK_MODEL_MAX_BYTES).text);
+    return bytes <= JK_COMPILED_MAX_BYTES ||
+           jk_fail(error,
+                   "%s: needs %s bytes of %s, and a compiled model can have at most %zu MiB. Make "
+                   "its inputs or its layers smaller.",
+                   name, jk_commas(bytes).text, what, JK_COMPILED_MAX_BYTES >> 20);
+}
+
+/* Packing pads a thin filter to many times its size, so this is known before any is packed. */
+static uint64_t count_filter_bytes(const jk_graph *graph)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < graph->op_count; i++) {
+        const jk_graph_op *op = &graph->ops[i];
+        if (jk_op_role(op, 1) == JK_ROLE_WEIGHTS && op->code != JK_OP_TRANSPOSE_CONV) {
+            jk_filter filter = jk_filter_of(graph, op);
+            bytes += jk_filter_packed_bytes(&filter);
+        }
+    }
+    return bytes;
 }
 
 static bool plan_and_write(jk_bytes *jkm, const jk_program *program, const jk_digest *source,
                            const char *name, const jk_compile_options *options, jk_error *error)
 {
     jk_plan plan = jk_plan_make(program);
-    uint64_t arena_bytes = plan.arena_bytes;
-    jk_write_model(jkm, program, &plan, source, options);
-    jk_plan_free(&plan);
-    if (arena_bytes > JK_MODEL_MAX_BYTES) {
-        return fail_too_large(error, name, "RAM", arena_bytes);
+    bool fits = check_size(plan.arena_bytes, "RAM", name, error);
+    if (fits) {
+        jk_write_model(jkm, program, &plan, source, options);
     }
-    return jkm->size <= JK_MODEL_MAX_BYTES || fail_too_large(error, name, "flash", jkm->size);
+    jk_plan_free(&plan);
+    return fits && check_size(jkm->size, "flash", name, error);
 }
 
 static void explain_ram(jk_bytes *message, const jk_model *model, const jk_model_report *report,
@@ -102,8 +118,9 @@ bool jk_compile(jk_bytes *jkm, const uint8_t *tflite, size_t tflite_bytes, const
         return false;
     }
     jk_digest source = jk_sha256(tflite, tflite_bytes);
-    jk_program program = {.graph = &graph};
-    bool done = jk_lower(&program, name, error) &&
+    jk_program program = jk_program_start(&graph);
+    bool done = check_size(count_filter_bytes(&graph), "flash", name, error) &&
+                jk_lower(&program, name, error) &&
                 plan_and_write(jkm, &program, &source, name, options, error) &&
                 check_result(jkm, name, options, error);
     jk_program_free(&program);

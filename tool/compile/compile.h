@@ -5,6 +5,9 @@
 #include "base/bytes.h"
 #include "janken/model.h"
 
+/* Of a .jkm, and of its arena. The format allows more, but no board has it. */
+#define JK_COMPILED_MAX_BYTES ((size_t)64 << 20)
+
 /* {0} is no budgets and no task section. */
 typedef struct {
     size_t ram_budget_bytes;   /* for the arena; 0 for no limit */

@@ -135,6 +135,17 @@ static void list_kernels(jk_bytes *out, const jk_model *model)
     jk_model_report_free(&report);
 }
 
+static void append_line(jk_bytes *out, const uint8_t *bytes, size_t count)
+{
+    jk_bytes_append(out, "\n   ", 4);
+    for (size_t i = 0; i < count; i++) {
+        char item[] = " 0x00,";
+        jk_text_hex(item + 3, &bytes[i], 1);
+        item[5] = ',';
+        jk_bytes_append(out, item, sizeof item - 1);
+    }
+}
+
 static void make_source(jk_bytes *out, const char *name, const jk_model *model)
 {
     jk_bytes_printf(out, "%s#include \"%s.h\"\n\n", banner, name);
@@ -144,8 +155,8 @@ static void make_source(jk_bytes *out, const char *name, const jk_model *model)
                     "#ifndef JK_MODEL_PLACE\n#define JK_MODEL_PLACE\n#endif\n\n"
                     "JK_MODEL_PLACE static _Alignas(16) const uint8_t bytes[%u] = {",
                     model->size_bytes);
-    for (uint32_t i = 0; i < model->size_bytes; i++) {
-        jk_bytes_printf(out, "%s0x%02x,", i % BYTES_A_LINE ? " " : "\n    ", model->bytes[i]);
+    for (uint32_t i = 0; i < model->size_bytes; i += BYTES_A_LINE) {
+        append_line(out, model->bytes + i, JK_MIN(model->size_bytes - i, BYTES_A_LINE));
     }
     jk_bytes_printf(out,
                     "\n};\n\njk_status %s_open(jk_model *model)\n{\n"
@@ -153,25 +164,45 @@ static void make_source(jk_bytes *out, const char *name, const jk_model *model)
                     name);
 }
 
-static bool write_file(jk_path *written, const char *folder, const char *name,
-                       const char *extension, jk_bytes *text, jk_error *error)
+static jk_path path_of(const char *folder, const char *name, const char *extension)
 {
     char *file = jk_text_format("%s.%s", name, extension);
-    *written = jk_path_join(folder, file);
+    jk_path path = jk_path_join(folder, file);
     free(file);
-    return jk_file_write(written->text, text->data, text->size, error);
+    return path;
+}
+
+/* The header, at least, is a file that the user never named. */
+static bool check_replaceable(const char *path, jk_error *error)
+{
+    char start[sizeof banner] = "";
+    FILE *file = fopen(path, "rb");
+    if (file) {
+        start[fread(start, 1, strcspn(banner, "\n"), file)] = '\0';
+        fclose(file);
+    }
+    return jk_text_starts(banner, start) ||
+           jk_fail(error, "%s: was not written by janken, so it is not replaced. Name another.",
+                   path);
 }
 
 bool jk_emit_c(jk_emitted *emitted, const jk_model *model, const char *path, jk_error *error)
 {
-    emitted->name = name_from(path);
+    const bool is_folder = jk_path_is_folder(path) || jk_text_ends(path, "/");
+    const jk_path folder = is_folder ? jk_path_join(".", path) : jk_path_parent(path);
+    emitted->name = name_from(is_folder ? "" : path);
     const char *name = emitted->name.text;
-    const jk_path folder = jk_path_parent(path);
+    emitted->header = path_of(folder.text, name, "h");
+    emitted->source = path_of(folder.text, name, "c");
+    if (!check_replaceable(emitted->header.text, error) ||
+        !check_replaceable(emitted->source.text, error)) {
+        return false;
+    }
     jk_bytes header = {0}, source = {0};
     make_header(&header, name, model);
     make_source(&source, name, model);
-    bool ok = write_file(&emitted->header, folder.text, name, "h", &header, error) &&
-              write_file(&emitted->source, folder.text, name, "c", &source, error);
+    bool ok = jk_file_write(emitted->header.text, header.data, header.size, error) &&
+              jk_file_write(emitted->source.text, source.data, source.size, error);
     jk_bytes_free(&header);
     jk_bytes_free(&source);
     return ok;

@@ -11,7 +11,8 @@ typedef struct {
 } jk_emitted;
 
 /* Writes NAME.c and NAME.h in the folder of `path`. NAME is the file name in `path` without its
- * extension, with whatever C would refuse replaced: "out/my-net.c" gives out/my_net.c. */
+ * extension, with whatever C would refuse replaced: "out/my-net.c" gives out/my_net.c. For a
+ * folder it is "model". Files that this did not write are never replaced. */
 bool jk_emit_c(jk_emitted *emitted, const jk_model *model, const char *path, jk_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "compile/filter.h"
 
 #include "compile/scale.h"
+#include "nn/kernels/depthwise.h"
 
 jk_filter jk_filter_of(const jk_graph *graph, const jk_graph_op *op)
 {
@@ -46,6 +47,20 @@ static uint32_t weights_per_output(const jk_filter *filter)
     return filter->rows * filter->columns * filter->inputs;
 }
 
+uint64_t jk_filter_packed_bytes(const jk_filter *filter)
+{
+    const jk_graph_op *op = filter->op;
+    uint64_t each_output = jk_round_up(weights_per_output(filter), JK_VECTOR_BYTES);
+    if (op->code == JK_OP_DEPTHWISE_CONV_2D &&
+        jk_op_input(filter->graph, op, 0)->shape.dims[3] > 1) {
+        each_output = (uint64_t)jk_round_up(filter->rows, JK_PATCH_SIDE) *
+                      jk_round_up(filter->columns, JK_PATCH_SIDE);
+    }
+    uint64_t groups = jk_groups(filter->outputs, JK_GROUP);
+    uint64_t outputs = op->code == JK_OP_FULLY_CONNECTED ? filter->outputs : groups * JK_GROUP;
+    return groups * sizeof(jk_channel_group) + outputs * each_output;
+}
+
 static jk_scale scale_of(const jk_filter *filter, uint32_t output)
 {
     const jk_graph_quant *weights = &jk_op_input(filter->graph, filter->op, 1)->quant;
@@ -64,8 +79,12 @@ static int32_t bias_of(const jk_filter *filter, uint32_t output)
 {
     const int32_t *biases = jk_op_input(filter->graph, filter->op, 2)->data;
     int64_t weight_sum = 0;
-    for (uint32_t i = 0; i < weights_per_output(filter); i++) {
-        weight_sum += weight_by_column(filter, output, i);
+    for (size_t tap = 0; tap < (size_t)filter->rows * filter->columns; tap++) {
+        const int8_t *weights =
+            filter->weights + output * filter->output_stride + tap * filter->column_stride;
+        for (uint32_t input = 0; input < filter->inputs; input++) {
+            weight_sum += weights[input];
+        }
     }
     int32_t zero_point = jk_op_input(filter->graph, filter->op, 0)->quant.zero_point;
     return (int32_t)(biases[output] - zero_point * weight_sum);

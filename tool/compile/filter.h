@@ -21,6 +21,9 @@ jk_filter jk_filter_of(const jk_graph *graph, const jk_graph_op *op);
 int8_t jk_filter_weight(const jk_filter *filter, uint32_t output, uint32_t row, uint32_t column,
                         uint32_t input);
 
+/* What its scales and packed weights take, at the least. */
+uint64_t jk_filter_packed_bytes(const jk_filter *filter);
+
 /* That of the operator's output, with its activation. */
 jk_output_range jk_filter_range(const jk_filter *filter);
 

@@ -4,7 +4,7 @@
 
 #include "compile/program.h"
 
-/* Fills `program`, whose graph is set. Fails only for an operator that no lowering takes. */
+/* Fills a program that was just started. Fails only for an operator that no lowering takes. */
 bool jk_lower(jk_program *program, const char *name, jk_error *error);
 
 /* A lowering appends the call for `op`; or returns false, having changed nothing, to leave it to
@@ -22,6 +22,6 @@ jk_lowering jk_lower_scalar;    /* ADD and SUB, or their kin, with a constant of
 
 /* Each of these takes the whole family of its name in graph/operators.h. */
 jk_lowering jk_lower_unary, jk_lower_convert, jk_lower_binary, jk_lower_reduce, jk_lower_rearrange,
-    jk_lower_join, jk_lower_bilinear;
+    jk_lower_join, jk_lower_bilinear, jk_lower_matmul;
 
 #endif

@@ -124,18 +124,10 @@ bool jk_lower_binary(jk_program *program, const jk_graph_op *op)
     if (jk_lower_scalar(program, op)) {
         return true;
     }
+    const jk_graph_tensor *tensors = program->graph->tensors;
     jk_binary_params params = describe_arithmetic(program->graph, op);
-    jk_shape out = jk_op_output(program->graph, op, 0)->shape;
-    for (int back = 1; back <= out.rank; back++) {
-        uint32_t steps[2];
-        for (size_t i = 0; i < 2; i++) {
-            jk_shape in = program->graph->tensors[op->inputs[i]].shape;
-            int axis = in.rank - back;
-            bool moves = axis >= 0 && in.dims[axis] > 1;
-            steps[i] = moves ? (uint32_t)jk_shape_span(in, axis + 1, in.rank) : 0;
-        }
-        jk_walks_wrap(params.walks, steps, 2, (uint32_t)out.dims[out.rank - back]);
-    }
+    jk_walks_broadcast(params.walks, tensors[op->inputs[0]].shape, tensors[op->inputs[1]].shape,
+                       tensors[op->outputs[0]].shape, 0);
     jk_program_allow_in_place(program, jk_program_add(program, op, JK_KERNEL_BINARY, op->inputs, 2,
                                                       op->outputs[0], &params, sizeof params));
     return true;

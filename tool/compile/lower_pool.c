@@ -2,6 +2,7 @@
 #include "compile/lower.h"
 #include "compile/scale.h"
 #include "compile/window.h"
+#include "graph/operators.h"
 #include "nn/kernels/pool.h"
 
 static bool is_written(const jk_program *program, int tensor)
@@ -33,24 +34,13 @@ bool jk_lower_pool(jk_program *program, const jk_graph_op *op)
     return true;
 }
 
-static bool is_listed(const jk_graph_tensor *axes, int axis, int rank)
-{
-    const int32_t *listed = axes->data;
-    for (size_t i = 0; i < jk_shape_count(axes->shape); i++) {
-        if (listed[i] == axis || listed[i] + rank == axis) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Returns false if an axis that stays lies between two that go. Those of length 1 never matter. */
-static bool split_shape(jk_mean_params *params, jk_shape shape, const jk_graph_tensor *axes)
+static bool split_shape(jk_mean_params *params, jk_shape shape, uint32_t axes)
 {
     params->outer = params->count = params->inner = 1;
     for (int axis = 0; axis < shape.rank; axis++) {
         uint32_t length = (uint32_t)shape.dims[axis];
-        if (!is_listed(axes, axis, shape.rank)) {
+        if (!(axes >> axis & 1)) {
             *(params->count > 1 ? &params->inner : &params->outer) *= length;
         } else if (length > 1 && params->inner > 1) {
             return false;
@@ -66,7 +56,7 @@ bool jk_lower_mean(jk_program *program, const jk_graph_op *op)
     const jk_graph_tensor *input = jk_op_input(program->graph, op, 0);
     const jk_graph_tensor *output = jk_op_output(program->graph, op, 0);
     jk_mean_params params = {.range = jk_output_range_of(output, JK_FUSED_NONE)};
-    if (!split_shape(&params, input->shape, jk_op_input(program->graph, op, 1))) {
+    if (!split_shape(&params, input->shape, jk_op_reduced_axes(program->graph, op))) {
         return false;
     }
     jk_scale ratio = jk_scale_from_real((double)input->quant.scales[0] / output->quant.scales[0]);

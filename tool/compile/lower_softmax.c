@@ -50,8 +50,7 @@ bool jk_lower_softmax(jk_program *program, const jk_graph_op *op)
     jk_scale scale = jk_scale_from_real(fmin(fmax(step, 0), INT32_MAX));
     double radius = floor(ldexp(31, FRACTION_BITS - scale.shift)); /* the most steps that fit */
 
-    uint32_t length =
-        input->shape.rank > 0 ? (uint32_t)input->shape.dims[input->shape.rank - 1] : 1;
+    uint32_t length = (uint32_t)input->shape.dims[input->shape.rank - 1];
     jk_softmax_params params = {
         .rows = (uint32_t)jk_shape_count(input->shape) / length,
         .length = length,

@@ -9,6 +9,10 @@
 #define MAX_BEAM 64
 #define WORK_LIMIT 4000000 /* narrows the beam where very many blocks are alive at once */
 
+/* About a second's comparisons. A search that runs out of them keeps the best layout so far. */
+#define EFFORT_LIMIT ((int64_t)1 << 29)
+#define SORTING_EFFORT 16 /* for each item */
+
 /* Where a block went, and which layout of the blocks before it that extends. */
 typedef struct {
     size_t parent;
@@ -25,7 +29,7 @@ typedef struct {
 typedef struct {
     jk_block *blocks;
     size_t count, beam;
-    int64_t limit;
+    int64_t limit, effort_left;
 
     size_t *alive, alive_count, most_alive; /* the placed blocks that the next must respect */
     size_t layout_count;
@@ -153,7 +157,9 @@ static bool fit_within(search *s, int64_t limit)
         for (size_t parent = 0; parent < s->layout_count; parent++) {
             add_options(s, block, parent);
         }
-        if (s->option_count == 0) {
+        s->effort_left -=
+            (int64_t)((s->layout_count * SORTING_EFFORT + s->option_count) * s->alive_count);
+        if (s->option_count == 0 || s->effort_left < 0) {
             return false;
         }
         keep_best_options(s, block);
@@ -197,6 +203,7 @@ static int64_t lay_end_to_end(jk_block *blocks, size_t count)
 int64_t jk_pack(jk_block *blocks, size_t count)
 {
     search s = {.blocks = blocks, .count = count, .most_alive = count_most_alive(blocks, count)};
+    s.effort_left = EFFORT_LIMIT;
     s.beam = JK_MIN(MAX_BEAM, 1 + WORK_LIMIT / count / s.most_alive / s.most_alive);
     s.alive = jk_alloc(s.most_alive, sizeof *s.alive);
     s.layouts = jk_alloc(s.beam * s.most_alive, sizeof *s.layouts);

@@ -23,12 +23,12 @@ static jk_block *add_block(planner *p, uint32_t bytes, size_t time)
 
 static jk_block *block_of(const planner *p, int tensor)
 {
-    return p->tensor_blocks[jk_program_owner(p->program, tensor)];
+    return p->tensor_blocks[p->program->owners[tensor]];
 }
 
 static void use_tensor(planner *p, int tensor, size_t time)
 {
-    int owner = jk_program_owner(p->program, tensor);
+    int owner = p->program->owners[tensor];
     if (p->program->graph->tensors[owner].data != NULL) {
         return;
     }

@@ -3,6 +3,15 @@
 #include <assert.h>
 #include <stdio.h>
 
+jk_program jk_program_start(const jk_graph *graph)
+{
+    jk_program program = {.graph = graph, .owners = jk_alloc(graph->tensor_count, sizeof(int))};
+    for (size_t i = 0; i < graph->tensor_count; i++) {
+        program.owners[i] = (int)i;
+    }
+    return program;
+}
+
 jk_call *jk_program_add(jk_program *program, const jk_graph_op *op, jk_kernel_id kernel,
                         const int *inputs, size_t input_count, int output, const void *params,
                         size_t params_bytes)
@@ -39,20 +48,7 @@ void jk_program_allow_in_place(const jk_program *program, jk_call *call)
 
 void jk_program_alias(jk_program *program, int view, int source)
 {
-    jk_alias alias = {view, jk_program_owner(program, source)};
-    program->aliases = jk_grow(program->aliases, &program->alias_capacity, program->alias_count + 1,
-                               sizeof *program->aliases);
-    program->aliases[program->alias_count++] = alias;
-}
-
-int jk_program_owner(const jk_program *program, int tensor)
-{
-    for (size_t i = 0; i < program->alias_count; i++) {
-        if (program->aliases[i].view == tensor) {
-            return program->aliases[i].source;
-        }
-    }
-    return tensor;
+    program->owners[view] = program->owners[source];
 }
 
 uint32_t jk_program_tensor_bytes(const jk_program *program, int tensor)
@@ -66,6 +62,6 @@ void jk_program_free(jk_program *program)
         jk_bytes_free(&program->calls[i].params);
     }
     free(program->calls);
-    free(program->aliases);
+    free(program->owners);
     *program = (jk_program){0};
 }

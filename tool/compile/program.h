@@ -27,16 +27,14 @@ typedef struct {
 } jk_call;
 
 typedef struct {
-    int view, source;
-} jk_alias;
-
-typedef struct {
-    jk_graph *graph; /* borrowed */
+    const jk_graph *graph; /* borrowed */
     jk_call *calls;
     size_t call_count, call_capacity;
-    jk_alias *aliases;
-    size_t alias_count, alias_capacity;
+    int *owners; /* for each tensor, the one that owns its bytes: itself, unless it is a view */
 } jk_program;
+
+/* Without calls, as yet. */
+jk_program jk_program_start(const jk_graph *graph);
 
 /* Appends a call that does `op`, with a copy of its parameters. The caller may
  * append to those and set the other fields, until the next addition.
@@ -53,9 +51,6 @@ void jk_program_allow_in_place(const jk_program *program, jk_call *call);
 
 /* Makes `view` another name for the bytes of `source`, at no cost. */
 void jk_program_alias(jk_program *program, int view, int source);
-
-/* The tensor that owns the bytes of `tensor`: itself, unless it is a view. */
-int jk_program_owner(const jk_program *program, int tensor);
 
 uint32_t jk_program_tensor_bytes(const jk_program *program, int tensor);
 

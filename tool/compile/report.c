@@ -1,5 +1,7 @@
 #include "compile/report.h"
 
+#include <string.h>
+
 #include "graph/graph.h"
 
 /* Bytes of the arena, and until when they are needed. */
@@ -8,6 +10,7 @@ typedef struct {
     uint32_t last_epoch;
 } tenant;
 
+/* In order of their starts. */
 typedef struct {
     tenant *items;
     size_t count, capacity;
@@ -19,40 +22,40 @@ static tenant tenant_of(const jk_buffer *buffer, uint32_t last_epoch)
     return (tenant){buffer->offset, buffer->offset + bytes, last_epoch};
 }
 
-static void add_tenant(tenants *list, tenant item)
+/* Returns its index. */
+static size_t insert_tenant(tenants *list, tenant item)
 {
     list->items = jk_grow(list->items, &list->capacity, list->count + 1, sizeof item);
-    list->items[list->count++] = item;
-}
-
-/* A file does not say which tensors are views: the same bytes are the same tensor. */
-static tenant *find_tenant(const tenants *list, tenant item)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].start == item.start && list->items[i].end == item.end) {
-            return &list->items[i];
-        }
+    size_t index = list->count++;
+    for (; index > 0 && list->items[index - 1].start > item.start; index--) {
+        list->items[index] = list->items[index - 1];
     }
-    return NULL;
+    list->items[index] = item;
+    return index;
 }
 
-static void need(tenants *list, const jk_buffer *buffer, uint32_t epoch)
+static tenant remove_tenant(tenants *list, size_t index)
+{
+    tenant item = list->items[index];
+    memmove(&list->items[index], &list->items[index + 1], (--list->count - index) * sizeof item);
+    return item;
+}
+
+/* The buffer's index in the list, which gets it if need be. A file does not say which tensors are
+ * views: the same bytes are the same tensor. */
+static size_t need(tenants *list, const jk_buffer *buffer, uint32_t epoch)
 {
     tenant item = tenant_of(buffer, epoch);
-    if (!buffer->constant && find_tenant(list, item) == NULL) {
-        add_tenant(list, item);
+    for (size_t i = 0; i < list->count && list->items[i].start <= item.start; i++) {
+        if (list->items[i].start == item.start && list->items[i].end == item.end) {
+            return i;
+        }
     }
+    return insert_tenant(list, item);
 }
 
-static int compare_starts(const void *left, const void *right)
+static uint32_t bytes_covered(const tenants *list)
 {
-    const tenant *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
-}
-
-static uint32_t bytes_covered(tenants *list)
-{
-    qsort(list->items, list->count, sizeof *list->items, compare_starts);
     uint32_t covered = 0, reached = 0;
     for (size_t i = 0; i < list->count; i++) {
         uint32_t end = JK_MAX(list->items[i].end, reached);
@@ -66,25 +69,18 @@ static uint32_t bytes_covered(tenants *list)
 static void trace_layer(jk_layer_report *layer, uint32_t index, tenants *needed)
 {
     const jk_epoch *epoch = &layer->epoch;
-    need(needed, &epoch->output, index);
-    tenant *slot = find_tenant(needed, tenant_of(&epoch->output, index)), output = *slot;
+    const tenant output = remove_tenant(needed, need(needed, &epoch->output, index));
     layer->arena_start = output.start;
     layer->arena_end = output.end;
     layer->last_epoch = output.last_epoch;
-    *slot = needed->items[--needed->count];
     for (uint32_t i = 0; i < epoch->input_count; i++) {
-        need(needed, &epoch->inputs[i], index);
+        if (!epoch->inputs[i].constant) {
+            need(needed, &epoch->inputs[i], index);
+        }
     }
-
-    tenants live = {0};
-    add_tenant(&live, output);
-    add_tenant(&live, (tenant){epoch->scratch_offset, epoch->scratch_offset + epoch->scratch_bytes,
-                               index});
-    for (size_t i = 0; i < needed->count; i++) {
-        add_tenant(&live, needed->items[i]);
-    }
-    layer->live_bytes = bytes_covered(&live);
-    free(live.items);
+    size_t place = insert_tenant(needed, output);
+    layer->live_bytes = bytes_covered(needed) + epoch->scratch_bytes;
+    remove_tenant(needed, place);
 }
 
 static void trace_lifetimes(jk_layer_report *layers, const jk_model *model)

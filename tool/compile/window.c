@@ -111,7 +111,7 @@ void jk_sweep_cut(const jk_sweep *sweep)
         }
         uint32_t kept = window->piece;
         window->piece = even_piece(window->x.output, longest);
-        uint64_t bytes = footprint(sweep);
+        uint64_t bytes = window->piece < kept ? footprint(sweep) : least;
         if (bytes < least - least / 8) {
             least = bytes;
         } else {

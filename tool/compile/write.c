@@ -82,7 +82,7 @@ static jk_element element_of(jk_graph_type type)
 static jk_tensor_record make_tensor_record(writer *w, int index, bool named)
 {
     const jk_graph_tensor *tensors = w->program->graph->tensors, *tensor = &tensors[index];
-    int owner = jk_program_owner(w->program, index);
+    int owner = w->program->owners[index];
     jk_tensor_record record = {
         .name = named ? add_name(w, tensor->name) : 0,
         .type = element_of(tensor->type),

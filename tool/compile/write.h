@@ -6,7 +6,7 @@
 #include "compile/compile.h"
 #include "compile/plan.h"
 
-/* Sets `jkm`. It is a valid model only if it comes to at most JK_MODEL_MAX_BYTES. */
+/* Sets `jkm`. */
 void jk_write_model(jk_bytes *jkm, const jk_program *program, const jk_plan *plan,
                     const jk_digest *source, const jk_compile_options *options);
 

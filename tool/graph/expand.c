@@ -5,13 +5,6 @@
 #include "graph/index_map.h"
 #include "graph/passes.h"
 
-/* Appends a copy of `op`. */
-static void emit(jk_graph *graph, jk_graph_op op)
-{
-    *jk_graph_add_op(graph, op.code, op.inputs, op.input_count, op.outputs, 1) = op.options;
-    graph->ops[graph->op_count - 1].number = op.number;
-}
-
 /* Appends `model` with another code and other operands. */
 static void emit_as(jk_graph *graph, const jk_graph_op *model, jk_opcode code, const int *inputs,
                     size_t input_count, int output)
@@ -195,7 +188,7 @@ static void expand(jk_graph *graph, jk_graph_op *op)
 {
     jk_op_family family = jk_opcode_family(op->code);
     bool takes_constants = family == JK_FAMILY_BINARY || family == JK_FAMILY_CONVERT ||
-                           family == JK_FAMILY_REARRANGE ||
+                           family == JK_FAMILY_REARRANGE || family == JK_FAMILY_MATMUL ||
                            (family == JK_FAMILY_JOIN && op->input_count > 1);
     if (!takes_constants && jk_op_data(graph, op)->data) {
         int *input = &op->inputs[jk_op_data_index(op)];
@@ -210,13 +203,13 @@ static void expand(jk_graph *graph, jk_graph_op *op)
     } else if (op->code == JK_OP_SPACE_TO_BATCH_ND) {
         expand_space_to_batch(graph, op);
     } else {
-        for (size_t i = 0; i < op->output_count; i++) {
-            emit(graph, jk_op_part(graph, op, i));
+        for (jk_graph_op part = {0}; jk_op_next_part(&part, graph, op);) {
+            emit_as(graph, &part, op->code, op->inputs, op->input_count, part.outputs[0]);
         }
     }
 }
 
-void jk_expand_operators(jk_graph *graph)
+bool jk_expand_operators(jk_graph *graph)
 {
     jk_graph_op *old = graph->ops;
     size_t count = graph->op_count;
@@ -224,13 +217,16 @@ void jk_expand_operators(jk_graph *graph)
     graph->ops = NULL;
     graph->op_count = graph->op_capacity = 0;
     for (size_t i = 0; i < count; i++) {
-        expand(graph, &old[i]);
+        if (graph->op_count <= JK_GRAPH_MAX_STEPS) {
+            expand(graph, &old[i]);
+        }
         jk_graph_op_free(&old[i]);
     }
     free(old);
-    for (size_t i = 0; i < graph->output_count; i++) {
+    for (size_t i = 0; i < graph->output_count && graph->op_count <= JK_GRAPH_MAX_STEPS; i++) {
         if (!jk_graph_producer(graph, graph->outputs[i])) {
             graph->outputs[i] = materialize(graph, graph->outputs[i], next_number);
         }
     }
+    return graph->op_count <= JK_GRAPH_MAX_STEPS;
 }

@@ -156,10 +156,9 @@ static bool fold_part(jk_graph *graph, const jk_graph_op *part, size_t *bytes_le
 
 bool jk_fold_constants(jk_graph *graph, const jk_graph_op *op, size_t *bytes_left)
 {
-    for (size_t done = 0; done < op->output_count; done++) {
-        jk_graph_op part = jk_op_part(graph, op, done);
+    for (jk_graph_op part = {0}; jk_op_next_part(&part, graph, op);) {
         if (!fold_part(graph, &part, bytes_left)) {
-            for (size_t i = 0; i < done; i++) {
+            for (size_t i = 0; i < op->output_count; i++) {
                 free(graph->tensors[op->outputs[i]].data);
                 graph->tensors[op->outputs[i]].data = NULL;
             }

@@ -143,8 +143,18 @@ bool jk_graph_is_output(const jk_graph *graph, int tensor)
     return is_listed(graph->outputs, graph->output_count, tensor);
 }
 
+int32_t jk_matmul_length(const jk_graph *graph, const jk_graph_op *op)
+{
+    jk_shape left = graph->tensors[op->inputs[0]].shape;
+    return left.dims[left.rank - (op->options.transposes_left ? 2 : 1)];
+}
+
 uint64_t jk_op_macs(const jk_graph *graph, const jk_graph_op *op)
 {
+    if (op->code == JK_OP_BATCH_MATMUL) {
+        return (uint64_t)jk_matmul_length(graph, op) *
+               jk_shape_count(jk_op_output(graph, op, 0)->shape);
+    }
     if (op->code != JK_OP_CONV_2D && op->code != JK_OP_DEPTHWISE_CONV_2D &&
         op->code != JK_OP_FULLY_CONNECTED) {
         return 0;

@@ -84,6 +84,7 @@ typedef struct {
     float beta;     /* SOFTMAX */
     bool keep_dims; /* reductions, FULLY_CONNECTED */
     bool align_corners, half_pixel_centers; /* resizing */
+    bool transposes_left, transposes_right; /* BATCH_MATMUL */
     bool approximate;                       /* GELU */
     int32_t block_size;                     /* DEPTH_TO_SPACE, SPACE_TO_DEPTH */
     bool in_float;  /* a function of one element stands for DEQUANTIZE, itself, QUANTIZE */
@@ -153,7 +154,10 @@ jk_graph_op *jk_graph_sole_reader(const jk_graph *graph, int tensor);
 
 bool jk_graph_is_output(const jk_graph *graph, int tensor);
 
-/* Multiply-accumulates of a convolution or dense layer in a normalised graph; 0 for the rest. */
+/* How many products a BATCH_MATMUL sums for each output. */
+int32_t jk_matmul_length(const jk_graph *graph, const jk_graph_op *op);
+
+/* Multiply-accumulates of a convolution or matrix product in a normalised graph; else 0. */
 uint64_t jk_op_macs(const jk_graph *graph, const jk_graph_op *op);
 
 /* SIZE_MAX if it overflows. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "graph/normalize.h"
 #include "graph/operators.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     jk_shape in;
     int32_t steps[JK_GRAPH_MAX_RANK]; /* of the input's axes, in elements */
     jk_indices operands[4];           /* by input; empty unless it holds indices */
+    int64_t elements;                 /* that the axes so far span */
     bool ok;
 } builder;
 
@@ -31,10 +33,12 @@ static void add_dimension(builder *b, int64_t size)
 static jk_index_axis add_axis(builder *b, int64_t count)
 {
     jk_index_map *map = b->map;
-    if (!require(b,
-                 map->axis_count < JK_GRAPH_MAX_RANK && count >= 0 && count <= JK_INDEX_MAX_SIDE)) {
+    if (!require(b, map->axis_count < JK_GRAPH_MAX_RANK && count >= 0 &&
+                        count <= JK_INDEX_MAX_SIDE &&
+                        count * b->elements <= (int64_t)JK_GRAPH_MAX_ELEMENTS)) {
         return (jk_index_axis){0};
     }
+    b->elements *= JK_MAX(count, 1);
     map->axes[map->axis_count] = (jk_index_axis){jk_alloc((size_t)count, 4), (int32_t)count};
     return map->axes[map->axis_count++];
 }
@@ -389,7 +393,12 @@ bool jk_index_map_make(jk_index_map *map, const jk_graph *graph, const jk_graph_
 {
     *map = (jk_index_map){0};
     builder b = {
-        .map = map, .options = &op->options, .in = jk_op_data(graph, op)->shape, .ok = true};
+        .map = map,
+        .options = &op->options,
+        .in = jk_op_data(graph, op)->shape,
+        .elements = 1,
+        .ok = true,
+    };
     for (int i = 0; i < b.in.rank; i++) {
         b.steps[i] = (int32_t)jk_shape_span(b.in, i + 1, b.in.rank);
     }

@@ -25,7 +25,8 @@ typedef struct {
 } jk_index_map;
 
 /* For an operator of JK_FAMILY_REARRANGE with one output. False if its settings do not fit its
- * input, or an axis is longer than JK_INDEX_MAX_SIDE. Free the map either way.
+ * input, the output is too large, or an axis is longer than JK_INDEX_MAX_SIDE. Free the map
+ * either way.
  *
  * Two operators appear in part. SPACE_TO_BATCH_ND gives the right shape, but right offsets only
  * without padding, so normalising moves that to a PAD. TRANSPOSE_CONV gives its input spread out

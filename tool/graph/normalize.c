@@ -3,9 +3,9 @@
 #include "graph/passes.h"
 
 #define FOLDING_BUDGET_BYTES ((size_t)16 << 20)
+#define MAX_MISFITS 64 /* each may take milliseconds to find, and a message has room for fewer */
 
-/* Drops the operators that no output depends on, and those whose results are already known. */
-static void prune(jk_graph *graph)
+void jk_graph_prune(jk_graph *graph)
 {
     bool *needed = jk_alloc(graph->tensor_count, sizeof *needed);
     for (size_t i = 0; i < graph->output_count; i++) {
@@ -66,31 +66,77 @@ static bool reads_any(const jk_graph_op *op, const bool *marked)
     return false;
 }
 
-/* Goes on past each obstacle to find the rest. After one, shapes are only the file's word, which
- * for a dynamic batch may be wrong, so a misfit there is not held against the model. */
+typedef struct {
+    jk_graph *graph;
+    jk_obstacles *obstacles;
+    bool *doubtful; /* for each tensor */
+    jk_load load;
+    size_t folding_bytes_left, misfits_left;
+} examination;
+
+/* After an obstacle, shapes are only the file's word, which for a dynamic batch may be wrong, so a
+ * misfit there is not held against the model. Returns whether it is worth going on. */
+static bool examine_op(examination *e, jk_graph_op *op)
+{
+    bool in_doubt = reads_any(op, e->doubtful);
+    bool complete = jk_verify_operands(e->graph, op, e->obstacles);
+    bool shaped = complete && jk_infer_shapes(e->graph, op);
+    for (size_t i = 0; i < op->output_count; i++) {
+        e->doubtful[op->outputs[i]] = in_doubt || !shaped;
+    }
+    if (!complete) {
+        return true;
+    }
+    if (!shaped && !in_doubt) {
+        refuse_shapes(e->graph, op, e->obstacles);
+    }
+    jk_graph_op known = *op;
+    known.output_count = shaped ? op->output_count : 0;
+    if (!jk_load_add(&e->load, e->graph, &known, e->obstacles)) {
+        return false;
+    }
+    if (!shaped || !jk_fold_constants(e->graph, op, &e->folding_bytes_left)) {
+        jk_verify_numbers(e->graph, op, e->obstacles);
+    }
+    return shaped || --e->misfits_left > 0;
+}
+
+/* Goes on past each obstacle to find the rest. */
 static void examine(jk_graph *graph, jk_obstacles *obstacles)
 {
-    bool *doubtful = jk_alloc(graph->tensor_count, sizeof *doubtful);
+    examination e = {
+        .graph = graph,
+        .obstacles = obstacles,
+        .doubtful = jk_alloc(graph->tensor_count, sizeof(bool)),
+        .folding_bytes_left = FOLDING_BUDGET_BYTES,
+        .misfits_left = MAX_MISFITS,
+    };
     for (size_t i = 0; i < graph->input_count; i++) {
-        doubtful[graph->inputs[i]] = graph->tensors[graph->inputs[i]].open_ended;
+        e.doubtful[graph->inputs[i]] = graph->tensors[graph->inputs[i]].open_ended;
     }
-    size_t bytes_left = FOLDING_BUDGET_BYTES;
-    for (size_t i = 0; i < graph->op_count; i++) {
-        jk_graph_op *op = &graph->ops[i];
-        bool in_doubt = reads_any(op, doubtful);
-        bool complete = jk_verify_operands(graph, op, obstacles);
-        bool shaped = complete && jk_infer_shapes(graph, op);
-        if (complete && !shaped && !in_doubt) {
-            refuse_shapes(graph, op, obstacles);
-        }
-        if (complete && !(shaped && jk_fold_constants(graph, op, &bytes_left))) {
-            jk_verify_numbers(graph, op, obstacles);
-        }
-        for (size_t j = 0; j < op->output_count; j++) {
-            doubtful[op->outputs[j]] = in_doubt || !shaped;
-        }
+    for (size_t i = 0; i < graph->op_count && examine_op(&e, &graph->ops[i]); i++) {
     }
-    free(doubtful);
+    free(e.doubtful);
+    jk_verify_edges(graph, obstacles);
+}
+
+/* Splits, joins and groups multiply, so the limits are held to the result once more. */
+static void simplify(jk_graph *graph, jk_obstacles *obstacles)
+{
+    jk_graph_prune(graph);
+    jk_fuse_into_convolutions(graph);
+    jk_graph_prune(graph);
+    if (!jk_expand_operators(graph)) {
+        jk_obstacles_add(obstacles, NULL, JK_REMEDY_SIZE,
+                         "Over %s steps, with each part of a split, join or grouped convolution",
+                         jk_commas(JK_GRAPH_MAX_STEPS).text);
+        return;
+    }
+    jk_graph_prune(graph);
+    jk_load load = {0};
+    for (size_t i = 0; i < graph->op_count && jk_load_add(&load, graph, &graph->ops[i], obstacles);
+         i++) {
+    }
 }
 
 bool jk_graph_normalize(jk_graph *graph, const char *name, jk_error *error)
@@ -103,17 +149,11 @@ bool jk_graph_normalize(jk_graph *graph, const char *name, jk_error *error)
             }
         }
         jk_fuse_float_islands(graph);
-        prune(graph);
+        jk_graph_prune(graph);
         examine(graph, &obstacles);
-        jk_verify_edges(graph, &obstacles);
     }
-    if (!jk_obstacles_report(&obstacles, name, error)) {
-        return false;
+    if (obstacles.problems.count == 0) {
+        simplify(graph, &obstacles);
     }
-    prune(graph);
-    jk_fuse_into_convolutions(graph);
-    prune(graph);
-    jk_expand_operators(graph);
-    prune(graph);
-    return true;
+    return jk_obstacles_report(&obstacles, name, error);
 }

@@ -16,12 +16,11 @@
  *    options.padding can be ignored: the first window starts `before` cells outside the input.
  *    A PAD, or SPACE_TO_BATCH_ND and BATCH_TO_SPACE_ND, around a convolution has become its padding
  *    and dilation. So padding may be uneven, and a convolution's window may lie wholly in it.
- * 7. Axes, paddings, permutations and sizes are valid int32 constants; options.axis is not
- * negative.
+ * 7. Axes, paddings, permutations and sizes are valid int32 constants. options.axis counts from 0.
  * 8. Pools, and operators that only move elements, do not rescale, whatever their scales say.
  * 9. Every operator has one output and at most two inputs of JK_ROLE_DATA: splits have become one
- *    operator a part, and joins a tree of pairs. Only JK_FAMILY_BINARY, JK_FAMILY_JOIN,
- *    JK_FAMILY_CONVERT and JK_FAMILY_REARRANGE take a constant in that role.
+ *    operator a part, and joins a tree of pairs. Only JK_FAMILY_BINARY, _MATMUL, _JOIN, _CONVERT
+ *    and _REARRANGE take a constant in that role.
  * 10. TRANSPOSE_CONV only spreads its input out (graph/index_map.h), for the CONV_2D that follows.
  */
 #ifndef JK_GRAPH_NORMALIZE_H
@@ -32,7 +31,15 @@
 
 #define JK_GRAPH_MAX_ELEMENTS ((size_t)1 << 26)
 
+/* Of all operators together; docs/operators.md says how each is counted. */
+#define JK_GRAPH_MAX_STEPS 16384
+#define JK_GRAPH_MAX_CONSTANT_BYTES ((size_t)64 << 20)
+#define JK_GRAPH_MAX_PIXELS ((size_t)1 << 23)
+
 /* On failure the message lists every obstacle, and the graph is fit only to be freed. */
 bool jk_graph_normalize(jk_graph *graph, const char *name, jk_error *error);
+
+/* Drops the operators that no output depends on, and those whose results are already known. */
+void jk_graph_prune(jk_graph *graph);
 
 #endif

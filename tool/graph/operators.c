@@ -12,6 +12,7 @@ static const rule rules[] = {
     [JK_OP_DEPTHWISE_CONV_2D] = {JK_FAMILY_CONVOLUTION, "dwB"},
     [JK_OP_TRANSPOSE_CONV] = {JK_FAMILY_CONVOLUTION, "iwdB"},
     [JK_OP_FULLY_CONNECTED] = {JK_FAMILY_DENSE, "dwB"},
+    [JK_OP_BATCH_MATMUL] = {JK_FAMILY_MATMUL, "dd"},
     [JK_OP_AVERAGE_POOL_2D] = {JK_FAMILY_POOL, "d"},
     [JK_OP_MAX_POOL_2D] = {JK_FAMILY_POOL, "d"},
     [JK_OP_SOFTMAX] = {JK_FAMILY_SOFTMAX, "d"},
@@ -129,16 +130,20 @@ bool jk_opcode_gives_index(jk_opcode code)
     return code == JK_OP_ARG_MAX || code == JK_OP_ARG_MIN;
 }
 
-jk_graph_op jk_op_part(const jk_graph *graph, const jk_graph_op *op, size_t output)
+bool jk_op_next_part(jk_graph_op *part, const jk_graph *graph, const jk_graph_op *op)
 {
-    jk_graph_op part = *op;
-    part.outputs += output;
-    part.output_count = 1;
-    for (size_t i = 0; i < output; i++) {
-        part.options.start +=
-            op->code == JK_OP_UNPACK ? 1 : jk_op_output(graph, op, i)->shape.dims[op->options.axis];
+    if (!part->outputs) {
+        *part = *op;
+        part->output_count = 1;
+        return true;
     }
-    return part;
+    if (part->outputs + 1 == op->outputs + op->output_count) {
+        return false;
+    }
+    part->options.start +=
+        op->code == JK_OP_UNPACK ? 1 : jk_op_output(graph, part, 0)->shape.dims[op->options.axis];
+    part->outputs++;
+    return true;
 }
 
 jk_indices jk_op_indices(const jk_graph *graph, const jk_graph_op *op, size_t input)
@@ -200,6 +205,14 @@ const char *jk_opcode_remedy(jk_opcode code)
     case JK_OP_CAST:
         return "Give the model float inputs, and let the converter's inference_input_type change "
                "them.";
+    case JK_OP_GREATER:
+    case JK_OP_GREATER_EQUAL:
+    case JK_OP_LESS:
+    case JK_OP_NOT_EQUAL:
+    case JK_OP_SELECT:
+    case JK_OP_SELECT_V2:
+        return "Comparisons come of SELU, ELU with an alpha, ReLU with a threshold, masks and "
+               "embeddings. Use other layers.";
     case JK_OP_DENSIFY:
         return "Convert without the EXPERIMENTAL_SPARSITY optimisation.";
     case JK_OP_DIV:

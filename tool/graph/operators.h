@@ -8,6 +8,7 @@ typedef enum {
     JK_FAMILY_UNSUPPORTED,
     JK_FAMILY_CONVOLUTION,
     JK_FAMILY_DENSE,
+    JK_FAMILY_MATMUL,
     JK_FAMILY_POOL,
     JK_FAMILY_SOFTMAX,
     JK_FAMILY_REDUCE,
@@ -46,8 +47,9 @@ bool jk_opcode_splits(jk_opcode code);
 
 bool jk_opcode_gives_index(jk_opcode code);
 
-/* The operator as if it wrote only that output. It borrows its lists from `op`. */
-jk_graph_op jk_op_part(const jk_graph *graph, const jk_graph_op *op, size_t output);
+/* Steps `part`, which starts as {0}, through the operator as if it wrote only one of its outputs.
+ * The part borrows its lists from `op`. */
+bool jk_op_next_part(jk_graph_op *part, const jk_graph *graph, const jk_graph_op *op);
 
 /* The elements of a JK_ROLE_INDEX input. */
 typedef struct {

@@ -15,6 +15,7 @@ typedef struct {
 } jk_obstacles;
 
 #define JK_REMEDY_DAMAGE "The file is damaged, or its converter is at fault. Export it again."
+#define JK_REMEDY_SIZE "Use a smaller model, or smaller inputs. docs/operators.md lists the limits."
 
 /* `format` gives a phrase such as "float32 arithmetic". `op` is NULL for the model as a whole. */
 void jk_obstacles_add(jk_obstacles *obstacles, const jk_graph_op *op, const char *remedy,
@@ -46,6 +47,17 @@ bool jk_infer_shapes(jk_graph *graph, jk_graph_op *op);
 /* Sets `after` from the rest. */
 void jk_window_finish(jk_window_axis *window, int32_t input_size, int32_t output_size);
 
+/* load.c */
+
+/* What the operators so far ask of the compiler. {0} is nothing. */
+typedef struct {
+    uint64_t constant_bytes, pixels;
+} jk_load;
+
+/* Adds an operator whose shapes are known. False, with an obstacle, once a limit is passed. */
+bool jk_load_add(jk_load *load, const jk_graph *graph, const jk_graph_op *op,
+                 jk_obstacles *obstacles);
+
 /* fold.c */
 
 /* Makes the outputs constants, if they can be known and `bytes_left` has room for them. */
@@ -58,7 +70,8 @@ void jk_fuse_into_convolutions(jk_graph *graph);
 
 /* expand.c */
 
-/* Rewrites a verified graph with fewer kinds of operator, and simpler ones. */
-void jk_expand_operators(jk_graph *graph);
+/* Rewrites a verified graph with fewer kinds of operator, and simpler ones. False, and unfinished,
+ * if there would be more than JK_GRAPH_MAX_STEPS. */
+bool jk_expand_operators(jk_graph *graph);
 
 #endif

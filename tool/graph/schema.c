@@ -17,6 +17,7 @@ static const jk_schema_op ops[] = {
     [JK_OP_ARG_MAX] = {2, 40, {BARE(OUTPUT_TYPE)}},
     [JK_OP_ARG_MIN] = {2, 57, {BARE(OUTPUT_TYPE)}},
     [JK_OP_AVERAGE_POOL_2D] = {2, 5, POOL},
+    [JK_OP_BATCH_MATMUL] = {2, 101, {FIELD(BOOL, transposes_left), FIELD(BOOL, transposes_right)}},
     [JK_OP_BATCH_TO_SPACE_ND] = {.int8_version = 2},
     [JK_OP_BROADCAST_TO] = {.int8_version = 3},
     [JK_OP_CONCATENATION] = {2, 10, {FIELD(WORD, axis), ACTIVATION}},

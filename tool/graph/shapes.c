@@ -116,7 +116,8 @@ static bool transposed_convolution(jk_shape *out, const jk_graph *graph, jk_grap
     return slide_both(&undone, &op->options) && out->dims[0] == in.dims[0] &&
            in.dims[3] == weights.dims[3] && out->dims[3] == weights.dims[0] &&
            bias_fits(graph, op, 3, weights.dims[0]) && shape_of_map(&spread, graph, op) &&
-           is_sized(spread);
+           spread.dims[1] <= out->dims[1] + weights.dims[1] &&
+           spread.dims[2] <= out->dims[2] + weights.dims[2];
 }
 
 static bool convolution(jk_shape *out, const jk_graph *graph, jk_graph_op *op)
@@ -185,6 +186,25 @@ static bool broadcast(jk_shape *out, jk_shape other)
         *size = *size == 1 ? other.dims[i] : *size;
     }
     return true;
+}
+
+/* A matrix's rows and columns, as it is multiplied. `stack` is left with the axes before them. */
+static jk_shape take_matrix(jk_shape *stack, bool transposes)
+{
+    stack->rank -= 2;
+    const int32_t *sides = &stack->dims[stack->rank];
+    return JK_SHAPE(sides[transposes], sides[!transposes]);
+}
+
+static bool matrix_product(jk_shape *out, jk_shape other, const jk_op_options *options)
+{
+    if (out->rank < 2 || other.rank < 2) {
+        return false;
+    }
+    jk_shape left = take_matrix(out, options->transposes_left);
+    jk_shape right = take_matrix(&other, options->transposes_right);
+    return left.dims[1] == right.dims[0] && broadcast(out, other) &&
+           insert_axis(out, out->rank, left.dims[0]) && insert_axis(out, out->rank, right.dims[1]);
 }
 
 static bool reshape(jk_shape *out, const jk_graph *graph, const jk_graph_op *op)
@@ -332,6 +352,8 @@ static bool infer(jk_shape *out, const jk_graph *graph, jk_graph_op *op)
         return convolution(out, graph, op);
     case JK_FAMILY_DENSE:
         return dense(out, graph, op);
+    case JK_FAMILY_MATMUL:
+        return matrix_product(out, input_shape(graph, op, 1), &op->options);
     case JK_FAMILY_POOL:
         return out->rank == 4 && slide_both(out, &op->options);
     case JK_FAMILY_SOFTMAX:

@@ -5,9 +5,10 @@
 #include "base/bytes.h"
 #include "graph/graph.h"
 
-#define JK_TFLITE_MAX_BYTES ((size_t)256 << 20)
+#define JK_TFLITE_MAX_BYTES ((size_t)64 << 20) /* of the file, and of its constants */
 #define JK_TFLITE_MAX_OPERATORS 4096
 #define JK_TFLITE_MAX_OPERANDS 32768 /* of all operators together; also the most tensors */
+#define JK_TFLITE_MAX_EDGES 1024     /* inputs, and outputs */
 
 /* Whether the bytes start like a .tflite file. */
 bool jk_tflite_recognize(const uint8_t *data, size_t size);

@@ -222,7 +222,11 @@ static void read_subgraph(reader *r, jk_flat_table table)
     jk_graph *graph = r->graph;
     jk_flat_vector tensors = jk_flat_list(table, SUBGRAPH_TENSORS, 4);
     jk_flat_vector ops = jk_flat_list(table, SUBGRAPH_OPERATORS, 4);
-    r->too_large = tensors.count > JK_TFLITE_MAX_OPERANDS || ops.count > JK_TFLITE_MAX_OPERATORS;
+    jk_flat_vector inputs = jk_flat_list(table, SUBGRAPH_INPUTS, 4);
+    jk_flat_vector outputs = jk_flat_list(table, SUBGRAPH_OUTPUTS, 4);
+    r->too_large = r->file.size > JK_TFLITE_MAX_BYTES || tensors.count > JK_TFLITE_MAX_OPERANDS ||
+                   ops.count > JK_TFLITE_MAX_OPERATORS ||
+                   JK_MAX(inputs.count, outputs.count) > JK_TFLITE_MAX_EDGES;
     for (size_t i = 0; i < tensors.count && is_sound(r); i++) {
         read_tensor(r, jk_flat_table_at(tensors, i));
     }
@@ -230,10 +234,8 @@ static void read_subgraph(reader *r, jk_flat_table table)
         read_operator(r, jk_flat_table_at(ops, i));
     }
     if (is_sound(r)) {
-        graph->inputs =
-            read_indices(r, &graph->input_count, jk_flat_list(table, SUBGRAPH_INPUTS, 4), 0);
-        graph->outputs =
-            read_indices(r, &graph->output_count, jk_flat_list(table, SUBGRAPH_OUTPUTS, 4), 0);
+        graph->inputs = read_indices(r, &graph->input_count, inputs, 0);
+        graph->outputs = read_indices(r, &graph->output_count, outputs, 0);
     }
 }
 
@@ -290,9 +292,9 @@ bool jk_tflite_read(jk_graph *graph, const uint8_t *data, size_t size, const cha
     jk_graph_free(graph);
     if (r.too_large) {
         return jk_fail(error,
-                       "%s: is too large: the limits are %d operators, %d tensors or operands, and "
-                       "%zu MiB of constants. Use a smaller model.",
-                       name, JK_TFLITE_MAX_OPERATORS, JK_TFLITE_MAX_OPERANDS,
+                       "%s: is too large: the limits are %d operators, %d tensors or operands, %d "
+                       "inputs or outputs, and %zu MiB. Use a smaller model.",
+                       name, JK_TFLITE_MAX_OPERATORS, JK_TFLITE_MAX_OPERANDS, JK_TFLITE_MAX_EDGES,
                        JK_TFLITE_MAX_BYTES >> 20);
     }
     return jk_fail(error, "%s: is damaged or cut short: %s. Copy or export it again.", name,

@@ -93,11 +93,17 @@ static bool take_array(jk_cases *cases, size_t offset, const jk_buffer *input,
 
 static bool make_room(jk_cases *cases, size_t count, const char *path, jk_error *error)
 {
-    size_t most = JK_ARRAY_MAX_BYTES / JK_MAX(1, JK_MAX(cases->input_bytes, cases->output_bytes));
-    if (count > JK_MAX(most, 1)) {
+    size_t most = JK_CASES_MAX_BYTES / JK_MAX(1, JK_MAX(cases->input_bytes, cases->output_bytes));
+    if (most == 0) {
+        return jk_fail(error,
+                       "One case of this model has over %zu MiB of inputs or of outputs, which is "
+                       "too much to run. Make them smaller.",
+                       JK_CASES_MAX_BYTES / JK_MIB);
+    }
+    if (count > most) {
         return jk_fail(error,
                        "%s: holds %zu cases, but %zu of this model's fill %zu MiB. Split it.", path,
-                       count, most, JK_ARRAY_MAX_BYTES / JK_MIB);
+                       count, most, JK_CASES_MAX_BYTES / JK_MIB);
     }
     cases->count = count;
     cases->inputs = jk_alloc(count, cases->input_bytes);
@@ -125,6 +131,16 @@ static bool check_shape(jk_cases *cases, const jk_buffer *input, const jk_array 
                    path, count, cases->count);
 }
 
+bool jk_cases_read_array(jk_array *array, const char *path, jk_error *error)
+{
+    jk_bytes file;
+    *array = (jk_array){0};
+    bool ok = jk_file_read(&file, path, JK_CASES_MAX_BYTES, error) &&
+              jk_npy_parse(array, file.data, file.size, path, error);
+    jk_bytes_free(&file);
+    return ok;
+}
+
 bool jk_cases_read(jk_cases *cases, const jk_model *model, const jk_names *paths, jk_error *error)
 {
     *cases = (jk_cases){.model = model};
@@ -141,7 +157,8 @@ bool jk_cases_read(jk_cases *cases, const jk_model *model, const jk_names *paths
         const char *path = paths->items[i];
         jk_buffer input = jk_model_input(model, (uint32_t)i);
         jk_array array = {0};
-        ok = jk_npy_read(&array, path, error) && check_shape(cases, &input, &array, path, error) &&
+        ok = jk_cases_read_array(&array, path, error) &&
+             check_shape(cases, &input, &array, path, error) &&
              take_array(cases, offset, &input, &array, path, error);
         jk_array_free(&array);
         offset += jk_buffer_bytes(&input);

@@ -9,6 +9,9 @@
 #include "dataset/npy.h"
 #include "janken/model.h"
 
+/* Of an input file, of all cases' inputs, and of all their outputs. */
+#define JK_CASES_MAX_BYTES (128 * JK_MIB)
+
 typedef struct {
     const jk_model *model; /* borrowed */
     size_t count;
@@ -16,6 +19,9 @@ typedef struct {
     uint8_t *inputs, *outputs;        /* for each case, its tensors one after the other */
     bool own_axis;
 } jk_cases;
+
+/* jk_npy_read, within the limit for cases. */
+bool jk_cases_read_array(jk_array *array, const char *path, jk_error *error);
 
 /* Reads an NPY file for each of the model's inputs. With no files, gives one case of zeros.
  * Free the cases either way. */

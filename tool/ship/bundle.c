@@ -31,6 +31,9 @@ bool jk_bundle_read(jk_bytes *bundle, const char *path, jk_error *error)
     }
     jk_model model;
     jk_status status = jk_model_open(&model, jk_bytes_text(&file), file.size);
+    if (status == JK_OK && model.arena_bytes > JK_IMAGE_MAX_BYTES) {
+        status = JK_ERR_TOO_LARGE;
+    }
     if (status == JK_OK) {
         jk_bundle header = describe_model(&model);
         jk_bundle_encode(jk_bytes_extend(bundle, JK_BUNDLE_HEADER_BYTES), &header);

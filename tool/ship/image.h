@@ -6,7 +6,7 @@
 #include "janken/bundle.h"
 #include "janken/stm32_image.h"
 
-/* Of a file that is read here. What a board takes is less, and is checked when packaging. */
+/* Of a file that is read here, and of a model's arena. What a board takes is less. */
 #define JK_IMAGE_MAX_BYTES (64 * JK_MIB)
 
 /* Sets `image` to an STM32 image of the file at `path`, which is a raw binary that starts with its

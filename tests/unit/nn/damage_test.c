@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "compile/report.h"
+#include "graph/tflite.h"
 #include "janken/crc.h"
 #include "nn/kernel.h"
 #include "sample.h"
@@ -13,10 +14,33 @@
 
 static jk_bytes good;
 
+/* The one kernel that the sample lacks. */
+static void add_matrix_product(jk_graph *graph)
+{
+    int x = jk_graph_add_tensor(graph, "x", JK_GRAPH_INT8, JK_SHAPE(2, 3, 16), NULL);
+    int y = jk_graph_add_tensor(graph, "y", JK_GRAPH_INT8, JK_SHAPE(2, 3, 3), NULL);
+    jk_graph_set_scale(graph, x, 0.1f, 3);
+    jk_graph_set_scale(graph, y, 2, 0);
+    jk_graph_add_op(graph, JK_OP_BATCH_MATMUL, JK_TENSORS(x, x), JK_TENSORS(y))->transposes_right =
+        true;
+    jk_graph_add_input(graph, x);
+    jk_graph_add_output(graph, y);
+}
+
 static int compile(void **state)
 {
     (void)state;
-    good = compile_sample(&(jk_compile_options){.task = "task", .task_bytes = 4});
+    jk_bytes tflite = read_sample("network.tflite");
+    jk_graph graph;
+    jk_error error;
+    assert_true(jk_tflite_read(&graph, tflite.data, tflite.size, "sample", &error));
+    add_matrix_product(&graph);
+    jk_bytes_free(&tflite);
+    jk_tflite_write(&tflite, &graph);
+    const jk_compile_options options = {.task = "task", .task_bytes = 4};
+    assert_true(jk_compile(&good, tflite.data, tflite.size, "sample", &options, &error));
+    jk_bytes_free(&tflite);
+    jk_graph_free(&graph);
     return 0;
 }
 

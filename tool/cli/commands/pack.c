@@ -1,12 +1,13 @@
 #include "ship/pack.h"
 #include "cli/cli.h"
 #include "deploy/test_pack.h"
+#include "run/cases.h"
 
 #define DEFAULT_TEST_CASES 16
 
 static bool read_array(jk_array *inputs, const jk_cli *cli, int64_t limit, jk_error *error)
 {
-    if (!jk_npy_read(inputs, cli->operands.items[0], error)) {
+    if (!jk_cases_read_array(inputs, cli->operands.items[0], error)) {
         return false;
     }
     if (limit > 0 && inputs->rank > 1) {
@@ -82,8 +83,9 @@ const jk_command jk_command_pack = {
     .summary = "Make a tensor pack: inputs for a board to run offline",
     .usage = "[X.npy] [-o FILE] [--cases N]",
     .description =
-        "Packs the cases along an array's first axis, or else the project's test frames as its\n"
-        "network sees them. `janken package data` then signs the pack.\n\n"
+        "Packs an array as N, H, W, C, where missing leading dimensions are 1; or else the\n"
+        "project's test frames as its network sees them. `janken package data` then signs the "
+        "pack.\n\n"
         "  janken pack --cases 8\n"
         "  janken pack inputs.npy -o inputs.pack\n",
     .options = options,

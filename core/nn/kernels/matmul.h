@@ -1,0 +1,16 @@
+/* BATCH_MATMUL: products of matrices that may both be activations, as in attention. */
+#ifndef JK_NN_KERNELS_MATMUL_H
+#define JK_NN_KERNELS_MATMUL_H
+
+#include "nn/kernels/elements.h"
+#include "nn/kernels/walk.h"
+
+/* Each output is the dot product of one line of each input. */
+typedef struct {
+    jk_walk walks[2];  /* to the start of each output's line; with the same counts */
+    uint32_t length;   /* of a line */
+    uint32_t steps[2]; /* along it; not 0 */
+    jk_multiplication multiplication;
+} jk_matmul_params;
+
+#endif
