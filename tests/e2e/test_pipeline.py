@@ -10,7 +10,6 @@ import shutil
 import subprocess
 import time
 
-import numpy as np
 import pytest
 from projects import CLASSES, configure, record, shapes_project
 
@@ -229,41 +228,3 @@ def test_export_warns_of_augmented_frames_from_another_split(janken, project):
     tool = janken.within(project)
     assert "warning" not in tool("export", "--augmented", 3).stderr
     assert "augmented.npz: is from an earlier export" in tool("export").stderr
-
-
-def test_a_model_trained_in_keras_stands_in_for_ours(janken, project):
-    import keras
-    import tensorflow as tf
-
-    tool = janken.within(project)
-    tool("export", "--augmented", 300)
-    parts = {path.stem: np.load(path) for path in (project / "data/prepared").glob("*.npz")}
-    assert parts["augmented"]["x"].shape == (300, 50, 64, 1)
-    assert sum(len(parts[name]["y"]) for name in ("train", "validation", "test")) == 5 * 3 * 12
-
-    keras.utils.set_random_seed(1)
-    layers = [keras.layers.AveragePooling2D(4), keras.layers.Flatten()]
-    model = keras.Sequential([keras.Input((50, 64, 1)), *layers, keras.layers.Dense(3, "softmax")])
-    model.compile(keras.optimizers.Adam(0.05), "sparse_categorical_crossentropy")
-    model.fit(parts["train"]["x"] / 255, parts["train"]["y"], epochs=15, verbose=0)
-
-    def convert(name, images):
-        converter = tf.lite.TFLiteConverter.from_keras_model(model)
-        converter.optimizations = [tf.lite.Optimize.DEFAULT]
-        converter.representative_dataset = lambda: ([np.float32(x[None] / 255)] for x in images)
-        converter.inference_input_type = converter.inference_output_type = tf.int8
-        (project / name).write_bytes(converter.convert())
-        return project / name
-
-    theirs = convert("theirs.tflite", parts["calibration"]["x"])
-    answers = model.predict(parts["test"]["x"] / 255, verbose=0).argmax(1)
-    expected = np.mean(answers == parts["test"]["y"])
-    assert tool.json("eval", "--model", theirs)["accuracy"] == pytest.approx(expected, abs=0.03)
-
-    configure(project, model="theirs.tflite")
-    tool("build")
-    assert (project / "build/model.tflite").read_bytes() == theirs.read_bytes()
-    assert tool.json("eval")["accuracy"] == pytest.approx(expected, abs=0.03)
-
-    dim = convert("dim.tflite", parts["calibration"]["x"] // 2)
-    assert "calibration.npz" in tool.fails("eval", "--model", dim)

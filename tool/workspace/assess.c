@@ -1,17 +1,20 @@
 #include "workspace/assess.h"
 
+#include "compile/adopt.h"
 #include "dataset/twins.h"
 #include "eval/summary.h"
 #include "workspace/learn.h"
 #include "workspace/pipeline.h"
 
 /* Gives a bare network the project's preprocessing, and a threshold of its own. */
-static bool adopt_tflite(jk_bytes *jkm, const jk_bytes *tflite, const char *path,
+static bool adopt_tflite(jk_bytes *jkm, jk_bytes *tflite, const char *path,
                          const jk_project *project, jk_error *error)
 {
     jk_dataset dataset;
     jk_split split;
-    if (!jk_project_load_split(&dataset, &split, project, error)) {
+    if (!jk_adopt_tflite(tflite, path, &project->recipe.preprocess, project->classes.count,
+                         error) ||
+        !jk_project_load_split(&dataset, &split, project, error)) {
         return false;
     }
     jk_recipe recipe = project->recipe;

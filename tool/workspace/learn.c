@@ -1,7 +1,5 @@
 #include "workspace/learn.h"
 
-#include <math.h>
-
 #include "base/section.h"
 #include "compile/report.h"
 #include "dataset/check.h"
@@ -96,31 +94,13 @@ bool jk_learn_compile(jk_bytes *jkm, const jk_recipe *recipe, const jk_bytes *tf
     return jk_compile(jkm, tflite->data, tflite->size, name, &options, error);
 }
 
-/* The board writes levels straight into the input tensor, so its steps must be the levels. */
-static bool check_input_range(const jk_model *model, const char *name, jk_error *error)
-{
-    const jk_buffer input = jk_model_input(model, 0);
-    bool starts_at_zero = input.zero_point == (input.type == JK_ELEMENT_INT8 ? INT8_MIN : 0);
-    if (starts_at_zero &&
-        (fabsf(255 * input.scale - 1) < 0.01f || fabsf(input.scale - 1) < 0.01f)) {
-        return true;
-    }
-    return jk_fail(
-        error,
-        "%s: its input has scale %g and zero point %d, but images run from 0 to 1, "
-        "or to 255. Convert it again, calibrated on the calibration.npz of `janken export`.",
-        name, (double)input.scale, input.zero_point);
-}
-
 bool jk_learn_calibrate(jk_bytes *jkm, jk_recipe *recipe, const jk_feed *feed,
                         const jk_bytes *tflite, const char *name, jk_error *error)
 {
     jk_bytes draft = {0};
     jk_model model;
-    bool ok =
-        jk_learn_compile(&draft, recipe, tflite, name, NULL, error) &&
-        jk_gesture_model_open(&model, &draft, name, recipe->classes, &recipe->sensor, error) &&
-        check_input_range(&model, name, error);
+    bool ok = jk_learn_compile(&draft, recipe, tflite, name, NULL, error) &&
+              jk_gesture_model_open(&model, &draft, name, recipe->classes, &recipe->sensor, error);
     if (ok) {
         jk_recipe_calibrate(recipe, &model, &feed->validation);
     }

@@ -2,6 +2,7 @@
  * contract. */
 #include <math.h>
 
+#include "compile/adopt.h"
 #include "eval/float_model.h"
 #include "workspace/contract.h"
 #include "workspace/learn.h"
@@ -20,7 +21,9 @@ static bool obtain_tflite(candidate *made, const jk_project *project, const jk_f
 {
     made->name = jk_project_path(project, project->own_model ? project->own_model : JK_TFLITE_FILE);
     if (project->own_model) {
-        return jk_file_read(&made->tflite, made->name.text, JK_TFLITE_MAX_BYTES, error);
+        return jk_file_read(&made->tflite, made->name.text, JK_TFLITE_MAX_BYTES, error) &&
+               jk_adopt_tflite(&made->tflite, made->name.text, &project->recipe.preprocess,
+                               project->classes.count, error);
     }
     jk_quantize_report report;
     if (!jk_network_load(&made->network, jk_project_path(project, JK_WEIGHTS_FILE).text, error) ||
