@@ -11,10 +11,10 @@ enum {
 
     /* Cells vote on where the arm is. An arm recedes or leaves the view; fingers are all rim. */
     ARM_DEPTH_MM = 40, /* a vote for each millimetre beyond this */
-    EDGE_VOTES = 45,
-    RIM_VOTES = -45,
+    EDGE_VOTES = 110,
+    RIM_VOTES = -120, /* for each side of a cell that has a drop beyond it */
     RIM_DROP_MM = 140,
-    DOUBT_VOTES = 18, /* a narrower majority than this does not outweigh that fingers point up */
+    DOUBT_VOTES = 40, /* a narrower majority than this does not outweigh that fingers point up */
 
     /* The nearest candidate wins, once each is set back for what is unlike a hand about it. */
     MIN_AREA_MM2 = 1200,
@@ -66,12 +66,12 @@ static bool is_at_edge(const jk_grid *grid, int32_t x, int32_t y)
            (uint32_t)(y - 1) >= (uint32_t)(grid->height - 2);
 }
 
-static bool is_on_rim(const jk_grid *grid, int32_t index)
+static int32_t count_rim_sides(const jk_grid *grid, int32_t index)
 {
     int32_t back_mm = jk_cell_mm(grid, index) + RIM_DROP_MM;
-    return jk_cell_mm(grid, index - 1) > back_mm || jk_cell_mm(grid, index + 1) > back_mm ||
-           jk_cell_mm(grid, index - JK_GRID_STRIDE) > back_mm ||
-           jk_cell_mm(grid, index + JK_GRID_STRIDE) > back_mm;
+    return (jk_cell_mm(grid, index - 1) > back_mm) + (jk_cell_mm(grid, index + 1) > back_mm) +
+           (jk_cell_mm(grid, index - JK_GRID_STRIDE) > back_mm) +
+           (jk_cell_mm(grid, index + JK_GRID_STRIDE) > back_mm);
 }
 
 static int32_t square_root(uint32_t value)
@@ -108,8 +108,8 @@ static void find_direction(candidate *hand)
         if (is_at_edge(hand->grid, x, y)) {
             vote += EDGE_VOTES;
             hand->edge_count += hand->stride;
-        } else if (is_on_rim(hand->grid, index)) {
-            vote = RIM_VOTES;
+        } else {
+            vote += RIM_VOTES * count_rim_sides(hand->grid, index);
         }
         hand->front_count += depth_mm < HAND_DEPTH_MM ? hand->stride : 0;
         add_mass(&arm, vote, x, y);

@@ -24,6 +24,11 @@ int jk_decision_classify(const jk_decision *settings, const uint8_t *scores)
     return doubtful ? settings->none_class : best;
 }
 
+static uint8_t extend_streak(uint8_t streak, bool continues)
+{
+    return continues ? (uint8_t)(streak + (streak < UINT8_MAX)) : 0;
+}
+
 /* Rounds towards the new score, so that a steady score is reached exactly. */
 static void smooth(jk_decider *decider, const jk_decision *settings, const uint8_t *scores)
 {
@@ -31,19 +36,18 @@ static void smooth(jk_decider *decider, const jk_decision *settings, const uint8
         int score = scores ? scores[i] : 0;
         int lag = (decider->smoothed[i] - score) * settings->smoothing / 256;
         decider->smoothed[i] = (uint8_t)(score + lag);
+        decider->risen_frames[i] =
+            extend_streak(decider->risen_frames[i], decider->smoothed[i] >= settings->leave);
     }
-}
-
-static uint8_t extend_streak(uint8_t streak, bool continues)
-{
-    return continues ? (uint8_t)(streak + (streak < UINT8_MAX)) : 0;
 }
 
 static void follow_leader(jk_decider *decider, const jk_decision *settings)
 {
     int leader = jk_decision_classify(settings, decider->smoothed);
-    bool convincing =
-        leader != settings->none_class && decider->smoothed[leader] >= settings->enter;
+    uint8_t score = decider->smoothed[leader];
+    bool has_hovered = decider->risen_frames[leader] > settings->doubt_frames;
+    bool convincing = leader != settings->none_class && score >= settings->enter &&
+                      (!has_hovered || score >= settings->sure);
     uint8_t streak = leader == decider->leader ? decider->leader_streak : 0;
     decider->leader = (uint8_t)leader;
     decider->leader_streak = extend_streak(streak, convincing);

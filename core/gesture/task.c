@@ -67,7 +67,7 @@ static jk_preprocess load_preprocess(const uint8_t bytes[16])
     };
 }
 
-static jk_decision load_decision(const uint8_t bytes[8])
+static jk_decision load_decision(const uint8_t bytes[10])
 {
     return (jk_decision){
         .class_count = bytes[0],
@@ -80,6 +80,8 @@ static jk_decision load_decision(const uint8_t bytes[8])
         .leave = bytes[5],
         .hold_frames = bytes[6],
         .release_frames = bytes[7],
+        .sure = bytes[8],
+        .doubt_frames = bytes[9],
     };
 }
 
@@ -157,6 +159,7 @@ size_t jk_task_pack(uint8_t bytes[JK_TASK_MAX_BYTES], const jk_task *task)
         decision->threshold,   decision->smoothing,
         decision->enter,       decision->leave,
         decision->hold_frames, decision->release_frames,
+        decision->sure,        decision->doubt_frames,
     };
     _Static_assert(AT_VERSION + sizeof words == AT_DECISION, "the words end at the decision");
     _Static_assert(AT_DECISION + sizeof octets == JK_TASK_HEADER_BYTES, "which ends the header");

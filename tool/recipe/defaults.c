@@ -28,7 +28,7 @@ static const char classic[] = JSON({
 static const char hand[] = JSON({
     "preprocess": {"kind": "hand", "width": 32, "height": 32, "near_mm": 40, "far_mm": 1000,
                    "band_mm": 110, "window_mm": 220, "align": true},
-    "augment": {"epoch_samples": 10000, "none_weight": 1.3, "mirror": true, "rotate_deg": 20,
+    "augment": {"epoch_samples": 10000, "none_weight": 2.6, "mirror": true, "rotate_deg": 20,
                 "shift_mm": 10, "scale": 0.12, "distance": 0.5, "wander": 0.2, "tilt_deg": 20,
                 "noise_mm": 8, "dropout": 0.1},
     "synth": {"frames": 200000},
@@ -40,9 +40,9 @@ static const char hand[] = JSON({
         {"type": "conv", "filters": 32, "batch_norm": true}, {"type": "max_pool"},
         {"type": "conv", "filters": 48, "batch_norm": true}, {"type": "global_average"},
         {"type": "dense"}]},
-    "train": {"epochs": 50, "batch_size": 32, "learning_rate": 0.008, "weight_decay": 0.1,
-              "schedule": "cosine", "warmup": 0.05, "patience": 0, "keep": "last",
-              "class_weights": false},
+    "train": {"epochs": 50, "batch_size": 64, "optimizer": "muon", "learning_rate": 0.02,
+              "weight_decay": 0.03, "schedule": "cosine", "warmup": 0.05, "patience": 0,
+              "keep": "last", "class_weights": true},
     "quantize": {"calibration_frames": 200},
     "gates": {"accuracy": 0.85, "quantization_loss": 0.05},
     "decision": {"threshold": "auto"}

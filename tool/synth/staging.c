@@ -243,9 +243,27 @@ static void add_lump(jk_scene *scene, jk_point centre, jk_random *random)
     jk_scene_add(scene, centre, end, radius_mm, radius_mm);
 }
 
+/* With the hand away, the finder settles on the clutter that training otherwise never looks at. */
+static void add_waiting_room(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,
+                             jk_random *random)
+{
+    jk_anatomy anatomy = jk_anatomy_typical();
+    jk_pose pose = {0};
+    jk_stage_attitude(&pose, false, random);
+    pose.distance_mm = jk_stage_distance_mm(distance_mm, random);
+    jk_stage_in_view(&pose, &anatomy, sensor, 0, random);
+    jk_scene elsewhere = {0};
+    jk_landmarks hand = jk_scene_add_hand(&elsewhere, &anatomy, &pose);
+    jk_stage_surroundings(scene, sensor, &hand, 1, random);
+}
+
 void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,
                       jk_random *random)
 {
+    if (jk_random_chance(random, 0.35f)) {
+        add_waiting_room(scene, sensor, distance_mm, random);
+        return;
+    }
     float nearest_mm = jk_random_uniform(random, distance_mm.low, 1.4f * distance_mm.high);
     jk_point centre = within_view(sensor, nearest_mm, 0.9f, random);
     float kind = jk_random_uniform(random, 0, 1);

@@ -25,7 +25,8 @@ void jk_stage_overreach(jk_pose *pose, const jk_anatomy *anatomy, const jk_senso
 jk_point jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const jk_landmarks *hand,
                                float clutter_share, jk_random *random);
 
-/* A whole scene with no hand in it: empty, or a face, a body, an arm or objects. */
+/* A whole scene with no hand in it: a room that waits for one, or a face, a body, an arm or objects
+ * where it would be. */
 void jk_stage_no_hand(jk_scene *scene, const jk_sensor *sensor, jk_range distance_mm,
                       jk_random *random);
 

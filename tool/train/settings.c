@@ -7,6 +7,10 @@ static const char *const schedule_names[] = {
     [JK_SCHEDULE_PLATEAU] = "plateau",
     [JK_SCHEDULE_COSINE] = "cosine",
 };
+static const char *const optimizer_names[] = {
+    [JK_OPTIMIZER_ADAM] = "adam",
+    [JK_OPTIMIZER_MUON] = "muon",
+};
 static const char *const keep_names[] = {"last", "best"};
 
 bool jk_train_settings_from_json(jk_train_settings *settings, const json_t *section,
@@ -16,6 +20,8 @@ bool jk_train_settings_from_json(jk_train_settings *settings, const json_t *sect
     settings->seed = 0;
     settings->epochs = jk_section_int(&in, "epochs", 35, 1, JK_TRAIN_MAX_EPOCHS);
     settings->batch_size = jk_section_int(&in, "batch_size", 32, 1, 512);
+    settings->optimizer = (jk_train_optimizer)jk_section_choice(
+        &in, "optimizer", JK_OPTIMIZER_ADAM, optimizer_names, JK_COUNT(optimizer_names));
     settings->learning_rate = jk_section_real(&in, "learning_rate", 0.001, 1e-7, 1);
     settings->weight_decay = jk_section_real(&in, "weight_decay", 0, 0, 1);
     settings->schedule = (jk_train_schedule)jk_section_choice(
@@ -36,6 +42,7 @@ json_t *jk_train_settings_to_json(const jk_train_settings *settings)
     json_t *json = json_object();
     jk_json_set_int(json, "epochs", settings->epochs);
     jk_json_set_int(json, "batch_size", settings->batch_size);
+    jk_json_set_text(json, "optimizer", optimizer_names[settings->optimizer]);
     jk_json_set_real(json, "learning_rate", settings->learning_rate);
     jk_json_set_real(json, "weight_decay", settings->weight_decay);
     jk_json_set_text(json, "schedule", schedule_names[settings->schedule]);

@@ -12,11 +12,17 @@ typedef enum {
     JK_SCHEDULE_COSINE,
 } jk_train_schedule;
 
+typedef enum {
+    JK_OPTIMIZER_ADAM,
+    JK_OPTIMIZER_MUON, /* for the layers that train/muon.h takes; Adam for the rest */
+} jk_train_optimizer;
+
 typedef struct {
     int seed; /* the caller sets it: it is the project's, and not in this section */
     int epochs, batch_size;
+    jk_train_optimizer optimizer;
     double learning_rate;
-    double weight_decay; /* 0 is Adam; more is AdamW */
+    double weight_decay; /* apart from the gradient, as in AdamW */
     jk_train_schedule schedule;
     double warmup; /* the share of all steps over which the rate rises from 0 */
     int plateau_patience;

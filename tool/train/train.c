@@ -1,6 +1,6 @@
 /* An epoch shuffles the samples into batches. A batch is cut into shards, by its size alone.
  * Threads find the shards' gradients and fetch the next batch; then one thread adds the gradients,
- * in order, and takes a step. So nothing depends on which thread did what. */
+ * in order, and each layer takes its step. So nothing depends on which thread did what. */
 #include "train/train.h"
 
 #include <assert.h>
@@ -13,6 +13,7 @@
 #include "train/balance.h"
 #include "train/checkpoint.h"
 #include "train/crew.h"
+#include "train/muon.h"
 #include "train/schedule.h"
 
 typedef struct {
@@ -29,7 +30,9 @@ typedef struct {
     jk_checkpoint state;
     jk_crew *crew;
     jk_progress progress;
-    double *class_weights; /* or NULL */
+    double *class_weights;                 /* or NULL */
+    jk_muon *muons[JK_NETWORK_MAX_LAYERS]; /* NULL where Adam steps the weights */
+    uint64_t steps;                        /* taken so far, over the whole job */
     uint32_t steps_per_epoch;
     uint32_t *order;
     batch now, next;
@@ -95,8 +98,8 @@ static void do_item(void *context, int item)
 
 /* One step */
 
-/* Adds up the shards' results, and returns the batch's gradient. */
-static const float *gather(trainer *t)
+/* Adds up the shards' results. The first lesson ends with the batch's gradient. */
+static void gather(trainer *t)
 {
     float *total = t->lessons[0].gradient;
     for (int shard = 0; shard < shards_in(t->now.count); shard++) {
@@ -110,7 +113,6 @@ static const float *gather(trainer *t)
             }
         }
     }
-    return total;
 }
 
 /* Moves `values` by `share` of the way to scale * targets. */
@@ -122,37 +124,51 @@ static void blend(float *values, const float *targets, size_t count, float scale
     }
 }
 
-static void adam(trainer *t, const float *gradient, size_t begin, size_t end, double rate,
-                 double shrink)
+static jk_weight_step step_over(const trainer *t, size_t begin, size_t end, double rate,
+                                double shrink)
 {
-    t->kernels->adam(&(jk_adam_step){
+    return (jk_weight_step){
         .values = t->state.current + begin,
         .momentum = t->state.momentum + begin,
         .velocity = t->state.velocity + begin,
-        .gradient = gradient + begin,
+        .gradient = t->lessons[0].gradient + begin,
         .count = end - begin,
         .rate = (float)rate,
         .shrink = (float)shrink,
-    });
+    };
 }
 
-/* `step` counts from 1, over the whole job. */
-static void update(trainer *t, const float *gradient, double step)
+/* Items count from the last layer, since the late ones take longest. */
+static void update_layer(void *context, int item)
+{
+    trainer *t = context;
+    const jk_train_settings *settings = &t->job->settings;
+    size_t index = t->network->layer_count - 1 - (size_t)item;
+    const jk_network_layer *layer = &t->network->layers[index];
+    double rate = t->epoch.learning_rate, steps = (double)t->steps;
+    double corrected = rate * sqrt(1 - pow(JK_ADAM_BETA2, steps)) / (1 - pow(JK_ADAM_BETA1, steps));
+    jk_muon *muon = t->muons[index];
+    jk_weight_step step = step_over(t, layer->weights, layer->bias, muon ? rate : corrected,
+                                    1 - rate * settings->weight_decay);
+    if (muon) {
+        jk_muon_step(muon, t->kernels, &step);
+    } else {
+        t->kernels->adam(&step);
+    }
+    step = step_over(t, layer->bias, layer->mean, corrected, 1);
+    t->kernels->adam(&step);
+    blend(t->state.current + layer->mean, t->lessons[0].gradient + layer->mean,
+          layer->end - layer->mean, 1 / (float)shards_in(t->now.count),
+          (float)(1 - settings->batch_norm_momentum));
+}
+
+static void update(trainer *t)
 {
     const jk_train_settings *settings = &t->job->settings;
-    double rate = t->epoch.learning_rate;
-    double corrected = rate * sqrt(1 - pow(JK_ADAM_BETA2, step)) / (1 - pow(JK_ADAM_BETA1, step));
-    for (size_t i = 0; i < t->network->layer_count; i++) {
-        const jk_network_layer *layer = &t->network->layers[i];
-        adam(t, gradient, layer->weights, layer->bias, corrected,
-             1 - rate * settings->weight_decay);
-        adam(t, gradient, layer->bias, layer->mean, corrected, 1);
-        blend(t->state.current + layer->mean, gradient + layer->mean, layer->end - layer->mean,
-              1 / (float)shards_in(t->now.count), (float)(1 - settings->batch_norm_momentum));
-    }
+    jk_crew_share(t->crew, (int)t->network->layer_count, update_layer, t);
     if (settings->weight_average > 0) {
         /* A short memory at first lets the average forget the random start. */
-        double decay = fmin(settings->weight_average, step / (step + 9));
+        double decay = fmin(settings->weight_average, (double)t->steps / (double)(t->steps + 9));
         blend(t->state.average, t->state.current, t->network->parameter_count, 1,
               (float)(1 - decay));
     }
@@ -177,18 +193,19 @@ static void run_steps(void *context)
     trainer *t = context;
     const jk_train_settings *settings = &t->job->settings;
     double rate = jk_schedule_epoch_rate(settings, t->state.history, t->state.epochs);
-    uint64_t steps = (uint64_t)settings->epochs * t->steps_per_epoch;
-    uint64_t step = (uint64_t)t->state.epochs * t->steps_per_epoch;
+    uint64_t all_steps = (uint64_t)settings->epochs * t->steps_per_epoch;
+    t->steps = (uint64_t)t->state.epochs * t->steps_per_epoch;
 
     advance(t, 0);
     jk_crew_share(t->crew, t->next.count, do_item, t);
     for (uint32_t number = 1; number <= t->steps_per_epoch; number++) {
         advance(t, number);
         jk_crew_share(t->crew, shards_in(t->now.count) + t->next.count, do_item, t);
-        t->epoch.learning_rate = rate * jk_schedule_step_factor(settings, step++, steps);
-        update(t, gather(t), (double)step);
+        t->epoch.learning_rate = rate * jk_schedule_step_factor(settings, t->steps++, all_steps);
+        gather(t);
+        update(t);
         if (t->job->progress_label) {
-            jk_progress_update(&t->progress, step);
+            jk_progress_update(&t->progress, t->steps);
         }
     }
 }
@@ -302,6 +319,10 @@ static void set_up(trainer *t, jk_network *network, const jk_train_job *job)
     for (int i = 0; i < shards; i++) {
         t->lessons[i].gradient = jk_alloc_aligned(network->parameter_count, sizeof(float));
     }
+    for (size_t i = 0; job->settings.optimizer == JK_OPTIMIZER_MUON && i < network->layer_count;
+         i++) {
+        t->muons[i] = jk_muon_new(network, i);
+    }
     t->progress =
         jk_progress_start(job->progress_label, (uint64_t)job->settings.epochs * t->steps_per_epoch);
 }
@@ -313,6 +334,9 @@ static void tear_down(trainer *t)
     }
     for (int i = 0; i < shards_in(t->job->settings.batch_size); i++) {
         free(t->lessons[i].gradient);
+    }
+    for (size_t i = 0; i < t->network->layer_count; i++) {
+        jk_muon_free(t->muons[i]);
     }
     free(t->lessons);
     free(t->now.inputs);

@@ -7,7 +7,11 @@
  *           <------------------------------------------------------------------------
  *              it stays under `leave`, `release_frames` times running
  *
- * So a held gesture gives one event, however its score wavers between the two levels. */
+ * So a held gesture gives one event, however its score wavers between the two levels.
+ *
+ * A real gesture scores high as soon as it is formed. A look-alike hovers, and given time would
+ * stray over `enter` by chance. So once a class has been at `leave` or more for over `doubt_frames`
+ * running, it needs `sure` as well. */
 #ifndef JANKEN_DECISION_H
 #define JANKEN_DECISION_H
 
@@ -24,6 +28,7 @@ typedef struct {
     uint8_t smoothing;    /* the share of the past in a smoothed score, in 256ths */
     uint8_t enter, leave; /* 0 < leave <= enter */
     uint8_t hold_frames, release_frames; /* at least 1 */
+    uint8_t sure, doubt_frames;          /* a `sure` of 0 asks for nothing more */
 } jk_decision;
 
 bool jk_decision_is_valid(const jk_decision *settings);
@@ -34,6 +39,8 @@ int jk_decision_classify(const jk_decision *settings, const uint8_t *scores);
 /* What is remembered between frames. {0} is idle. */
 typedef struct {
     uint8_t smoothed[JK_DECISION_MAX_CLASSES];
+    uint8_t
+        risen_frames[JK_DECISION_MAX_CLASSES]; /* for how long each has been at `leave` or more */
     bool holding;
     uint8_t held, release_streak;
     uint8_t leader, leader_streak;

@@ -9,7 +9,7 @@
 
 #define JK_TASK_MAGIC "JKTK"
 #define JK_TASK_VERSION 1
-#define JK_TASK_HEADER_BYTES 44
+#define JK_TASK_HEADER_BYTES 46
 #define JK_TASK_MAX_NAME_BYTES 63
 #define JK_TASK_MAX_BYTES                                                                          \
     (JK_TASK_HEADER_BYTES + JK_DECISION_MAX_CLASSES * (JK_TASK_MAX_NAME_BYTES + 1))

@@ -18,6 +18,8 @@ static const jk_decision settings = {
     .leave = 64,
     .hold_frames = 3,
     .release_frames = 3,
+    .sure = 240,
+    .doubt_frames = 7,
 };
 
 /* Shows `label` with this score, and "none" with the rest. Returns how many events came. */
@@ -67,6 +69,18 @@ static void a_flicker_fires_nothing(void **state)
     assert_int_equal(show(&decider, PAPER, 170, 100), 0);
 }
 
+static void a_class_that_has_hovered_needs_to_be_sure(void **state)
+{
+    (void)state;
+    jk_decider decider = {0};
+    assert_int_equal(show(&decider, ROCK, 150, 10) + show(&decider, ROCK, 230, 300), 0);
+    assert_int_equal(show(&decider, ROCK, 250, 5), 1);
+
+    /* Doubt about one class is not held against another, nor remembered once it has faded. */
+    assert_int_equal(show(&decider, PAPER, 150, 10) + show(&decider, ROCK, 230, 5), 1);
+    assert_int_equal(show(&decider, PAPER, 150, 2) + show(&decider, PAPER, 230, 5), 1);
+}
+
 static void a_gesture_fires_again_after_another_or_after_a_pause(void **state)
 {
     (void)state;
@@ -86,6 +100,7 @@ int main(void)
         cmocka_unit_test(a_doubtful_frame_is_none_if_there_is_such_a_class),
         cmocka_unit_test(a_hold_fires_once_however_long_and_unsteady),
         cmocka_unit_test(a_flicker_fires_nothing),
+        cmocka_unit_test(a_class_that_has_hovered_needs_to_be_sure),
         cmocka_unit_test(a_gesture_fires_again_after_another_or_after_a_pause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

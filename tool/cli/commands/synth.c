@@ -15,6 +15,7 @@ static bool record(jk_cli *cli, jk_project *project, jk_error *error)
 {
     int64_t frames = TRAINING_FRAMES;
     if (!jk_cli_int(cli, "frames", 0, JK_SYNTH_MAX_FRAMES, &frames, error) ||
+        (frames > 0 && !jk_simulation_is_possible(project, error)) ||
         !jk_project_set(project, "synth", "frames", json_integer(frames), error)) {
         return false;
     }
@@ -34,7 +35,7 @@ static bool record(jk_cli *cli, jk_project *project, jk_error *error)
     }
     char *list = jk_names_join(&simulated, ", ");
     jk_say(cli,
-           "`janken build` will draw on %s simulated frames of %s.\n"
+           "`janken build` will draw on up to %s simulated frames of %s.\n"
            "They are made from the seed as it trains, and never count in a real score.\n",
            jk_commas((uint64_t)frames).text, list);
     json_object_set_new(cli->result, "classes", jk_json_names(&simulated));
@@ -118,10 +119,9 @@ static bool run(jk_cli *cli, jk_error *error)
                          writes || plays ? JK_PROJECT_READ : JK_PROJECT_WRITE, error)) {
         return false;
     }
-    bool ok =
-        jk_simulation_is_possible(&project, error) && (plays    ? play(cli, &project, error)
-                                                       : writes ? write_folder(cli, &project, error)
-                                                                : record(cli, &project, error));
+    bool ok = plays || writes ? jk_simulation_is_possible(&project, error) &&
+                                    (plays ? play : write_folder)(cli, &project, error)
+                              : record(cli, &project, error);
     jk_project_close(&project);
     return ok;
 }

@@ -11,9 +11,9 @@ TEMPLATE float flush(float value)
     return fabsf(value) < 1e-30f ? 0 : value;
 }
 
-static void adam(const jk_adam_step *step)
+static void adam(const jk_weight_step *step)
 {
-    const jk_adam_step s = *step;
+    const jk_weight_step s = *step;
 #pragma omp simd
     for (size_t i = 0; i < s.count; i++) {
         float gradient = s.gradient[i], momentum = s.momentum[i], velocity = s.velocity[i];

@@ -5,6 +5,7 @@
 #include "train/kernels/activate.h"
 #include "train/kernels/adam.h"
 #include "train/kernels/convolve.h"
+#include "train/kernels/multiply.h"
 #include "train/kernels/weight_gradient.h"
 #include "train/kernels/winograd.h"
 
@@ -21,6 +22,7 @@
      activate,                                                                                     \
      gate,                                                                                         \
      route,                                                                                        \
-     adam}
+     adam,                                                                                         \
+     multiply}
 
 #endif

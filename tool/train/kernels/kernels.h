@@ -46,14 +46,23 @@ typedef struct {
     double product; /* of v * p */
 } jk_totals;
 
-/* One step of Adam over a run of parameters. */
+/* One step of an optimiser over a run of parameters. */
 typedef struct {
     float *values, *momentum, *velocity;
     const float *gradient;
     size_t count;
-    float rate;   /* with the bias correction */
+    float rate;   /* for Adam, with its bias correction */
     float shrink; /* what weight decay leaves of a value */
-} jk_adam_step;
+} jk_weight_step;
+
+/* result[rows][columns] = left[rows][depth] x right[depth][columns]. `rows` and `columns` are
+ * multiples of JK_LANES, and `result` and `right` are aligned like jk_lanes. */
+typedef struct {
+    float *result;
+    const float *left, *right;
+    int rows, depth, columns;
+    bool left_is_transposed; /* it is stored as [depth][rows] */
+} jk_matrix_product;
 
 #define JK_ADAM_BETA1 0.9
 #define JK_ADAM_BETA2 0.999
@@ -92,7 +101,8 @@ typedef struct {
      * winner, plus batch norm's slope * sums + offset everywhere. */
     void (*route)(const jk_activation *activation, float slope, float offset);
 
-    void (*adam)(const jk_adam_step *step);
+    void (*adam)(const jk_weight_step *step);
+    void (*multiply)(const jk_matrix_product *product);
 } jk_train_kernels;
 
 extern const jk_train_kernels jk_train_kernels_portable, jk_train_kernels_avx2,
