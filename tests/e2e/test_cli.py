@@ -79,6 +79,12 @@ def test_an_output_goes_where_git_would_put_it_unless_it_has_no_folder_there(jan
     assert (tmp_path / "mine").read_text() == "precious"
 
 
+def test_an_output_never_replaces_an_input(janken, tmp_path):
+    before = save(tmp_path / "x.npy", np.zeros((1, 4), np.int8)).read_bytes()
+    assert "an input too" in janken("pack", "x.npy", "-o", "./x.npy", cwd=tmp_path, status=2).stderr
+    assert (tmp_path / "x.npy").read_bytes() == before
+
+
 def test_every_option_that_takes_a_file_minds_the_named_folder(janken, tmp_path):
     save(tmp_path / "twin", "here")
     save(tmp_path / "game/twin", "there")

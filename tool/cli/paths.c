@@ -1,5 +1,7 @@
 #include "cli/paths.h"
 
+#include <sys/stat.h>
+
 #include "base/progress.h"
 
 typedef struct {
@@ -25,7 +27,7 @@ static bool fail_ambiguous(const char *path, const char *inside, jk_error *error
 static bool place(placer *from, char **path, jk_path_use use, jk_error *error)
 {
     jk_path inside = jk_path_join(from->folder, *path);
-    if (use == JK_NOT_A_PATH || (*path)[0] == '/' || jk_path_is_same(inside.text, *path)) {
+    if ((*path)[0] == '/' || jk_path_is_same(inside.text, *path)) {
         return true;
     }
     if (!works(inside.text, use) && works(*path, use)) {
@@ -44,22 +46,54 @@ static bool place(placer *from, char **path, jk_path_use use, jk_error *error)
     return true;
 }
 
+typedef struct {
+    char **text;
+    jk_path_use use;
+} argument;
+
+typedef struct {
+    argument *items;
+    size_t count, capacity;
+} argument_list;
+
+static void add_paths(argument_list *paths, const jk_names *given, size_t first, jk_path_use use)
+{
+    for (size_t i = first; use != JK_NOT_A_PATH && i < given->count; i++) {
+        paths->items = jk_grow(paths->items, &paths->capacity, paths->count + 1, sizeof(argument));
+        paths->items[paths->count++] = (argument){&given->items[i], use};
+    }
+}
+
+static bool spares_inputs(const char *output, const argument_list *paths, jk_error *error)
+{
+    struct stat status;
+    bool is_file = stat(output, &status) == 0 && S_ISREG(status.st_mode);
+    for (size_t i = 0; is_file && i < paths->count; i++) {
+        if (paths->items[i].use == JK_PATH_IN && jk_path_is_same(output, *paths->items[i].text)) {
+            return jk_fail_usage(
+                error, "%s: is an input too, and would be lost. Name another output.", output);
+        }
+    }
+    return true;
+}
+
 bool jk_cli_place_paths(jk_cli *cli, jk_error *error)
 {
     const jk_command *command = cli->command;
+    argument_list paths = {0};
+    add_paths(&paths, &cli->operands, command->starts_with_action, command->operand_path);
+    for (size_t i = 0; command->options && command->options[i].name; i++) {
+        add_paths(&paths, &cli->values[i], 0, command->options[i].path);
+    }
     placer from = {.folder = cli->named_folder.text};
-    if (!from.folder[0]) {
-        return true;
-    }
     bool ok = true;
-    for (size_t i = command->starts_with_action; ok && i < cli->operands.count; i++) {
-        ok = place(&from, &cli->operands.items[i], command->operand_path, error);
+    for (size_t i = 0; ok && from.folder[0] && i < paths.count; i++) {
+        ok = place(&from, paths.items[i].text, paths.items[i].use, error);
     }
-    for (size_t option = 0; command->options && command->options[option].name; option++) {
-        const jk_names *given = &cli->values[option];
-        for (size_t i = 0; ok && i < given->count; i++) {
-            ok = place(&from, &given->items[i], command->options[option].path, error);
-        }
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        ok =
+            paths.items[i].use != JK_PATH_OUT || spares_inputs(*paths.items[i].text, &paths, error);
     }
+    free(paths.items);
     return ok;
 }
