@@ -58,8 +58,8 @@ static json_t *project_json(const jk_project *project)
     return json;
 }
 
-/* Returns whether they are all fresh. */
-static bool add_stages(const jk_findings *findings, const jk_project *project)
+/* Returns how many are fresh, from the first on. */
+static jk_stage_id add_stages(const jk_findings *findings, const jk_project *project)
 {
     jk_phrase reasons[JK_STAGE_COUNT];
     jk_error error;
@@ -67,18 +67,18 @@ static bool add_stages(const jk_findings *findings, const jk_project *project)
     json_object_set_new(findings->json, "stages", stages);
     if (!jk_pipeline_status(reasons, project, &error)) {
         add_fault(findings, "stages", &error);
-        return false;
+        return 0;
     }
-    bool is_fresh = true;
+    jk_stage_id fresh = 0;
     for (jk_stage_id id = 0; id < JK_STAGE_COUNT; id++) {
         json_array_append_new(stages, json_pack("{ss so}", "name", jk_stage_name(id), "stale",
                                                 jk_json_string(reasons[id].text)));
-        is_fresh &= !reasons[id].text[0];
+        fresh += fresh == id && !reasons[id].text[0];
     }
-    if (is_fresh && !jk_gates_pass(project, &error)) {
+    if (fresh == JK_STAGE_COUNT && !jk_gates_pass(project, &error)) {
         add_fault(findings, "gates", &error);
     }
-    return is_fresh;
+    return fresh;
 }
 
 static json_t *data_json(const jk_census *census, const jk_project *project)
@@ -142,11 +142,17 @@ static json_t *model_json(const jk_model *model)
 
 /* An exam belongs to its model, and outlives later changes to the recordings. */
 static void add_exam(jk_findings *findings, const jk_project *project, const jk_findings *earlier,
-                     bool is_fresh)
+                     jk_stage_id fresh_stages)
 {
     jk_error error;
     jk_comparison *exam = earlier->comparison;
-    if (!exam || earlier->model_crc32 != findings->model_crc32 || is_fresh) {
+    const char *fault = jk_json_get_text(json_object_get(earlier->json, "faults"), "exam", NULL);
+    bool is_same_model = earlier->model_crc32 == findings->model_crc32;
+    bool is_fresh = fresh_stages == JK_STAGE_COUNT;
+    if (fault && is_same_model && fresh_stages <= JK_STAGE_SPLIT) {
+        /* It would read every frame, only to find the split as stale as before. */
+        jk_error_set(&error, false, "%s", fault);
+    } else if (!exam || !is_same_model || is_fresh) {
         exam = jk_comparison_make(project, is_fresh, &error);
     }
     findings->comparison = exam;
@@ -183,7 +189,7 @@ jk_findings jk_findings_gather(const jk_project *project, const jk_findings *ear
         .json = json_pack("{so s{} so}", "project", project_json(project), "faults", "hil",
                           jk_hil_passes(project)),
     };
-    bool is_fresh = add_stages(&findings, project);
+    jk_stage_id fresh_stages = add_stages(&findings, project);
 
     jk_bytes jkm = {0};
     jk_model model;
@@ -193,7 +199,7 @@ jk_findings jk_findings_gather(const jk_project *project, const jk_findings *ear
         findings.model_crc32 = model.crc32;
         json_object_set_new(findings.json, "model", model_json(&model));
         json_object_set_new(findings.json, "contract", jk_contract_read(project, &error));
-        add_exam(&findings, project, earlier, is_fresh);
+        add_exam(&findings, project, earlier, fresh_stages);
     }
     findings.census = jk_census_take(project, has_model ? &model : NULL, earlier->census, &error);
     if (findings.census) {
