@@ -133,6 +133,9 @@ SAME_AS_CLEAN = {
     "numbered grids.csv": "".join(f"{i}\n{table(grid)}" for i, grid in enumerate(CLEAN)),
     "units.csv": table([["t", *names("zone {i} (mm)")], *([7, *row] for row in ROWS)]),
     "rows and columns.csv": table([["t", *names("r{row}c{column}")], *([7, *r] for r in ROWS)]),
+    "totals.csv": table(
+        [["t", *names("z{i}")], *([7, *row] for row in ROWS), ["Total", *ROWS.sum(axis=0)]]
+    ),
     "with signal.csv": table(
         [names("dist{i}") + names("signal{i}"), *([*row, *row // 2] for row in ROWS)]
     ),

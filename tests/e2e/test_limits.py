@@ -11,7 +11,7 @@ import zlib
 import n6df
 import numpy as np
 import pytest
-from projects import configure
+from projects import configure, shapes_project
 from recordings import frames, save, save_session
 
 MIB = 2**20
@@ -178,13 +178,15 @@ def test_edits_never_grow_past_what_can_be_read(capped, project):
     assert edits.stat().st_size == 32 * MIB
 
 
-def test_a_split_past_a_limit_is_refused(capped, project):
-    model = save(project / "other.tflite", "")
+def test_a_split_past_a_limit_is_refused(capped, janken_fast, tmp_path):
+    project = shapes_project(janken_fast, tmp_path / "shapes", people=4)
+    configure(project, train={"epochs": 1}, gates={"quantization_loss": 1})
+    janken_fast.within(project)("build")
     sparse(project / "build/split.json", 128 * MIB + 1)
-    assert "134,217,728 bytes" in capped("eval", "--model", model)
+    assert "134,217,728 bytes" in capped("-C", project, "eval")
     for text in (nested(65), crowded(2000001)):
         save(project / "build/split.json", text)
-        assert "limit of 2,000,000 values or 64 levels" in capped("eval", "--model", model)
+        assert "limit of 2,000,000 values or 64 levels" in capped("-C", project, "eval")
 
 
 def test_folders_too_deep_are_refused(capped, tmp_path):

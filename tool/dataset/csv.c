@@ -1,7 +1,7 @@
 #include "dataset/csv.h"
 
-#include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "dataset/columns.h"
 #include "dataset/lines.h"
@@ -12,8 +12,6 @@ enum {
     SAMPLED_BYTES = 1 << 20,
     MAX_LINE_BYTES = 4 << 20,
     MAX_TITLE_BYTES = MAX_LINE_BYTES,
-    MAX_CELLS = JK_ARRAY_MAX_BYTES / sizeof(float),
-    MAX_LABELS = UINT8_MAX,
     FEWEST_ZONES = JK_SENSOR_MIN_SIDE * JK_SENSOR_MIN_SIDE,
 };
 
@@ -27,17 +25,10 @@ typedef struct {
     char separator;
     bool doubt_means_thousands;
 
-    size_t width;     /* distances in a row; 0 before the first */
-    jk_columns named; /* by the header; if its width is 0, they come in order */
-    float *values;
-    size_t rows, capacity;
-    uint32_t *spacers; /* for each row of empty cells, its place */
-    size_t spacer_count, spacer_capacity;
+    jk_draft draft;               /* its width is 0 before the first row */
+    jk_columns named;             /* by the header; if its width is 0, they come in order */
+    size_t label_column;          /* from 1; 0 if there is none */
     size_t torn_first, torn_last; /* lines */
-
-    size_t label_column; /* from 1; 0 if there is none */
-    jk_names labels;
-    jk_bytes label_of;
 
     bool point_is_decimal, comma_is_decimal; /* shown by a number that can be read no other way */
     jk_cell doubt;                           /* the first one that can */
@@ -72,12 +63,6 @@ static bool next_line(csv_reader *reader)
            reader->lines.end - reader->lines.start <= MAX_LINE_BYTES;
 }
 
-static bool fail_too_large(const csv_reader *reader, jk_error *error)
-{
-    return jk_fail(error, "%s: is over the limit of %s cells. Save it in parts.", reader->name,
-                   jk_commas(MAX_CELLS).text);
-}
-
 /* The right one yields the most numbers: "1,5;2,5;3,5" has three at ';' and two at ','. */
 static char choose_separator(csv_reader reader)
 {
@@ -103,13 +88,13 @@ static bool check_cell_count(const csv_reader *reader, jk_error *error)
 {
     const char *text = reader->lines.next, separator = reader->separator;
     size_t size = (size_t)(reader->lines.limit - text), cells = 0;
-    if (size > MAX_CELLS) {
+    if (size > JK_TABLE_MAX_CELLS) {
 #pragma omp simd reduction(+ : cells)
         for (size_t i = 1; i < size; i++) {
             cells += (size_t)(((text[i] == separator) & (text[i - 1] != ' ')) | (text[i] == '\n'));
         }
     }
-    return cells <= MAX_CELLS || fail_too_large(reader, error);
+    return jk_draft_check_cells(&reader->draft, cells, error);
 }
 
 /* Which of a frame's sizes the line has; 0 if none. */
@@ -131,13 +116,13 @@ static size_t fitting_width(const csv_reader *reader, const jk_survey *line)
 /* The cells that a row spans. */
 static size_t row_span(const csv_reader *reader)
 {
-    return reader->named.width > 0 ? reader->named.count : reader->width;
+    return reader->named.width > 0 ? reader->named.count : reader->draft.width;
 }
 
 static bool fail_width(const csv_reader *reader, const jk_survey *line, jk_error *error)
 {
     const jk_sensor *sensor = reader->sensor;
-    if (reader->rows > 0) {
+    if (reader->draft.rows > 0) {
         return jk_fail(error,
                        "%s:%zu: has %zu values, but the rows before it have %zu. "
                        "Correct or delete the line.",
@@ -163,20 +148,6 @@ static void weigh_mark(csv_reader *reader, const jk_cell *cell)
     }
 }
 
-static bool make_room(csv_reader *reader, size_t rows, jk_error *error)
-{
-    if (rows * reader->width > MAX_CELLS) {
-        return fail_too_large(reader, error);
-    }
-    size_t zones = JK_MAX(jk_sensor_zones(reader->sensor), reader->width);
-    if (!jk_frame_count_check(rows * reader->width / zones, reader->name, error)) {
-        return false;
-    }
-    reader->values =
-        jk_grow(reader->values, &reader->capacity, rows * reader->width, sizeof(float));
-    return true;
-}
-
 static bool read_label(csv_reader *reader, jk_error *error)
 {
     jk_cells cells = whole_line(reader);
@@ -189,19 +160,15 @@ static bool read_label(csv_reader *reader, jk_error *error)
     if (is_there) {
         memcpy(label.text, cell.start, JK_MIN((size_t)(cell.end - cell.start), sizeof label - 1));
     }
-    *jk_bytes_extend(&reader->label_of, 1) = (uint8_t)jk_names_intern(&reader->labels, label.text);
-    return reader->labels.count <= MAX_LABELS ||
-           jk_fail(error,
-                   "%s: column %zu is over the limit of %d labels. Rename it if it holds none.",
-                   reader->name, reader->label_column, MAX_LABELS);
+    return jk_draft_label_row(&reader->draft, label.text, error);
 }
 
 static bool read_row(csv_reader *reader, jk_error *error)
 {
-    if (!make_room(reader, reader->rows + 1, error)) {
+    float *row = jk_draft_add_row(&reader->draft, error);
+    if (!row) {
         return false;
     }
-    float *row = reader->values + reader->rows++ * reader->width;
     jk_cells cells = open_cells(reader);
     jk_cell cell;
     for (size_t column = 0; column < row_span(reader) && jk_cells_next(&cells, &cell); column++) {
@@ -223,23 +190,39 @@ static bool read_row(csv_reader *reader, jk_error *error)
     return reader->label_column == 0 || read_label(reader, error);
 }
 
+/* A spreadsheet's last row may add up the others, and says so where they have their time. */
+static bool is_summary(const csv_reader *reader)
+{
+    static const char *const titles[] = {"total", "sum", "mean", "average"};
+    jk_cells cells = whole_line(reader);
+    jk_cell first;
+    jk_cells_next(&cells, &first);
+    for (size_t i = 0; i < JK_COUNT(titles) && first.kind == JK_CELL_TEXT; i++) {
+        if (strcasecmp(jk_cell_text(&first).text, titles[i]) == 0) {
+            return reader->label_column != 1;
+        }
+    }
+    return false;
+}
+
 /* A line that is nearly a row is taken for a damaged one, and so reported, never passed over. */
 static bool is_meant_as_row(const csv_reader *reader, const jk_survey *line)
 {
-    if (line->counts_up) {
+    if (line->counts_up || is_summary(reader)) {
         return false;
     }
     size_t side = JK_MIN(reader->sensor->width, reader->sensor->height);
     if (line->texts > 0) {
         /* Before the first row, "0_0,0_1" may be a header. */
-        size_t near_numbers = reader->rows > 0 ? line->near_numbers : 0;
+        size_t near_numbers = reader->draft.rows > 0 ? line->near_numbers : 0;
         return line->numbers + near_numbers > JK_MAX(line->texts - near_numbers, side / 2);
     }
-    size_t grid_rows = reader->width ? jk_sensor_zones(reader->sensor) / reader->width : 0;
-    if (line->filled == 1 && grid_rows > 1 && reader->rows % grid_rows == 0) {
-        return line->cells >= reader->width; /* else the number of the next grid */
+    size_t grid_rows =
+        reader->draft.width ? jk_sensor_zones(reader->sensor) / reader->draft.width : 0;
+    if (line->filled == 1 && grid_rows > 1 && reader->draft.rows % grid_rows == 0) {
+        return line->cells >= reader->draft.width; /* else the number of the next grid */
     }
-    return reader->width > 0 || line->numbers >= JK_MAX(side / 2, JK_SENSOR_MIN_SIDE) ||
+    return reader->draft.width > 0 || line->numbers >= JK_MAX(side / 2, JK_SENSOR_MIN_SIDE) ||
            (line->filled > 1 && fitting_width(reader, line) > 0);
 }
 
@@ -262,7 +245,7 @@ static bool finds_other_separator(csv_reader *reader, jk_survey *line)
 
 static void read_header(csv_reader *reader)
 {
-    reader->spacer_count = 0;
+    reader->draft.spacer_count = 0;
     jk_columns named = jk_columns_from_header(open_cells(reader), reader->options->from_column > 0);
     jk_survey row = {.cells = named.width, .filled = named.width};
     if (named.width >= JK_SENSOR_MIN_SIDE && fitting_width(reader, &row) == named.width) {
@@ -295,45 +278,49 @@ static size_t needed_cells(const csv_reader *reader)
     return needed;
 }
 
+static bool take_row(csv_reader *reader, const jk_survey *line, jk_error *error)
+{
+    if (starts_in_mid_frame(reader, line)) {
+        reader->torn_first = reader->lines.number;
+        return true;
+    }
+    if (reader->draft.width == 0) {
+        reader->draft.width =
+            reader->named.width ? reader->named.width : fitting_width(reader, line);
+    }
+    bool is_short = line->cells < needed_cells(reader);
+    if (is_short && reader->lines.end == reader->lines.limit) {
+        reader->torn_last = reader->lines.number;
+        return true;
+    }
+    bool fits = reader->draft.width > 0 && !is_short &&
+                (line->filled <= row_span(reader) || reader->options->from_column);
+    return fits ? read_row(reader, error) : fail_width(reader, line, error);
+}
+
 static bool read_line(csv_reader *reader, jk_error *error)
 {
     jk_survey line = survey_line(reader);
     if (line.filled == 0) {
         if (line.cells >= JK_SENSOR_MIN_SIDE) {
-            reader->spacers = jk_grow(reader->spacers, &reader->spacer_capacity,
-                                      reader->spacer_count + 1, sizeof(uint32_t));
-            reader->spacers[reader->spacer_count++] = (uint32_t)reader->rows;
+            jk_draft_add_spacer(&reader->draft);
         }
         return true;
     }
     if (!is_meant_as_row(reader, &line) && !finds_other_separator(reader, &line)) {
-        if (reader->width == 0) {
+        if (reader->draft.width == 0) {
             read_header(reader);
         }
         return true;
     }
-    if (starts_in_mid_frame(reader, &line)) {
-        reader->torn_first = reader->lines.number;
-        return true;
-    }
-    if (reader->width == 0) {
-        reader->width = reader->named.width ? reader->named.width : fitting_width(reader, &line);
-    }
-    bool is_short = line.cells < needed_cells(reader);
-    if (is_short && reader->lines.end == reader->lines.limit) {
-        reader->torn_last = reader->lines.number;
-        return true;
-    }
-    bool fits = reader->width > 0 && !is_short &&
-                (line.filled <= row_span(reader) || reader->options->from_column);
-    return fits ? read_row(reader, error) : fail_width(reader, &line, error);
+    return take_row(reader, &line, error);
 }
 
 static bool read_lines(csv_reader *reader, jk_error *error)
 {
     const char *start = reader->lines.next;
-    while (reader->width > 0 || (reader->lines.number < MAX_TITLE_LINES &&
-                                 reader->lines.next - start < MAX_TITLE_BYTES)) {
+    while (reader->draft.width > 0 || (reader->lines.number < MAX_TITLE_LINES &&
+                                       reader->lines.next - start < MAX_TITLE_BYTES)) {
         size_t before = reader->lines.number;
         if (!next_line(reader)) {
             if (reader->lines.number == before) {
@@ -347,56 +334,14 @@ static bool read_lines(csv_reader *reader, jk_error *error)
             return false;
         }
     }
-    return reader->rows > 0 || jk_fail(error,
-                                       "%s: has no rows of distances%s. Save a frame a row, or a "
-                                       "grid a file, as plain numbers.",
-                                       reader->name,
-                                       reader->lines.next < reader->lines.limit
-                                           ? " within the limit of 1,000 lines or 4 MiB"
-                                           : "");
-}
-
-/* A row of empty cells is a spacer, unless a grid needs it: then it is a row without returns. */
-static bool restore_empty_rows(csv_reader *reader, jk_error *error)
-{
-    if (!make_room(reader, reader->rows + reader->spacer_count, error)) {
-        return false;
-    }
-    size_t width = reader->width, end = reader->rows;
-    for (size_t spacer = reader->spacer_count; spacer-- > 0;) {
-        size_t place = reader->spacers[spacer];
-        float *empty = reader->values + (place + spacer) * width;
-        memmove(empty + width, reader->values + place * width,
-                (end - place) * width * sizeof(float));
-        for (size_t column = 0; column < width; column++) {
-            empty[column] = NAN;
-        }
-        end = place;
-    }
-    reader->rows += reader->spacer_count;
-    return true;
-}
-
-static bool shape_table(jk_array *table, csv_reader *reader, jk_error *error)
-{
-    size_t height = jk_sensor_zones(reader->sensor) / reader->width;
-    if (height <= 1) {
-        *table = (jk_array){JK_DTYPE_FLOAT32, 2, {reader->rows, reader->width}, reader->values};
-        return true;
-    }
-    if (reader->rows % height != 0 && (reader->rows + reader->spacer_count) % height == 0 &&
-        !restore_empty_rows(reader, error)) {
-        return false;
-    }
-    if (reader->rows % height != 0) {
-        return jk_fail(error,
-                       "%s: has %zu rows of %zu values, which do not make whole grids of %zu rows. "
-                       "Check the file, and \"sensor\" in janken.json.",
-                       reader->name, reader->rows, reader->width, height);
-    }
-    *table = (jk_array){
-        JK_DTYPE_FLOAT32, 3, {reader->rows / height, height, reader->width}, reader->values};
-    return true;
+    return reader->draft.rows > 0 ||
+           jk_fail(error,
+                   "%s: has no rows of distances%s. Save a frame a row, or a "
+                   "grid a file, as plain numbers.",
+                   reader->name,
+                   reader->lines.next < reader->lines.limit
+                       ? " within the limit of 1,000 lines or 4 MiB"
+                       : "");
 }
 
 /* Decides what the mark in a number like "1,234" is, by the file's other numbers or its unit. */
@@ -418,11 +363,8 @@ static bool settle_doubt(bool *thousands, const csv_reader *reader, jk_error *er
 
 static void free_reader(csv_reader *reader)
 {
-    free(reader->values);
-    free(reader->spacers);
+    jk_draft_free(&reader->draft);
     free(reader->named.places);
-    jk_names_free(&reader->labels);
-    jk_bytes_free(&reader->label_of);
 }
 
 static char *torn_rows_text(const csv_reader *reader)
@@ -440,7 +382,8 @@ bool jk_csv_parse(jk_table *table, const void *text, size_t size, const char *na
                   const jk_sensor *sensor, const jk_source_options *options, jk_error *error)
 {
     *table = (jk_table){0};
-    csv_reader start = {name, sensor, options, .lines = jk_lines_open(text, size)};
+    csv_reader start = {name, sensor, options, .lines = jk_lines_open(text, size),
+                        .draft = {name, sensor}};
     start.separator = choose_separator(start);
     csv_reader reader = start;
     bool ok = check_cell_count(&reader, error) && read_lines(&reader, error) &&
@@ -450,27 +393,8 @@ bool jk_csv_parse(jk_table *table, const void *text, size_t size, const char *na
         reader = start;
         ok = read_lines(&reader, error);
     }
-    jk_array values;
-    ok = ok && shape_table(&values, &reader, error);
-    if (ok) {
-        *table = (jk_table){values, .warning = torn_rows_text(&reader)};
-        reader.values = NULL;
-    }
-    if (ok && values.rank == 2) {
-        table->labels = reader.labels;
-        table->label_of = reader.label_of.data;
-        reader.labels = (jk_names){0};
-        reader.label_of = (jk_bytes){0};
-    }
+    ok = ok && jk_draft_finish(table, &reader.draft, error);
+    table->warning = ok ? torn_rows_text(&reader) : NULL;
     free_reader(&reader);
     return ok;
-}
-
-void jk_table_free(jk_table *table)
-{
-    jk_array_free(&table->values);
-    jk_names_free(&table->labels);
-    free(table->label_of);
-    free(table->warning);
-    *table = (jk_table){0};
 }
