@@ -151,14 +151,14 @@ static void weigh_mark(csv_reader *reader, const jk_cell *cell)
 static bool read_label(csv_reader *reader, jk_error *error)
 {
     jk_cells cells = whole_line(reader);
-    jk_cell cell;
-    bool is_there = true;
-    for (size_t column = 0; is_there && column < reader->label_column; column++) {
-        is_there = jk_cells_next(&cells, &cell);
-    }
     jk_phrase label = {{0}};
-    if (is_there) {
-        memcpy(label.text, cell.start, JK_MIN((size_t)(cell.end - cell.start), sizeof label - 1));
+    jk_cell cell;
+    for (size_t column = 1; jk_cells_next(&cells, &cell); column++) {
+        if (column == reader->label_column) {
+            memcpy(label.text, cell.start,
+                   JK_MIN((size_t)(cell.end - cell.start), sizeof label - 1));
+            break;
+        }
     }
     return jk_draft_label_row(&reader->draft, label.text, error);
 }
@@ -383,7 +383,7 @@ bool jk_csv_parse(jk_table *table, const void *text, size_t size, const char *na
 {
     *table = (jk_table){0};
     csv_reader start = {name, sensor, options, .lines = jk_lines_open(text, size),
-                        .draft = {name, sensor}};
+                        .draft = {.name = name, .sensor = sensor}};
     start.separator = choose_separator(start);
     csv_reader reader = start;
     bool ok = check_cell_count(&reader, error) && read_lines(&reader, error) &&

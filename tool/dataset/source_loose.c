@@ -217,8 +217,8 @@ static void take_sequence(gatherer *gather, loose_result *results, size_t files,
     jk_json_set_int(session, "frames", (int64_t)(before + count));
 
     jk_phrase person = find_person(gather, results), burst_id = {{0}};
-    const jk_sample_names names = {person.text[0] ? person.text : NULL,
-                                   jk_json_get_text(session, "name", ""), burst_id.text};
+    const char *who = person.text[0] ? person.text : NULL;
+    const char *name = jk_json_get_text(session, "name", "");
     jk_dataset *dataset = gather->reader->dataset;
     for (const loose_result *result = results; result < results + files; result++) {
         for (size_t i = 0; i < result->frames.count; i++) {
@@ -237,7 +237,7 @@ static void take_sequence(gatherer *gather, loose_result *results, size_t files,
             sample->origin_root = root_bytes(result->file);
             jk_frame_mark_no_return(sample->depth_mm, jk_sensor_zones(&dataset->sensor),
                                     dataset->sensor.no_return_mm);
-            jk_dataset_adopt(dataset, sample, &names);
+            jk_dataset_adopt(dataset, sample, &(jk_sample_names){who, name, burst_id.text});
             *sample = (jk_sample){0};
         }
     }
