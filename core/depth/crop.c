@@ -24,6 +24,14 @@ typedef struct {
     int32_t gain_q16;
 } shading;
 
+typedef struct {
+    int32_t first, end;
+} span;
+
+typedef struct {
+    int32_t x_q16, y_q16, step_x_q16, step_y_q16;
+} line;
+
 size_t jk_hand_crop_scratch_bytes(const jk_sensor *sensor)
 {
     return (size_t)(sensor->width + 2) * (size_t)(sensor->height + 2);
@@ -102,41 +110,60 @@ static shading shading_at(const jk_preprocess *settings, int32_t distance_mm)
     };
 }
 
-static void shade_row(uint8_t *restrict levels, const uint16_t *restrict zones_mm, int32_t width,
-                      shading shade)
+/* Zones that are not `inner` lack the neighbours to be filled from. */
+__attribute__((always_inline)) static inline void shade_run(uint8_t *restrict levels,
+                                                            const uint16_t *restrict zones_mm,
+                                                            span run, int32_t width, shading shade,
+                                                            bool inner)
 {
-    for (int32_t x = 0; x < width; x++) {
-        levels[x] = is_subject(shade, zones_mm[x]) ? level_of(shade, zones_mm[x]) : 0;
+    for (int32_t x = run.first; x < run.end; x++) {
+        uint16_t mm = zones_mm[x];
+        levels[x] = is_subject(shade, mm)     ? level_of(shade, mm)
+                    : inner && is_dropout(mm) ? fill_dropout(shade, zones_mm + x, width)
+                                              : 0;
     }
 }
 
-/* A pass of its own, which leaves the one above simple enough to become vector code. */
-__attribute__((noinline)) static void fill_row(uint8_t *restrict levels,
-                                               const uint16_t *restrict zones_mm, int32_t width,
-                                               const shading *shade)
+/* Kept out of line, so that its loop has the registers to itself. */
+__attribute__((noinline)) static void shade_inner_run(uint8_t *restrict levels,
+                                                      const uint16_t *restrict zones_mm, span run,
+                                                      int32_t width, const shading *shade)
 {
-    for (int32_t x = 1; x < width - 1; x++) {
-        if (is_dropout(zones_mm[x])) {
-            levels[x] = fill_dropout(*shade, zones_mm + x, width);
-        }
-    }
+    shade_run(levels, zones_mm, run, width, *shade, true);
 }
 
-/* Shades only the rows from `top` up to `bottom`. */
+/* Shades only these rows and columns. */
 static plane shade_frame(shading shade, const jk_sensor *sensor, const uint16_t *frame_mm,
-                         int32_t top, int32_t bottom, void *scratch)
+                         span rows, span columns, void *scratch)
 {
     int32_t width = sensor->width, height = sensor->height;
     plane shaded = {scratch, width + 2, height + 2};
     memset(shaded.levels, UNSEEN_LEVEL, jk_hand_crop_scratch_bytes(sensor));
-    for (int32_t y = jk_max_i32(top, 0); y < jk_min_i32(bottom, height); y++) {
+    span inner = {jk_max_i32(columns.first, 1), jk_min_i32(columns.end, width - 1)};
+    for (int32_t y = rows.first; y < rows.end; y++) {
         uint8_t *levels = shaded.levels + (y + 1) * shaded.stride + 1;
-        shade_row(levels, frame_mm + y * width, width, shade);
-        if (y > 0 && y < height - 1) {
-            fill_row(levels, frame_mm + y * width, width, &shade);
+        const uint16_t *zones_mm = frame_mm + y * width;
+        if (y == 0 || y == height - 1) {
+            shade_run(levels, zones_mm, columns, width, shade, false);
+        } else {
+            shade_run(levels, zones_mm, (span){0, 1}, width, shade, false);
+            shade_inner_run(levels, zones_mm, inner, width, &shade);
+            shade_run(levels, zones_mm, (span){width - 1, width}, width, shade, false);
         }
     }
     return shaded;
+}
+
+/* The zones along one axis that a window's samples can touch. */
+static span zones_under(const jk_preprocess *settings, int32_t centre_q16, int32_t right_q16,
+                        int32_t down_q16, int32_t zones)
+{
+    int32_t middle = centre_q16 / ONE_Q16;
+    int32_t reach =
+        (settings->width * jk_abs_i32(right_q16) + settings->height * jk_abs_i32(down_q16)) /
+            (2 * ONE_Q16) +
+        2;
+    return (span){jk_max_i32(middle - reach, 0), jk_min_i32(middle + reach + 1, zones)};
 }
 
 /* Bilinear. Whole coordinates are the centres of the plane's zones. */
@@ -154,27 +181,36 @@ static uint8_t sample(plane shaded, int32_t x_q16, int32_t y_q16)
     return (uint8_t)(top + ((bottom - top) * down >> 16));
 }
 
+/* Out of line, like shade_inner_run. */
+__attribute__((noinline)) static void sample_row(uint8_t *restrict pixels, int32_t count,
+                                                 const plane *shaded, const line *along,
+                                                 uint8_t flip)
+{
+    int32_t x = along->x_q16, y = along->y_q16;
+    for (const uint8_t *end = pixels + count; pixels < end; pixels++) {
+        *pixels = sample(*shaded, x, y) ^ flip;
+        x += along->step_x_q16;
+        y += along->step_y_q16;
+    }
+}
+
 void jk_hand_crop(const jk_preprocess *settings, const jk_sensor *sensor, const uint16_t *frame_mm,
                   const jk_window *window, const jk_image *image, void *scratch)
 {
-
     int32_t width = settings->width, height = settings->height;
     int32_t right_x = window->right_x, right_y = window->right_y;
     int32_t first_x = window->centre_x + ONE_Q16 / 2 -
                       ((width - 1) * right_x + (height - 1) * window->down_x) / 2;
     int32_t first_y = window->centre_y + ONE_Q16 / 2 -
                       ((width - 1) * right_y + (height - 1) * window->down_y) / 2;
-    int32_t middle_row = window->centre_y / ONE_Q16;
-    int32_t reach =
-        (width * jk_abs_i32(right_y) + height * jk_abs_i32(window->down_y)) / (2 * ONE_Q16) + 2;
-    plane shaded = shade_frame(shading_at(settings, window->distance_mm), sensor, frame_mm,
-                               middle_row - reach, middle_row + reach + 1, scratch);
-    uint8_t flip = jk_image_flip(image);
+    span rows = zones_under(settings, window->centre_y, right_y, window->down_y, sensor->height);
+    span columns = zones_under(settings, window->centre_x, right_x, window->down_x, sensor->width);
+    plane shaded = shade_frame(shading_at(settings, window->distance_mm), sensor, frame_mm, rows,
+                               columns, scratch);
     for (int32_t row = 0; row < height; row++) {
-        uint8_t *out = image->pixels + (size_t)row * image->row_stride_bytes;
-        int32_t x = first_x + row * window->down_x, y = first_y + row * window->down_y;
-        for (int32_t column = 0; column < width; column++, x += right_x, y += right_y) {
-            out[column] = sample(shaded, x, y) ^ flip;
-        }
+        line along = {first_x + row * window->down_x, first_y + row * window->down_y, right_x,
+                      right_y};
+        sample_row(image->pixels + (size_t)row * image->row_stride_bytes, width, &shaded, &along,
+                   jk_image_flip(image));
     }
 }
