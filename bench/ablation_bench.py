@@ -11,6 +11,8 @@ CHANGES: dict[str, dict] = {
     "nothing changed": {},
     "nothing changed, another seed": {"seed": 658},
     "no other postures in none": {"synth": {"other_posture_share": 0}},
+    "AdamW, not Muon": {"train": {"optimizer": "adam", "learning_rate": 0.008, "batch_size": 32}},
+    "none drawn no more often": {"augment": {"none_weight": 1}},
     "classic preprocessing": {
         "recipe": "classic",
         "preprocess": {"kind": "classic", "band_mm": 160},
@@ -31,7 +33,8 @@ def full(report: Report) -> None:
         with new_project() as project:
             project.run("synth", "--output", wide, "--view", "wide", "--frames", 1000)
         for change, sections in CHANGES.items():
-            with new_project(train={"epochs": EPOCHS}, **sections) as project:
+            train = {"epochs": EPOCHS} | sections.get("train", {})
+            with new_project(**sections | {"train": train}) as project:
                 project.build()
                 report.figure(f"{change}: on hands", percent(project.score(HANDS)), "%")
                 report.figure(f"{change}: on wide poses", percent(project.score(wide)), "%")

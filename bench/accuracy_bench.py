@@ -66,11 +66,19 @@ def strangers(report: Report) -> None:
     report_seeds(report, "hands, one person left out", percents, 98)
 
 
-def decisions(report: Report, project: Project) -> None:
-    play = project.run.json("synth", "--play", PLAY_MINUTES, timeout=None)
-    report.figure(f"holds in {PLAY_MINUTES} minutes of simulated play", play["holds"])
-    report.at_least("holds that fire once within 0.5 s", 100 * play["on_time"], 95, "%")
-    report.at_most("false events in 10 minutes", play["false_events_per_10_minutes"], 1)
+def report_play(report: Report, plays: list[dict]) -> None:
+    """Pooled over the seeds, each of which has its own model and its own play."""
+    holds = sum(play["holds"] for play in plays)
+    on_time = 100 * sum(play["on_time"] * play["holds"] for play in plays) / holds
+    false_rates = [play["false_events_per_10_minutes"] for play in plays]
+    report.figure(f"holds in {len(plays) * PLAY_MINUTES} minutes of simulated play", holds)
+    report.at_least("holds that fire once within 0.5 s", on_time, 95, "%")
+    report.figure("the same, worst seed", 100 * min(play["on_time"] for play in plays), "%")
+    report.at_most("false events in 10 minutes", statistics.mean(false_rates), 1)
+    report.figure("the same, worst seed", max(false_rates))
+
+
+def hard_play(report: Report, project: Project) -> None:
     hard = project.run.json("synth", "--play", PLAY_MINUTES // 2, "--hard", timeout=None)
     report.figure("in hard play: holds that fire once within 0.5 s", 100 * hard["on_time"], "%")
     report.figure("in hard play: false events in 10 minutes", hard["false_events_per_10_minutes"])
@@ -87,7 +95,7 @@ def fresh_hands(report: Report, project: Project) -> None:
 
 def simulator(report: Report) -> None:
     """Every person is in the test part, so the build also finds the loss to quantisation."""
-    percents, losses = [], []
+    percents, losses, plays = [], [], []
     for seed in SEEDS:
         with new_project(seed=seed) as project:
             project.run("import", HANDS)
@@ -96,11 +104,13 @@ def simulator(report: Report) -> None:
             percents.append(percent(project.score()))
             contract = json.loads((project.folder / "build" / "model_contract.json").read_text())
             losses.append(100 * contract["quantization_accuracy_drop"])
+            plays.append(project.run.json("synth", "--play", PLAY_MINUTES, timeout=None))
             if seed == SEEDS[0]:
-                decisions(report, project)
+                hard_play(report, project)
                 fresh_hands(report, project)
     report_seeds(report, "simulator alone, on hands", percents, 94)
     report.at_most("lost to quantisation there, worst seed", max(losses), 0.5, "points")
+    report_play(report, plays)
 
 
 def one_person(report: Report) -> None:

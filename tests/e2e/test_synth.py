@@ -63,7 +63,7 @@ def test_play_counts_events_and_follows_the_decision_settings(janken_fast, simul
     slow = play(hold_frames=14)
     assert slow["on_time"] == 0
     assert min(slow["late"], slow["missed"]) > 0
-    jumpy = play(hold_frames=1, release_frames=1, smoothing=0, enter=0.6, leave=0.6)
+    jumpy = play(hold_frames=1, release_frames=1, smoothing=0, enter=0.6, leave=0.6, sure=0)
     assert jumpy["false_events"] > usual["false_events"]
     assert jumpy["repeated"] > 0
 
@@ -80,6 +80,7 @@ def test_synth_turns_simulation_on_and_off(janken, tmp_path):
 def test_a_posture_of_ones_own_needs_no_recordings(janken, tmp_path):
     project = new_project(janken, tmp_path, "--classes", "point,flat", "--sensor", "8x8", **TOKEN)
     assert "no class has a posture" in project.fails("synth")
+    assert project.json("synth", "--frames", 0)["added"] == 0
     configure(tmp_path, postures={"point": {"index": "straight"}, "flat": "paper"})
     assert project.json("synth")["classes"] == ["point", "flat"]
     assert "janken build" in project.fails("synth", "--play", 1)

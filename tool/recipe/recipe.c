@@ -52,15 +52,15 @@ static bool read_decision(jk_recipe *recipe, const json_t *object, jk_error *err
     } else {
         settings->threshold = read_score(&in, "threshold", 0, 0);
     }
-    settings->smoothing = read_score(&in, "smoothing", 0.15, 0);
-    settings->enter = read_score(&in, "enter", 0.78, 0.01);
-    settings->leave = read_score(&in, "leave", 0.2, 0.01);
+    settings->smoothing = read_score(&in, "smoothing", 0.25, 0);
+    settings->enter = read_score(&in, "enter", 0.83, 0.01);
+    settings->leave = read_score(&in, "leave", 0.15, 0.01);
     if (settings->leave > settings->enter) {
         jk_section_reject(&in, "leave", "must not be more than decision.enter.");
     }
-    settings->hold_frames = (uint8_t)jk_section_int(&in, "hold_frames", 3, 1, UINT8_MAX);
+    settings->hold_frames = (uint8_t)jk_section_int(&in, "hold_frames", 2, 1, UINT8_MAX);
     settings->release_frames = (uint8_t)jk_section_int(&in, "release_frames", 3, 1, UINT8_MAX);
-    settings->sure = read_score(&in, "sure", 0.97, 0);
+    settings->sure = read_score(&in, "sure", 0.98, 0);
     settings->doubt_frames = (uint8_t)jk_section_int(&in, "doubt_frames", 7, 0, UINT8_MAX);
     return jk_section_close(&in);
 }

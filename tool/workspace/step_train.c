@@ -41,12 +41,13 @@ static void report(jk_work *work, const jk_network *network, const jk_feed *feed
     jk_json_set_int(work->findings, "epoch_samples", feed->training.count);
     jk_json_set_int(work->findings, "simulated_frames", (int64_t)feed->simulated_training_frames);
 
-    jk_bytes_printf(&work->text,
-                    "%s parameters, trained on %s recorded and %s simulated frames for %s",
-                    jk_commas(network->parameter_count).text,
-                    jk_commas(work->split.parts[JK_PART_TRAIN].count).text,
-                    jk_commas(feed->simulated_training_frames).text,
-                    jk_counted((size_t)result->epochs, "epoch").text);
+    jk_bytes_printf(
+        &work->text,
+        "%s parameters, trained on %s recorded frames and a pool of %s simulated ones for %s",
+        jk_commas(network->parameter_count).text,
+        jk_commas(work->split.parts[JK_PART_TRAIN].count).text,
+        jk_commas(feed->simulated_training_frames).text,
+        jk_counted((size_t)result->epochs, "epoch").text);
     if (result->resumed_epochs > 0) {
         jk_bytes_printf(&work->text, " (resumed after %d)", result->resumed_epochs);
     }

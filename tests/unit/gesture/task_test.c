@@ -22,7 +22,7 @@ static void the_sample_opens_and_packs_to_the_same_bytes(void **state)
     jk_task task;
     assert_int_equal(jk_task_parse(&task, sample.data, sample.size), JK_OK);
     jk_sensor sensor = {54, 42, 5500, 4200, 12000, JK_ORIENT_MIRROR | 1};
-    jk_decision decision = {4, 0, 120, 77, 180, 64, 3, 2};
+    jk_decision decision = {4, 0, 120, 77, 180, 64, 3, 2, 248, 7};
     assert_memory_equal(&task.sensor, &sensor, sizeof sensor);
     assert_memory_equal(&task.decision, &decision, sizeof decision);
     assert_true(task.preprocess.kind == JK_PREPROCESS_HAND && task.preprocess.align);
@@ -53,7 +53,7 @@ static void each_fault_has_its_status(void **state)
         {0, 'X', JK_ERR_MAGIC},      {4, 2, JK_ERR_VERSION},      {7, 1, JK_ERR_TRUNCATED},
         {8, 3, JK_ERR_MALFORMED},    {20, 3, JK_ERR_UNSUPPORTED}, {22, 2, JK_ERR_UNSUPPORTED},
         {36, 5, JK_ERR_MALFORMED},   {36, 3, JK_ERR_MALFORMED},   {37, 4, JK_ERR_MALFORMED},
-        {37, 254, JK_ERR_MALFORMED}, {45, 27, JK_ERR_MALFORMED},
+        {37, 254, JK_ERR_MALFORMED}, {47, 27, JK_ERR_MALFORMED},
     };
     for (size_t i = 0; i < JK_COUNT(faults); i++) {
         jk_bytes sample = read_sample();
