@@ -1,5 +1,7 @@
 """`demo`: the whole chain, on simulated hands and on recordings."""
 
+import json
+
 from projects import configure, shapes_project
 
 
@@ -26,7 +28,11 @@ def test_with_recordings_it_scores_those(janken, tmp_path):
     project = shapes_project(janken, tmp_path)
     assert "did not make" in janken.fails("demo", project)
     (project / ".demo").touch()
-    result = janken.json("demo", project, "--data", tmp_path / "recordings")
+    # The project has a `data` of its own, which must not be mistaken for this one.
+    (tmp_path / "recordings").rename(tmp_path / "data")
+    run = janken("demo", project.name, "--data", "data", "--json", cwd=tmp_path)
+    assert "current folder" not in run.stderr
+    result = json.loads(run.stdout)
     assert (result["simulated"], result["frames"], result["mismatches"]) == (False, 36, 0)
     assert result["steps"]["import"]["added"] == 0
 
@@ -37,3 +43,8 @@ def test_a_recipe_is_never_ignored_and_a_wrong_one_marks_no_folder(janken, tmp_p
     assert "did not make" in janken.fails("demo", tmp_path)
     (tmp_path / ".demo").touch()
     assert "demo of the hand recipe" in janken.fails("demo", tmp_path, "--recipe", "classic")
+
+
+def test_absent_recordings_stop_it_before_it_makes_anything(janken, tmp_path):
+    assert "nowhere" in janken.fails("demo", "--data", "nowhere", cwd=tmp_path)
+    assert list(tmp_path.iterdir()) == []

@@ -7,6 +7,7 @@
 
 /* Only a folder with this file is ever used again, so that nobody's real project gets an update. */
 #define MARK_FILE ".demo"
+#define PACKAGE_FILE "build/model.n6fw"
 
 enum {
     MOST_BOARD_FRAMES = 200
@@ -15,7 +16,8 @@ enum {
 typedef struct {
     const jk_cli *cli;
     jk_path folder;
-    json_t *results; /* each command's, by its name */
+    jk_path recordings; /* absolute; "" for none */
+    json_t *results;    /* each command's, by its name */
     jk_error *error;
 } demo;
 
@@ -80,12 +82,19 @@ static bool make_project(const demo *show)
     return !recipe || has_recipe(show, recipe);
 }
 
-static bool make_model(const demo *show)
+/* The steps run under -C, where a relative path would start in the project. */
+static bool find_recordings(demo *show)
 {
     const char *data = jk_cli_text(show->cli, "data", NULL);
-    return (!data ||
-            step(show, data[0] == '-' ? WORDS("import", "--", data) : WORDS("import", data))) &&
-           step(show, WORDS("build")) && step(show, WORDS("eval"));
+    return !data || realpath(data, show->recordings.text) ||
+           jk_fail_errno(show->error, "read", data);
+}
+
+static bool make_model(const demo *show)
+{
+    const char *data = show->recordings.text;
+    return (!data[0] || step(show, WORDS("import", data))) && step(show, WORDS("build")) &&
+           step(show, WORDS("eval"));
 }
 
 static bool check_on_board(const demo *show)
@@ -106,9 +115,8 @@ static bool ship(const demo *show)
     const json_t *installed = json_object_get(finding(show, "update", "slots"), "model");
     char *version =
         jk_text_format("%d", (int)count_of(json_object_get(installed, "highest_version")) + 1);
-    jk_path package = jk_path_join(show->folder.text, "build/model.n6fw");
-    bool ok = step(show, WORDS("package", "model", "--version", version, "-o", package.text)) &&
-              step(show, WORDS("update", package.text, "--port", "emu"));
+    bool ok = step(show, WORDS("package", "model", "--version", version, "-o", PACKAGE_FILE)) &&
+              step(show, WORDS("update", PACKAGE_FILE, "--port", "emu"));
     free(version);
     return ok;
 }
@@ -163,12 +171,15 @@ static void summarise(const demo *show)
 static bool run(jk_cli *cli, jk_error *error)
 {
     const char *name = cli->operands.count > 0 ? cli->operands.items[0] : "janken-demo";
-    demo show = {cli, jk_path_join(cli->project_folder, name), json_object(), error};
+    demo show = {.cli = cli,
+                 .folder = jk_path_join(cli->project_folder, name),
+                 .results = json_object(),
+                 .error = error};
     jk_json_set_text(cli->result, "project", show.folder.text);
     json_object_set_new(cli->result, "steps", show.results);
     jk_path key = jk_path_join(show.folder.text, JK_PRIVATE_KEY_FILE);
 
-    bool ok = make_project(&show) && make_model(&show) &&
+    bool ok = find_recordings(&show) && make_project(&show) && make_model(&show) &&
               (jk_path_exists(key.text) || step(&show, WORDS("keygen"))) && check_on_board(&show) &&
               ship(&show);
     if (ok) {
