@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "janken/crc.h"
 #include "synth/anatomy.h"
 #include "synth/camera.h"
 #include "unit.h"
@@ -84,6 +85,22 @@ static void a_hand_looks_the_same_at_any_distance_and_roll(void **state)
                 assert_in_range(overlap_percent(&plain, &other), 62, 100);
             }
         }
+    }
+}
+
+static void fingers_that_lean_away_are_not_taken_for_the_arm(void **state)
+{
+    (void)state;
+    jk_anatomy anatomy = jk_anatomy_typical();
+    for (int roll_deg = -90; roll_deg <= 90; roll_deg += 180) {
+        jk_pose pose = {.size = 1,
+                        .distance_mm = 450,
+                        .pitch_deg = -30,
+                        .roll_deg = (float)roll_deg,
+                        .arm_pitch_deg = 20};
+        jk_scene scene = {0};
+        jk_scene_add_hand(&scene, &anatomy, &pose);
+        assert_in_range(see(scene).hand.up_x_q14 * (roll_deg / 90), 14000, 1 << 14);
     }
 }
 
@@ -247,16 +264,58 @@ static void any_valid_task_and_frame_give_one_image_within_its_rows(void **state
     assert_in_range(found, 500, 1500);
 }
 
+/* Tilted boxes before a wall, with dropouts. Integers alone, so that every machine draws alike. */
+static void draw_boxes(uint16_t frame_mm[ZONES], jk_random *random)
+{
+    uint32_t wall_mm = 400 + jk_random_below(random, 1000), loss = jk_random_below(random, 30);
+    for (size_t i = 0; i < ZONES; i++) {
+        frame_mm[i] = (uint16_t)wall_mm;
+    }
+    for (int box = 0; box < 5; box++) {
+        uint32_t left = jk_random_below(random, 54), top = jk_random_below(random, 42);
+        uint32_t width = 2 + jk_random_below(random, 20), height = 2 + jk_random_below(random, 30);
+        uint32_t mm = 150 + jk_random_below(random, 400), tilt_mm = jk_random_below(random, 16);
+        for (uint32_t y = top; y < JK_MIN(top + height, 42); y++) {
+            for (uint32_t x = left; x < JK_MIN(left + width, 54); x++) {
+                frame_mm[y * 54 + x] = (uint16_t)(mm + tilt_mm * (box % 2 ? x - left : y - top));
+            }
+        }
+    }
+    for (size_t i = 0; i < ZONES; i++) {
+        frame_mm[i] = jk_random_below(random, 100) < loss ? JK_NO_RETURN : frame_mm[i];
+    }
+}
+
+/* Models in the field were trained on these very bytes. A better way needs a new kind. */
+static void the_arithmetic_of_a_released_kind_never_changes(void **state)
+{
+    (void)state;
+    uint32_t hand_crc = 0, classic_crc = 0;
+    for (uint64_t round = 0; round < 500; round++) {
+        jk_random random = jk_random_keyed(1, "boxes", round, 0);
+        uint16_t frame_mm[ZONES];
+        draw_boxes(frame_mm, &random);
+        outcome out = run(&hand, &vl53l9, frame_mm);
+        hand_crc = jk_crc32(hand_crc, out.pixels, sizeof out.pixels);
+        out = run(&classic, &vl53l9, frame_mm);
+        classic_crc = jk_crc32(classic_crc, out.pixels, sizeof out.pixels);
+    }
+    assert_int_equal(hand_crc, 0x48112412);
+    assert_int_equal(classic_crc, 0x6f804d75);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hand_looks_the_same_at_any_distance_and_roll),
+        cmocka_unit_test(fingers_that_lean_away_are_not_taken_for_the_arm),
         cmocka_unit_test(a_table_a_post_a_body_and_specks_are_ignored),
         cmocka_unit_test(dropouts_are_filled_but_the_gap_between_fingers_is_not),
         cmocka_unit_test(fingers_that_leave_the_view_are_reported),
         cmocka_unit_test(a_frame_is_mirrored_and_then_turned_clockwise),
         cmocka_unit_test(mounting_and_marker_do_not_change_the_image),
         cmocka_unit_test(any_valid_task_and_frame_give_one_image_within_its_rows),
+        cmocka_unit_test(the_arithmetic_of_a_released_kind_never_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
