@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from projects import configure, record
+from projects import TINY_NETWORK, configure, record
 
 BRIEF = {"train": {"epochs": 8}, "augment": {"epoch_samples": 5000}, "gates": {"accuracy": 0.6}}
 TOKEN = {
@@ -99,6 +99,25 @@ def test_simulated_frames_never_count_in_a_real_score(janken_fast, tmp_path):
     assert project.json("eval")["frames"] == 36
     project("synth", "-o", tmp_path / "made", "--frames", 20)
     assert project.json("eval", tmp_path / "made", tmp_path / "people")["frames"] == 180
+
+
+def test_auto_trains_for_longer_without_recordings(janken_fast, tmp_path):
+    folder = tmp_path / "project"
+    brief = TOKEN | {"train": {}, "augment": {"epoch_samples": 16}, "network": TINY_NETWORK}
+    postures = {"disc": "rock", "bar": "paper"}
+    project = new_project(
+        janken_fast, folder, "--classes", "none,disc,bar", postures=postures, **brief
+    )
+
+    def epochs():
+        project("build")
+        history = json.loads((folder / "build" / "history.json").read_text())["epochs"]
+        assert history[0]["planned_epochs"] == len(history)
+        return len(history)
+
+    assert epochs() == 120
+    project("import", record(tmp_path / "people", ["a", "b", "c", "d", "e"]))
+    assert epochs() == 50
 
 
 def test_the_model_is_the_same_at_any_thread_count(janken_fast, tmp_path):

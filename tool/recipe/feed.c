@@ -22,6 +22,7 @@ typedef struct {
 /* A class's places in a balanced epoch. They start where the last class's end. */
 typedef struct {
     uint32_t first_simulated, end;
+    uint32_t pool; /* how many distinct simulated frames it draws on */
 } quota;
 
 /* A simulated frame, kept because making it costs more than training on it. Results never depend
@@ -39,7 +40,6 @@ typedef struct jk_feed_state {
     index_list by_class[JK_DECISION_MAX_CLASSES];        /* the training frames again */
     index_list simulated_training, simulated_validation; /* the class of each extra sample */
     quota quotas[JK_DECISION_MAX_CLASSES];
-    uint32_t class_frames; /* distinct simulated frames of each class */
     slot *slots;
     size_t slot_count;
 } feed_state;
@@ -132,8 +132,7 @@ static int get_balanced(const void *context, uint32_t epoch, uint32_t index, flo
     uint64_t generation = (epoch + index % reuse) / reuse;
     uint64_t turn =
         generation * (share.end - share.first_simulated) + index - share.first_simulated;
-    return get_simulated(state, index, label, (uint32_t)(turn % state->class_frames), &random,
-                         input);
+    return get_simulated(state, index, label, (uint32_t)(turn % share.pool), &random, input);
 }
 
 static int get_validation(const void *context, uint32_t epoch, uint32_t index, float *input)
@@ -178,7 +177,8 @@ static void plan_balanced_epoch(feed_state *state)
         double weight = (int)label == none ? recipe->augment.none_weight : 1;
         double count = JK_MAX(1, round(recipe->augment.epoch_samples * weight / total));
         uint32_t recorded = (uint32_t)lround(count * recorded_share(state, label));
-        state->quotas[label] = (quota){first + recorded, first + (uint32_t)count};
+        state->quotas[label] = (quota){first + recorded, first + (uint32_t)count,
+                                       (uint32_t)ceil(recipe->synth.frames * weight / total)};
         first = state->quotas[label].end;
     }
 }
@@ -198,11 +198,11 @@ static void plan_simulated_frames(feed_state *state)
         if (!jk_recipe_simulates(recipe, label)) {
             continue;
         }
-        state->class_frames = (uint32_t)((recipe->synth.frames + covered - 1) / covered);
+        size_t class_frames = (recipe->synth.frames + covered - 1) / covered;
         for (size_t i = validation_frames[label]; i < VALIDATION_FRAMES; i++) {
             append(&state->simulated_validation, label);
         }
-        for (size_t i = 0; recipe->augment.epoch_samples == 0 && i < state->class_frames; i++) {
+        for (size_t i = 0; recipe->augment.epoch_samples == 0 && i < class_frames; i++) {
             append(&state->simulated_training, label);
         }
     }
@@ -230,7 +230,7 @@ bool jk_feed_open(jk_feed *feed, const jk_recipe *recipe, const jk_dataset *data
 {
     feed_state *state = jk_alloc(1, sizeof *state);
     *state = (feed_state){.recipe = recipe, .dataset = dataset};
-    *feed = (jk_feed){.state = state};
+    *feed = (jk_feed){.has_recordings = training.count > 0, .state = state};
     for (size_t i = 0; i < training.count; i++) {
         append(&state->training, training.items[i]);
         append(&state->by_class[dataset->samples[training.items[i]].label], training.items[i]);
@@ -254,7 +254,8 @@ bool jk_feed_open(jk_feed *feed, const jk_recipe *recipe, const jk_dataset *data
     size_t frame_bytes = jk_sensor_zones(&recipe->sensor) * sizeof(uint16_t);
     state->slot_count = JK_MIN(feed->training.count, MAX_KEPT_BYTES / (frame_bytes + sizeof(slot)));
     state->slots = jk_alloc(state->slot_count, sizeof(slot));
-    feed->simulated_training_frames = state->class_frames > 0 ? recipe->synth.frames : 0;
+    bool simulates = jk_repertoire_size(&recipe->synth.repertoire) > 0;
+    feed->simulated_training_frames = simulates ? recipe->synth.frames : 0;
     feed->simulated_validation_frames = state->simulated_validation.count;
     feed->validation = (jk_train_samples){
         (uint32_t)(validation.count + state->simulated_validation.count), get_validation, state};

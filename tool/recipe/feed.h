@@ -10,6 +10,7 @@ typedef struct {
     jk_train_samples training, validation, calibration;
     size_t simulated_training_frames;   /* how many distinct ones there are to draw from */
     size_t simulated_validation_frames; /* they stand in where recordings are too few */
+    bool has_recordings;                /* to train on */
     struct jk_feed_state *state;
 } jk_feed;
 

@@ -48,9 +48,8 @@ static json_t *classes_json(const jk_project *project)
 static json_t *project_json(const jk_project *project)
 {
     json_t *json =
-        json_pack("{ss so s[ii] sO?}", "version", JK_VERSION, "classes", classes_json(project),
-                  "sensor", project->sensor.width, project->sensor.height, "epochs",
-                  json_object_get(jk_project_section(project, "train"), "epochs"));
+        json_pack("{ss so s[ii]}", "version", JK_VERSION, "classes", classes_json(project),
+                  "sensor", project->sensor.width, project->sensor.height);
     jk_path folder = project->folder;
     jk_json_set_text(json, "name",
                      realpath(project->folder.text, folder.text) ? jk_path_name(folder.text) : "");

@@ -1,5 +1,7 @@
 #include "workspace/learn.h"
 
+#include <string.h>
+
 #include "base/section.h"
 #include "compile/report.h"
 #include "dataset/check.h"
@@ -26,6 +28,20 @@ bool jk_project_budgets(jk_compile_options *budgets, const jk_project *project, 
     return jk_section_close(&section) || jk_project_blame_settings(project, error);
 }
 
+bool jk_project_train_settings(jk_train_settings *settings, const jk_project *project,
+                               bool has_recordings, jk_error *error)
+{
+    json_t *section = json_deep_copy(jk_project_section(project, "train"));
+    if (strcmp(jk_json_get_text(section, "epochs", ""), "auto") == 0) {
+        jk_json_set_int(section, "epochs", has_recordings ? JK_USUAL_EPOCHS : JK_SIMULATED_EPOCHS);
+    }
+    bool ok = jk_train_settings_from_json(settings, section, error) ||
+              jk_project_blame_settings(project, error);
+    settings->seed = (int)project->seed;
+    json_decref(section);
+    return ok;
+}
+
 bool jk_project_check_settings(const jk_project *project, jk_error *error)
 {
     jk_check_settings check;
@@ -33,7 +49,6 @@ bool jk_project_check_settings(const jk_project *project, jk_error *error)
     jk_quantize_settings quantize;
     jk_split_settings split;
     if (!jk_check_settings_read(&check, jk_project_section(project, "check"), error) ||
-        !jk_train_settings_from_json(&train, jk_project_section(project, "train"), error) ||
         !jk_quantize_settings_from_json(&quantize, jk_project_section(project, "quantize"),
                                         error) ||
         !jk_split_settings_read(&split, jk_project_section(project, "split"), error)) {
@@ -45,6 +60,7 @@ bool jk_project_check_settings(const jk_project *project, jk_error *error)
     jk_compile_options budgets;
     jk_gates gates;
     bool ok = jk_project_network(&network, project, error) &&
+              jk_project_train_settings(&train, project, true, error) &&
               jk_project_budgets(&budgets, project, error) && jk_gates_read(&gates, project, error);
     jk_network_free(&network);
     return ok;
@@ -60,13 +76,10 @@ bool jk_learn_feed(jk_feed *feed, const jk_project *project, const jk_dataset *d
 bool jk_learn_train(jk_network *network, jk_train_result *result, const jk_project *project,
                     const jk_feed *feed, jk_train_job job, jk_error *error)
 {
-    if (!jk_project_network(network, project, error)) {
+    if (!jk_project_network(network, project, error) ||
+        !jk_project_train_settings(&job.settings, project, feed->has_recordings, error)) {
         return false;
     }
-    if (!jk_train_settings_from_json(&job.settings, jk_project_section(project, "train"), error)) {
-        return jk_project_blame_settings(project, error);
-    }
-    job.settings.seed = (int)project->seed;
     job.training = feed->training;
     job.validation = feed->validation;
     return jk_train(result, network, &job, error);

@@ -9,6 +9,11 @@
 #include "train/train.h"
 #include "workspace/frames.h"
 
+/* What `"epochs": "auto"` means with recordings to train on, and with none. Recordings are soon
+ * learnt, but the simulator never runs out of new hands. */
+#define JK_USUAL_EPOCHS 50
+#define JK_SIMULATED_EPOCHS 120
+
 /* Close it with jk_feed_close. */
 bool jk_learn_feed(jk_feed *feed, const jk_project *project, const jk_dataset *dataset,
                    const jk_split *split, jk_error *error);
@@ -35,6 +40,8 @@ void jk_learn_describe(json_t *findings, jk_bytes *text, const jk_model *model, 
 
 /* Readers of the settings that the steps use. An error names the settings file. */
 bool jk_project_network(jk_network *network, const jk_project *project, jk_error *error);
+bool jk_project_train_settings(jk_train_settings *settings, const jk_project *project,
+                               bool has_recordings, jk_error *error);
 bool jk_project_budgets(jk_compile_options *budgets, const jk_project *project, jk_error *error);
 
 /* Reads every section that a build uses, so that a mistake shows before the training does. */

@@ -6,6 +6,7 @@
 typedef struct {
     jk_path path;
     json_t *history;
+    int planned_epochs;
 } epoch_log;
 
 static json_t *epoch_json(const jk_train_epoch *epoch)
@@ -23,7 +24,9 @@ static json_t *epoch_json(const jk_train_epoch *epoch)
 static bool log_epoch(void *observer, const jk_train_epoch *epoch)
 {
     const epoch_log *log = observer;
-    json_array_append_new(json_object_get(log->history, "epochs"), epoch_json(epoch));
+    json_t *figures = epoch_json(epoch);
+    jk_json_set_int(figures, "planned_epochs", log->planned_epochs);
+    json_array_append_new(json_object_get(log->history, "epochs"), figures);
     jk_error ignored;
     if (!epoch->resumed) {
         jk_json_write(log->path.text, log->history, &ignored);
@@ -63,8 +66,13 @@ static void report(jk_work *work, const jk_network *network, const jk_feed *feed
 static bool train(jk_work *work, const jk_feed *feed, jk_error *error)
 {
     const jk_project *project = work->project;
+    jk_train_settings settings;
+    if (!jk_project_train_settings(&settings, project, feed->has_recordings, error)) {
+        return false;
+    }
     jk_path checkpoint = jk_project_path(project, JK_CHECKPOINT_FILE);
-    epoch_log log = {jk_project_path(project, JK_HISTORY_FILE), json_pack("{s[]}", "epochs")};
+    epoch_log log = {jk_project_path(project, JK_HISTORY_FILE), json_pack("{s[]}", "epochs"),
+                     settings.epochs};
     jk_train_job job = {
         .checkpoint_path = checkpoint.text,
         .fingerprint = work->fingerprint.hex,

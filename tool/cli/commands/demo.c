@@ -3,7 +3,7 @@
 
 #include "cli/dispatch.h"
 #include "ship/key.h"
-#include "workspace/project.h"
+#include "workspace/learn.h"
 
 /* Only a folder with this file is ever used again, so that nobody's real project gets an update. */
 #define MARK_FILE ".demo"
@@ -66,13 +66,32 @@ static bool has_recipe(const demo *show, const char *wanted)
     return ok;
 }
 
+/* Without recordings, "auto" would keep a newcomer waiting over twice as long. */
+static bool shorten_training(const demo *show)
+{
+    jk_project project;
+    if (!jk_project_open(&project, show->folder.text, JK_PROJECT_WRITE, show->error)) {
+        return false;
+    }
+    bool ok = true;
+    if (!show->recordings.text[0] &&
+        json_is_string(json_object_get(jk_project_section(&project, "train"), "epochs"))) {
+        jk_say(show->cli, "The demo sets train.epochs to %d. \"auto\" is slower, and better.\n",
+               JK_USUAL_EPOCHS);
+        ok =
+            jk_project_set(&project, "train", "epochs", json_integer(JK_USUAL_EPOCHS), show->error);
+    }
+    jk_project_close(&project);
+    return ok;
+}
+
 static bool make_project(const demo *show)
 {
     const char *recipe = jk_cli_text(show->cli, "recipe", NULL);
     jk_path mark = jk_path_join(show->folder.text, MARK_FILE);
     if (!jk_project_exists(show->folder.text)) {
         return step(show, recipe ? WORDS("init", "--recipe", recipe) : WORDS("init")) &&
-               jk_file_write(mark.text, "", 0, show->error);
+               jk_file_write(mark.text, "", 0, show->error) && shorten_training(show);
     }
     if (!jk_path_exists(mark.text)) {
         return jk_fail(show->error,

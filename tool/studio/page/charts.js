@@ -63,10 +63,11 @@ function curve(history, planned, figure) {
   return card(isShare ? "Accuracy by epoch" : "Loss by epoch", latest, root);
 }
 
-/** @param {Epoch[]} history @param {number | null} planned */
-export function curves(history, planned) {
+/** @param {Epoch[]} history */
+export function curves(history) {
+  const planned = history[0]?.planned_epochs ?? 0;
   return history.length > 0 &&
-    h("div", { class: "columns" }, curve(history, planned ?? 0, "accuracy"), curve(history, planned ?? 0, "loss"));
+    h("div", { class: "columns" }, curve(history, planned, "accuracy"), curve(history, planned, "loss"));
 }
 
 /**

@@ -8,11 +8,11 @@ import { contactSheet } from "./frames.js";
 
 /** @param {ReportData} report @returns {Child} */
 function modelPart({ findings, history, cells }) {
-  const { model, project } = findings;
+  const { model } = findings;
   return [
     examCards(findings, async (precision, label, predicted) => cells?.[precision][`${label},${predicted}`]),
     model ? [
-      curves(history, project.epochs),
+      curves(history),
       heading("On the board", "What the compiled model costs."),
       costTiles(model), layerCard(model), arena(model),
       card("Hardware in the loop", null, hilVerdicts(findings)),

@@ -37,8 +37,9 @@ export function trainView(findings) {
   let history = [];
 
   function draw() {
-    const { project, model, faults } = findings, build = job?.name === "build" ? job : null;
-    const isBuilding = build?.state === "running", progress = `epoch ${history.length} of ${project.epochs}`;
+    const { model, faults } = findings, build = job?.name === "build" ? job : null;
+    const isBuilding = build?.state === "running";
+    const progress = history[0] ? `epoch ${history.length} of ${history[0].planned_epochs}` : "starting";
     button.show([job?.name, job?.state], () => jobButton("build", "Build", job, "primary"));
     stages.show([findings.stages, isBuilding, progress], () =>
       faults.stages ? note("bad", faults.stages) : stageStrip(findings.stages, isBuilding, progress));
@@ -47,7 +48,7 @@ export function trainView(findings) {
       build?.state === "cancelled" && note("warn", "Cancelled. The next build goes on from the last finished epoch."),
       !model && !build && firstStep(findings),
     ]);
-    charts.show(history, () => curves(history, project.epochs));
+    charts.show(history, () => curves(history));
     exam.show([findings.exam, faults], () => examCards(findings, cellFrames));
     log.show(build?.log, () => Boolean(build?.log) && h("pre", { class: "card" }, build?.log));
   }

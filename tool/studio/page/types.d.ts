@@ -16,7 +16,6 @@ interface Project {
   version: string;
   classes: ClassInfo[];
   sensor: [number, number];
-  epochs: number | null;
   simulates: boolean;
 }
 
@@ -58,6 +57,7 @@ interface Score extends Tally {
 
 interface Epoch {
   epoch: number;
+  planned_epochs: number;
   loss: number | null;
   accuracy: number | null;
   validation_loss: number | null;
