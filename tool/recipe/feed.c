@@ -12,7 +12,7 @@
  * network would learn them by heart. */
 #define AMPLE_RECORDINGS 100
 
-#define MAX_KEPT_BYTES ((size_t)48 << 20)
+#define MAX_KEPT_BYTES ((size_t)50 << 20)
 
 typedef struct {
     uint32_t *indices;
@@ -41,7 +41,7 @@ typedef struct jk_feed_state {
     index_list simulated_training, simulated_validation; /* the class of each extra sample */
     quota quotas[JK_DECISION_MAX_CLASSES];
     slot *slots;
-    size_t slot_count;
+    size_t slot_count, training_places;
 } feed_state;
 
 static void append(index_list *list, size_t index)
@@ -67,36 +67,48 @@ static int get_recorded(const feed_state *state, uint32_t index, jk_random *rand
     return sample->label;
 }
 
-static void simulate(jk_shot *shot, const jk_recipe *recipe, size_t label, uint32_t number)
+/* Which simulated frame: the same name always gives the same one. */
+typedef struct {
+    bool is_validation;
+    size_t label;
+    uint32_t number;
+} frame_name;
+
+static void simulate(jk_shot *shot, const jk_recipe *recipe, frame_name name)
 {
-    jk_random random = jk_random_keyed(recipe->seed, "training frame", label, number);
-    jk_shot_simulate(shot, recipe, label, JK_VIEW_MIXED, &random);
+    jk_random random =
+        name.is_validation
+            ? jk_random_keyed(recipe->seed, "validation frame", 0, name.number)
+            : jk_random_keyed(recipe->seed, "training frame", name.label, name.number);
+    jk_shot_simulate(shot, recipe, name.label, name.is_validation ? JK_VIEW_FRONTAL : JK_VIEW_MIXED,
+                     &random);
 }
 
-/* `place` is the sample's index in its epoch, whose slot may hold the frame from the last one. */
-static int get_simulated(const feed_state *state, uint32_t place, size_t label, uint32_t number,
-                         jk_random *random, float *input)
+/* `place` is the sample's index in its epoch, whose slot may hold the frame from the last one.
+ * Validation's places follow training's. */
+static int get_simulated(const feed_state *state, size_t place, frame_name name, jk_random *random,
+                         float *input)
 {
     if (!input) {
-        return (int)label;
+        return (int)name.label;
     }
     slot *kept = place < state->slot_count ? &state->slots[place] : NULL;
     if (kept && !atomic_exchange(&kept->busy, true)) {
         bool empty = !kept->shot.frame_mm;
-        if (empty || kept->number != number) {
+        if (empty || kept->number != name.number) {
             kept->shot = empty ? new_shot(state->recipe) : kept->shot;
-            kept->number = number;
-            simulate(&kept->shot, state->recipe, label, number);
+            kept->number = name.number;
+            simulate(&kept->shot, state->recipe, name);
         }
         jk_shot_input(&kept->shot, state->recipe, random, input);
         atomic_store(&kept->busy, false);
     } else {
         jk_shot shot = new_shot(state->recipe);
-        simulate(&shot, state->recipe, label, number);
+        simulate(&shot, state->recipe, name);
         jk_shot_input(&shot, state->recipe, random, input);
         free(shot.frame_mm);
     }
-    return (int)label;
+    return (int)name.label;
 }
 
 /* Each recording once, then each simulated frame once. */
@@ -108,8 +120,8 @@ static int get_listed(const void *context, uint32_t epoch, uint32_t index, float
         return get_recorded(state, state->training.indices[index], &random, input);
     }
     index -= (uint32_t)state->training.count;
-    return get_simulated(state, index, state->simulated_training.indices[index], index, &random,
-                         input);
+    frame_name name = {.label = state->simulated_training.indices[index], .number = index};
+    return get_simulated(state, index, name, &random, input);
 }
 
 /* A fixed number of each class: first its recordings, drawn at random, then simulated frames. */
@@ -132,29 +144,24 @@ static int get_balanced(const void *context, uint32_t epoch, uint32_t index, flo
     uint64_t generation = (epoch + index % reuse) / reuse;
     uint64_t turn =
         generation * (share.end - share.first_simulated) + index - share.first_simulated;
-    return get_simulated(state, index, label, (uint32_t)(turn % share.pool), &random, input);
+    frame_name name = {.label = label, .number = (uint32_t)(turn % share.pool)};
+    return get_simulated(state, index, name, &random, input);
 }
 
 static int get_validation(const void *context, uint32_t epoch, uint32_t index, float *input)
 {
+    (void)epoch;
     const feed_state *state = context;
-    const jk_recipe *recipe = state->recipe;
     if (index < state->validation.count) {
         const jk_sample *sample = &state->dataset->samples[state->validation.indices[index]];
         if (input) {
-            jk_recipe_input(recipe, sample->depth_mm, input);
+            jk_recipe_input(state->recipe, sample->depth_mm, input);
         }
         return sample->label;
     }
-    size_t label = state->simulated_validation.indices[index - state->validation.count];
-    if (input) {
-        jk_random random = jk_random_keyed(recipe->seed, "validation frame", epoch, index);
-        jk_shot shot = new_shot(recipe);
-        jk_shot_simulate(&shot, recipe, label, JK_VIEW_FRONTAL, &random);
-        jk_shot_input(&shot, recipe, NULL, input);
-        free(shot.frame_mm);
-    }
-    return (int)label;
+    size_t extra = index - state->validation.count;
+    frame_name name = {true, state->simulated_validation.indices[extra], index};
+    return get_simulated(state, state->training_places + extra, name, NULL, input);
 }
 
 static double recorded_share(const feed_state *state, size_t label)
@@ -252,7 +259,9 @@ bool jk_feed_open(jk_feed *feed, const jk_recipe *recipe, const jk_dataset *data
             : (jk_train_samples){(uint32_t)listed, get_listed, state};
     feed->calibration = feed->training;
     size_t frame_bytes = jk_sensor_zones(&recipe->sensor) * sizeof(uint16_t);
-    state->slot_count = JK_MIN(feed->training.count, MAX_KEPT_BYTES / (frame_bytes + sizeof(slot)));
+    state->training_places = feed->training.count;
+    state->slot_count = JK_MIN(state->training_places + state->simulated_validation.count,
+                               MAX_KEPT_BYTES / (frame_bytes + sizeof(slot)));
     state->slots = jk_alloc(state->slot_count, sizeof(slot));
     bool simulates = jk_repertoire_size(&recipe->synth.repertoire) > 0;
     feed->simulated_training_frames = simulates ? recipe->synth.frames : 0;

@@ -24,7 +24,9 @@ jk_bytes compile_sample(const jk_compile_options *options)
 void *allocate_exactly(size_t size, uint8_t filler)
 {
     void *memory = NULL;
-    assert_true(posix_memalign(&memory, JK_ARENA_ALIGNMENT, size) == 0);
+    if (posix_memalign(&memory, JK_ARENA_ALIGNMENT, size) != 0) {
+        abort();
+    }
     return memset(memory, filler, size);
 }
 
