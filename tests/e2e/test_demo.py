@@ -12,7 +12,8 @@ def test_without_data_it_ends_in_a_confirmed_update_and_says_simulated(janken_fa
     (project / ".demo").touch()
     configure(project, train={"epochs": 1}, gates={"accuracy": 0.5, "quantization_loss": 0.1})
 
-    text = janken_fast("demo", project).stdout
+    text = janken_fast("demo", project.name, cwd=tmp_path).stdout
+    assert list(tmp_path.iterdir()) == [project] and (project / "build/model.n6fw").is_file()
     assert "frames of simulated hands" in text
     assert "board equals host on 200 frames" in text
 

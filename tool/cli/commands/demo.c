@@ -23,6 +23,7 @@ typedef struct {
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* Paths among the `words` are absolute: under -C, a relative one could be either of two files. */
 static bool step(const demo *show, const char *const *words)
 {
     jk_names line = {0};
@@ -101,7 +102,6 @@ static bool make_project(const demo *show)
     return !recipe || has_recipe(show, recipe);
 }
 
-/* The steps run under -C, where a relative path would start in the project. */
 static bool find_recordings(demo *show)
 {
     const char *data = jk_cli_text(show->cli, "data", NULL);
@@ -131,11 +131,16 @@ static bool ship(const demo *show)
     if (!step(show, WORDS("update", "--port", "emu"))) {
         return false;
     }
+    jk_path folder;
+    if (!realpath(show->folder.text, folder.text)) {
+        return jk_fail_errno(show->error, "open", show->folder.text);
+    }
+    jk_path package = jk_path_join(folder.text, PACKAGE_FILE);
     const json_t *installed = json_object_get(finding(show, "update", "slots"), "model");
     char *version =
         jk_text_format("%d", (int)count_of(json_object_get(installed, "highest_version")) + 1);
-    bool ok = step(show, WORDS("package", "model", "--version", version, "-o", PACKAGE_FILE)) &&
-              step(show, WORDS("update", PACKAGE_FILE, "--port", "emu"));
+    bool ok = step(show, WORDS("package", "model", "--version", version, "-o", package.text)) &&
+              step(show, WORDS("update", package.text, "--port", "emu"));
     free(version);
     return ok;
 }
