@@ -121,6 +121,7 @@ def test_init_never_replaces_settings(janken, tmp_path):
     [
         ({"trian": {}}, 'Did you mean "train"?'),
         ({"train": {"epohcs": 3}}, 'Did you mean "epochs"?'),
+        ({"train": {"epochs": "Auto"}}, 'train.epochs: must be "auto", or a whole number'),
         ({"gates": {"accuracy": 85}}, "gates.accuracy: must be a number from 0 to 1"),
         ({"sensor": {"rotate_deg": 45}}, "0, 90, 180 or 270"),
         ({"recipe": "classic"}, "janken init"),

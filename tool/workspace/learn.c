@@ -28,14 +28,27 @@ bool jk_project_budgets(jk_compile_options *budgets, const jk_project *project, 
     return jk_section_close(&section) || jk_project_blame_settings(project, error);
 }
 
+/* The trainer takes only a number. */
+static bool settle_epochs(json_t *section, int auto_epochs, jk_error *error)
+{
+    const char *word = jk_json_get_text(section, "epochs", NULL);
+    if (word && strcmp(word, "auto") != 0) {
+        return jk_fail(error, "train.epochs: must be \"auto\", or a whole number from 1 to %d.",
+                       JK_TRAIN_MAX_EPOCHS);
+    }
+    if (word) {
+        jk_json_set_int(section, "epochs", auto_epochs);
+    }
+    return true;
+}
+
 bool jk_project_train_settings(jk_train_settings *settings, const jk_project *project,
                                bool has_recordings, jk_error *error)
 {
     json_t *section = json_deep_copy(jk_project_section(project, "train"));
-    if (strcmp(jk_json_get_text(section, "epochs", ""), "auto") == 0) {
-        jk_json_set_int(section, "epochs", has_recordings ? JK_USUAL_EPOCHS : JK_SIMULATED_EPOCHS);
-    }
-    bool ok = jk_train_settings_from_json(settings, section, error) ||
+    int auto_epochs = has_recordings ? JK_USUAL_EPOCHS : JK_SIMULATED_EPOCHS;
+    bool ok = (settle_epochs(section, auto_epochs, error) &&
+               jk_train_settings_from_json(settings, section, error)) ||
               jk_project_blame_settings(project, error);
     settings->seed = (int)project->seed;
     json_decref(section);
