@@ -89,6 +89,7 @@ def test_bad_requests_are_refused(studio):
     assert studio.request("GET", "/api/cancel")[0] == 404
     for body in ["", "[]", "{", b'{"a": "\xff"}']:
         assert studio.request("POST", "/api/edit", body, as_json)[0] == 400
+    assert studio.request("POST", "/api/cancel", '{"a":' * 65 + "0" + "}" * 65, as_json)[0] == 400
     studio.post("edit", 400, action="relabel", label="lizard", targets=["a"])
     studio.post("edit", 400, action="exclude", targets=[1])
     studio.post("job", 400, name="keygen")

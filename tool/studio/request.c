@@ -88,7 +88,8 @@ jk_response jk_request_handle(jk_request request, const jk_bytes *upload,
     if (!is(request.method, "POST")) {
         return handler(context, &request);
     }
-    json_t *body = json_loadb(jk_bytes_text(upload), upload->size, 0, NULL);
+    json_error_t ignored;
+    json_t *body = jk_json_parse(jk_bytes_text(upload), upload->size, 0, &ignored);
     request.body = body;
     jk_response response = json_is_object(body)
                                ? handler(context, &request)

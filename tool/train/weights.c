@@ -41,7 +41,11 @@ static bool decode_description(jk_network *network, jk_envelope_reader *reader, 
     int classes = get_size(reader);
     size_t length = jk_envelope_get_u32(reader);
     const char *text = (const char *)jk_envelope_get(reader, length);
-    json_t *description = text ? json_loadb(text, length, 0, NULL) : NULL;
+    json_error_t fault = {.text = "it is cut short"};
+    json_t *description = text ? jk_json_parse(text, length, 0, &fault) : NULL;
+    if (!description) {
+        return jk_fail(error, "is damaged, in its list of layers: %s.", fault.text);
+    }
     bool ok = jk_network_from_json(network, description, input, classes, error);
     json_decref(description);
     return ok || jk_fail(error, "is damaged: %s", error->message);

@@ -112,6 +112,26 @@ static void nonsense_with_a_good_checksum_is_survived(void **state)
     assert_in_range(refused, 500, 999);
 }
 
+static void the_layers_are_held_to_the_limits_on_json(void **state)
+{
+    (void)state;
+    enum {
+        BEFORE_LENGTH = 24,
+        LEVELS = JK_JSON_MAX_DEPTH + 1
+    };
+    jk_bytes bytes = encoded(0);
+    bytes.size = BEFORE_LENGTH;
+    jk_bytes_append_u32(&bytes, 2 * LEVELS);
+    memset(jk_bytes_extend(&bytes, LEVELS), '[', LEVELS);
+    memset(jk_bytes_extend(&bytes, LEVELS), ']', LEVELS);
+    jk_envelope_seal(&bytes, 0);
+    jk_network network;
+    jk_error error;
+    assert_false(jk_network_decode(&network, bytes.data, bytes.size, &error));
+    assert_says(&error, "64 levels");
+    jk_bytes_free(&bytes);
+}
+
 static void the_committed_weights_still_open(void **state)
 {
     (void)state;
@@ -131,6 +151,7 @@ int main(void)
         cmocka_unit_test(weights_come_back_as_they_were),
         cmocka_unit_test(damaged_weights_are_refused),
         cmocka_unit_test(nonsense_with_a_good_checksum_is_survived),
+        cmocka_unit_test(the_layers_are_held_to_the_limits_on_json),
         cmocka_unit_test(the_committed_weights_still_open),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
