@@ -19,11 +19,6 @@ static inline int32_t jk_abs_i32(int32_t value)
     return value < 0 ? -value : value;
 }
 
-static inline int32_t jk_clamp_i32(int32_t value, int32_t low, int32_t high)
-{
-    return jk_min_i32(jk_max_i32(value, low), high);
-}
-
 /* XORed into a level to store it. */
 static inline uint8_t jk_image_flip(const jk_image *image)
 {

@@ -34,6 +34,12 @@ static inline float jk_random_uniform(jk_random *random, float low, float high)
     return low + (high - low) * (float)(jk_random_next(random) >> 40) * 0x1p-24f;
 }
 
+/* From -most to most. */
+static inline float jk_random_within(jk_random *random, float most)
+{
+    return jk_random_uniform(random, -most, most);
+}
+
 static inline bool jk_random_chance(jk_random *random, float probability)
 {
     return jk_random_uniform(random, 0, 1) < probability;

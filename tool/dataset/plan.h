@@ -6,11 +6,10 @@
 #include "dataset/split.h"
 
 typedef struct {
-    const jk_counts *groups; /* a row for each group to deal */
-    const jk_counts *placed; /* a row for each part: what it holds already */
-    const jk_counts *needed; /* a row for each part: the least that it should hold */
-    double
-        share[JK_PART_COUNT]; /* wanted of each class; 0 closes a part. Training takes the rest */
+    const jk_counts *groups;     /* a row for each group to deal */
+    const jk_counts *placed;     /* a row for each part: what it holds already */
+    const jk_counts *needed;     /* a row for each part: the least that it should hold */
+    double share[JK_PART_COUNT]; /* of each class; 0 closes a part. Training takes the rest */
     uint64_t seed;
 } jk_plan;
 

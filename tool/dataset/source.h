@@ -18,8 +18,7 @@ typedef struct {
     const char *label;       /* of every frame */
     const jk_names *renames; /* "THEIRS=OURS": the class that one of their labels means */
     const char *key;         /* which array of an NPZ */
-    size_t
-        from_column; /* of a CSV: where the distances start, from 1; what follows them is ignored */
+    size_t from_column;      /* where a CSV's distances start, from 1; what follows is ignored */
     jk_unit unit;
     double no_return;     /* one more value, in the file's unit, that means no return */
     bool transpose;       /* frames are stored column by column */

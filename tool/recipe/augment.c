@@ -29,11 +29,6 @@ bool jk_augment_is_active(const jk_augment *augment)
            augment->tilt_deg > 0 || augment->noise_mm > 0 || augment->dropout > 0;
 }
 
-static float either_way(jk_random *random, float most)
-{
-    return jk_random_uniform(random, -most, most);
-}
-
 /* One axis of the new view: zone i shows what zone `first + i * step` showed. */
 typedef struct {
     float first, step;
@@ -45,8 +40,8 @@ static axis draw_axis(const jk_augment *augment, int zones, int32_t hand_q8, flo
                       float zone_mm, jk_random *random)
 {
     float hand = (float)hand_q8 / 256;
-    float moved = hand + either_way(random, augment->wander) * (float)zones;
-    float tilt_mm = zone_mm * tanf(jk_radians(either_way(random, augment->tilt_deg)));
+    float moved = hand + jk_random_within(random, augment->wander) * (float)zones;
+    float tilt_mm = zone_mm * tanf(jk_radians(jk_random_within(random, augment->tilt_deg)));
     return (axis){hand + (0.5f - moved) * step, step, tilt_mm, hand};
 }
 
@@ -93,7 +88,7 @@ void jk_augment_frame(const jk_augment *augment, const jk_sensor *sensor, const 
             float mm = (float)old_mm + row_mm + ((float)from_x - across.hand) * across.tilt_mm;
             if ((float)old_mm < matters_mm) {
                 bool outline = is_on_outline(frame_mm, sensor, from_x, from_y);
-                mm += either_way(random, noise_mm);
+                mm += jk_random_within(random, noise_mm);
                 mm = jk_random_chance(random, outline ? EDGE_LOSS_FACTOR * loss : loss) ? 0 : mm;
             }
             bool valid = old_mm > 0 && old_mm != JK_NO_RETURN && mm >= 1 && mm < JK_NO_RETURN - 1;
@@ -110,12 +105,12 @@ void jk_augment_window(const jk_augment *augment, const jk_preprocess *preproces
     jk_point down = {(float)window->down_x, (float)window->down_y, 0};
     float shift_pixels =
         augment->shift_mm * (float)preprocess->width / (float)preprocess->window_mm;
-    jk_point shift = jk_point_along((jk_point){0}, right, either_way(random, shift_pixels));
-    shift = jk_point_along(shift, down, either_way(random, shift_pixels));
+    jk_point shift = jk_point_along((jk_point){0}, right, jk_random_within(random, shift_pixels));
+    shift = jk_point_along(shift, down, jk_random_within(random, shift_pixels));
 
-    float angle = jk_radians(either_way(random, augment->rotate_deg));
-    float height = 1 + either_way(random, augment->scale);
-    float width = height * (1 + either_way(random, augment->scale / 2));
+    float angle = jk_radians(jk_random_within(random, augment->rotate_deg));
+    float height = 1 + jk_random_within(random, augment->scale);
+    float width = height * (1 + jk_random_within(random, augment->scale / 2));
     width *= augment->mirror && jk_random_chance(random, 0.5f) ? -1 : 1;
     jk_point new_right = jk_point_along((jk_point){0}, right, width * cosf(angle));
     new_right = jk_point_along(new_right, down, width * sinf(angle));
@@ -129,5 +124,5 @@ void jk_augment_window(const jk_augment *augment, const jk_preprocess *preproces
     window->right_y = (int32_t)new_right.y;
     window->down_x = (int32_t)new_down.x;
     window->down_y = (int32_t)new_down.y;
-    window->distance_mm += (int32_t)either_way(random, augment->shift_mm);
+    window->distance_mm += (int32_t)jk_random_within(random, augment->shift_mm);
 }

@@ -59,12 +59,12 @@ static void begin(jk_play *play, phase next, uint32_t shortest_ms, uint32_t long
 
 static jk_pose strayed(jk_pose pose, float most_mm, float most_deg, jk_random *random)
 {
-    pose.x_mm += jk_random_uniform(random, -most_mm, most_mm);
-    pose.y_mm += jk_random_uniform(random, -most_mm, most_mm);
-    pose.distance_mm += jk_random_uniform(random, -most_mm, most_mm);
-    pose.yaw_deg += jk_random_uniform(random, -most_deg, most_deg);
-    pose.pitch_deg += jk_random_uniform(random, -most_deg, most_deg);
-    pose.roll_deg += jk_random_uniform(random, -most_deg, most_deg);
+    pose.x_mm += jk_random_within(random, most_mm);
+    pose.y_mm += jk_random_within(random, most_mm);
+    pose.distance_mm += jk_random_within(random, most_mm);
+    pose.yaw_deg += jk_random_within(random, most_deg);
+    pose.pitch_deg += jk_random_within(random, most_deg);
+    pose.roll_deg += jk_random_within(random, most_deg);
     return pose;
 }
 
@@ -103,8 +103,7 @@ static void begin_visit(jk_play *play)
         play->style.any_camera ? jk_camera_draw(&play->upright, random) : jk_camera_typical();
     play->home = (jk_pose){.spread = 0.5f};
     jk_stage_attitude(&play->home, false, random);
-    play->home.roll_deg =
-        jk_random_uniform(random, -play->style.most_roll_deg, play->style.most_roll_deg);
+    play->home.roll_deg = jk_random_within(random, play->style.most_roll_deg);
     jk_range whole_mm = play->synth.distance_mm;
     jk_range range_mm = {jk_mix(whole_mm.low, whole_mm.high, play->style.distance.low),
                          jk_mix(whole_mm.low, whole_mm.high, play->style.distance.high)};

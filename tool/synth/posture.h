@@ -20,9 +20,8 @@ typedef struct {
 /* The ways to make each class of a project. */
 typedef struct {
     size_t class_count;
-    int none_class; /* or JK_NO_CLASS */
-    size_t
-        variant_count[JK_DECISION_MAX_CLASSES]; /* 0 for "none", and for a class with no posture */
+    int none_class;                                /* or JK_NO_CLASS */
+    size_t variant_count[JK_DECISION_MAX_CLASSES]; /* 0 without a posture, as for "none" */
     jk_posture variants[JK_DECISION_MAX_CLASSES][JK_MAX_POSTURE_VARIANTS];
 } jk_repertoire;
 

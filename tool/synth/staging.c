@@ -1,16 +1,11 @@
 /* Each draw is a statement of its own, since C leaves open the order within one expression. */
 #include "synth/staging.h"
 
-static float either_way(jk_random *random, float most)
-{
-    return jk_random_uniform(random, -most, most);
-}
-
-/* Likewise, but small values are the likeliest. */
+/* From -most to most, and small values are the likeliest. */
 static float around_zero(jk_random *random, float most)
 {
-    float first = either_way(random, most / 2);
-    return first + either_way(random, most / 2);
+    float first = jk_random_within(random, most / 2);
+    return first + jk_random_within(random, most / 2);
 }
 
 static float random_sign(jk_random *random)
@@ -21,9 +16,9 @@ static float random_sign(jk_random *random)
 static jk_point within_box(jk_random *random, jk_point extent)
 {
     jk_point point;
-    point.x = either_way(random, extent.x);
-    point.y = either_way(random, extent.y);
-    point.z = either_way(random, extent.z);
+    point.x = jk_random_within(random, extent.x);
+    point.y = jk_random_within(random, extent.y);
+    point.z = jk_random_within(random, extent.z);
     return point;
 }
 
@@ -48,14 +43,14 @@ void jk_stage_attitude(jk_pose *pose, bool wide, jk_random *random)
     pose->size = 1.03f + around_zero(random, 0.3f);
     pose->left = jk_random_chance(random, 0.5f);
     pose->roll_deg =
-        jk_random_chance(random, 0.5f) ? around_zero(random, 110) : either_way(random, 180);
+        jk_random_chance(random, 0.5f) ? around_zero(random, 110) : jk_random_within(random, 180);
     pose->yaw_deg = around_zero(random, 40);
     pose->pitch_deg = around_zero(random, 40);
     if (wide && jk_random_chance(random, 0.6f)) {
         pose->yaw_deg = jk_random_uniform(random, 40, 90);
         pose->yaw_deg *= random_sign(random);
     } else if (wide) {
-        pose->yaw_deg = either_way(random, 90);
+        pose->yaw_deg = jk_random_within(random, 90);
         pose->pitch_deg = jk_random_uniform(random, 40, 75);
     }
     pose->yaw_deg += jk_random_chance(random, 0.35f) ? 180 : 0;
@@ -79,8 +74,8 @@ void jk_stage_in_view(jk_pose *pose, const jk_anatomy *anatomy, const jk_sensor 
     jk_point extent = jk_view_extent(sensor, pose->distance_mm);
     float slack_x = JK_MAX(extent.x - (marks.high.x - middle.x) + overhang_mm, 10);
     float slack_y = JK_MAX(extent.y - (marks.high.y - middle.y) + overhang_mm, 10);
-    pose->x_mm = either_way(random, JK_MIN(slack_x, 0.65f * extent.x)) - middle.x;
-    pose->y_mm = either_way(random, JK_MIN(slack_y, 0.65f * extent.y)) - middle.y;
+    pose->x_mm = jk_random_within(random, JK_MIN(slack_x, 0.65f * extent.x)) - middle.x;
+    pose->y_mm = jk_random_within(random, JK_MIN(slack_y, 0.65f * extent.y)) - middle.y;
     pose->distance_mm += pose->distance_mm - middle.z;
 }
 
@@ -121,7 +116,7 @@ static jk_point add_body(jk_scene *scene, jk_point chest, jk_random *random)
 {
     float size = jk_random_uniform(random, 0.85f, 1.15f);
     jk_point right = {size, 0, 0}, down = {0, size, 0}, back = {0, 0, size};
-    right.z = either_way(random, 0.3f);
+    right.z = jk_random_within(random, 0.3f);
     jk_point spine = jk_point_along(chest, back, 105);
     jk_point shoulder = spine;
     for (int i = 0; i < 2; i++) {
@@ -176,7 +171,7 @@ static void add_intruder(jk_scene *scene, const jk_sensor *sensor, const jk_land
     float hand_edge_mm = JK_MAX(side * hand->low.x, side * hand->high.x) + 30;
     float inner_mm = extent.x * jk_random_uniform(random, 0.65f, 0.95f);
     inner_mm = JK_MAX(inner_mm, hand_edge_mm * distance_mm / hand->low.z);
-    jk_point top = {side * (inner_mm + radius_mm), either_way(random, extent.y), distance_mm};
+    jk_point top = {side * (inner_mm + radius_mm), jk_random_within(random, extent.y), distance_mm};
     jk_scene_add(scene, top, (jk_point){top.x, extent.y + 100, top.z}, radius_mm, radius_mm);
 }
 
@@ -218,8 +213,8 @@ jk_point jk_stage_surroundings(jk_scene *scene, const jk_sensor *sensor, const j
 /* An arm that crosses the view, its hand outside. */
 static void add_passing_arm(jk_scene *scene, jk_point centre, jk_random *random)
 {
-    float angle = either_way(random, (float)M_PI);
-    jk_point direction = {cosf(angle), sinf(angle), either_way(random, 0.2f)};
+    float angle = jk_random_within(random, (float)M_PI);
+    jk_point direction = {cosf(angle), sinf(angle), jk_random_within(random, 0.2f)};
     jk_scene_add(scene, jk_point_along(centre, direction, -1.1f * centre.z),
                  jk_point_along(centre, direction, 1.1f * centre.z), 22, 48);
 }

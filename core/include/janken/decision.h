@@ -39,8 +39,7 @@ int jk_decision_classify(const jk_decision *settings, const uint8_t *scores);
 /* What is remembered between frames. {0} is idle. */
 typedef struct {
     uint8_t smoothed[JK_DECISION_MAX_CLASSES];
-    uint8_t
-        risen_frames[JK_DECISION_MAX_CLASSES]; /* for how long each has been at `leave` or more */
+    uint8_t risen_frames[JK_DECISION_MAX_CLASSES]; /* for how long each is at `leave` or more */
     bool holding;
     uint8_t held, release_streak;
     uint8_t leader, leader_streak;
