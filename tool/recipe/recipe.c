@@ -53,7 +53,7 @@ static bool read_decision(jk_recipe *recipe, const json_t *object, jk_error *err
         settings->threshold = read_score(&in, "threshold", 0, 0);
     }
     settings->smoothing = read_score(&in, "smoothing", 0.25, 0);
-    settings->enter = read_score(&in, "enter", 0.83, 0.01);
+    settings->enter = read_score(&in, "enter", 0.85, 0.01);
     settings->leave = read_score(&in, "leave", 0.15, 0.01);
     if (settings->leave > settings->enter) {
         jk_section_reject(&in, "leave", "must not be more than decision.enter.");
