@@ -11,8 +11,11 @@ bool jk_n6_adopt_staged_app(jk_handover *handover, uint8_t *app, uint8_t *staged
         jk_stm32_image_check_address(&image, JK_N6_APP_IMAGE) != JK_OK) {
         return false;
     }
-    memcpy(app, staged, image.size_bytes);
+    bool adopts = handover->app_bank.record.state != JK_STATE_TRIAL;
+    if (adopts) {
+        memcpy(app, staged, image.size_bytes);
+        handover->app = image;
+    }
     memset(staged, 0, JK_N6_HEADER_BYTES);
-    handover->app = image;
-    return true;
+    return adopts;
 }

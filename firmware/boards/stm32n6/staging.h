@@ -8,7 +8,8 @@
 #include "boot/boot.h"
 
 /* If `staged` holds a whole image for this board, copies it over the application at `app`, and
- * spoils the original so that it runs only once. Both have room for the largest image. */
+ * spoils the original so that it runs only once. Both have room for the largest image. An update
+ * on trial runs instead, or the staged application would confirm one that never ran. */
 bool jk_n6_adopt_staged_app(jk_handover *handover, uint8_t *app, uint8_t *staged);
 
 #endif

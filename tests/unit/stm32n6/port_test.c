@@ -362,6 +362,12 @@ static void a_staged_application_runs_once_and_only_if_whole(void **state)
     assert_true(jk_n6_adopt_staged_app(&handover, app, staged));
     assert_true(handover.app.entry == entry && jk_load_u32(app + 0x404) == entry);
     assert_false(jk_n6_adopt_staged_app(&handover, app, staged));
+
+    jk_store_u32(staged + 0x404, entry + 2);
+    jk_stm32_image_seal(staged, 0x800, JK_STM32_APPLICATION);
+    handover.app_bank.record.state = JK_STATE_TRIAL;
+    assert_false(jk_n6_adopt_staged_app(&handover, app, staged));
+    assert_true(handover.app.entry == entry && jk_load_u32(app + 0x404) == entry);
 }
 
 static void the_memory_map_agrees_with_the_update_logic(void **state)
