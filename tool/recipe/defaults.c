@@ -45,15 +45,17 @@ static const char hand[] = JSON({
               "keep": "last", "class_weights": true},
     "quantize": {"calibration_frames": 200},
     "gates": {"accuracy": 0.85, "quantization_loss": 0.05},
-    "decision": {"threshold": "auto"}
+    "decision": {"threshold": "auto", "smoothing": 0.25, "enter": 0.85, "leave": 0.15,
+                 "hold_frames": 2, "release_frames": 3, "sure": 0.98, "doubt_frames": 7}
 });
 
 /* Laid over `hand` for sensors like the 8x8 ones. They resolve a hand only from close by, where its
- * arm is out of view, and their zones are too few to resample. */
+ * arm is out of view, and their zones are too few to resample, or to be very sure from. */
 static const char hand_coarse[] = JSON({
     "preprocess": {"align": false},
     "augment": {"distance": 0, "wander": 0, "dropout": 0.02},
-    "synth": {"near_mm": 110, "far_mm": 350}
+    "synth": {"near_mm": 110, "far_mm": 350},
+    "decision": {"enter": 0.72, "sure": 0}
 });
 // clang-format on
 

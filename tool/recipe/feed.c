@@ -237,8 +237,9 @@ bool jk_feed_open(jk_feed *feed, const jk_recipe *recipe, const jk_dataset *data
 {
     feed_state *state = jk_alloc(1, sizeof *state);
     *state = (feed_state){.recipe = recipe, .dataset = dataset};
-    *feed = (jk_feed){.has_recordings = training.count > 0, .state = state};
+    *feed = (jk_feed){.state = state};
     for (size_t i = 0; i < training.count; i++) {
+        feed->has_recordings |= !dataset->samples[training.items[i]].simulated;
         append(&state->training, training.items[i]);
         append(&state->by_class[dataset->samples[training.items[i]].label], training.items[i]);
     }

@@ -27,7 +27,7 @@ static bool read_preprocess(jk_preprocess *settings, const json_t *object, jk_er
                           settings->near_mm);
     }
     settings->band_mm = read_u16(&in, "band_mm", 110, JK_BAND_MIN_MM, JK_PREPROCESS_MAX_MM);
-    settings->window_mm = read_u16(&in, "window_mm", 230, JK_WINDOW_MIN_MM, JK_WINDOW_MAX_MM);
+    settings->window_mm = read_u16(&in, "window_mm", 220, JK_WINDOW_MIN_MM, JK_WINDOW_MAX_MM);
     settings->align = jk_section_bool(&in, "align", false);
     return jk_section_close(&in);
 }
@@ -53,14 +53,14 @@ static bool read_decision(jk_recipe *recipe, const json_t *object, jk_error *err
         settings->threshold = read_score(&in, "threshold", 0, 0);
     }
     settings->smoothing = read_score(&in, "smoothing", 0.25, 0);
-    settings->enter = read_score(&in, "enter", 0.85, 0.01);
+    settings->enter = read_score(&in, "enter", 0.72, 0.01);
     settings->leave = read_score(&in, "leave", 0.15, 0.01);
     if (settings->leave > settings->enter) {
         jk_section_reject(&in, "leave", "must not be more than decision.enter.");
     }
     settings->hold_frames = (uint8_t)jk_section_int(&in, "hold_frames", 2, 1, UINT8_MAX);
     settings->release_frames = (uint8_t)jk_section_int(&in, "release_frames", 3, 1, UINT8_MAX);
-    settings->sure = read_score(&in, "sure", 0.98, 0);
+    settings->sure = read_score(&in, "sure", 0, 0);
     settings->doubt_frames = (uint8_t)jk_section_int(&in, "doubt_frames", 7, 0, UINT8_MAX);
     return jk_section_close(&in);
 }
