@@ -16,7 +16,7 @@ typedef struct jk_muon jk_muon;
 
 /* NULL for a layer that is left to Adam: all but the convolutions after the first that have at most
  * JK_MUON_MAX_FILTERS filters, and no fewer weights in a filter than filters. */
-jk_muon *jk_muon_new(const jk_network *network, size_t layer);
+jk_muon *jk_muon_new(const jk_network *network, size_t index);
 void jk_muon_free(jk_muon *muon);
 
 /* Steps the layer's weights, by as much on average as Adam would at this rate. `velocity` is not
