@@ -9,6 +9,12 @@
 #define JK_PORT_OPTION                                                                             \
     {.name = "port", .value = "PORT", .help = "a serial device, emu or host (the board on USB)"}
 
+#define JK_SAVE_OPTION                                                                             \
+    {.name = "save",                                                                               \
+     .value = "FILE",                                                                              \
+     .path = JK_PATH_OUT,                                                                          \
+     .help = "keep the raw stream in a new file"}
+
 #define JK_SCENE_OPTIONS                                                                           \
     {.name = "play",                                                                               \
      .value = "PATH",                                                                              \

@@ -1,8 +1,7 @@
 #include <string.h>
 
 #include "cli/inspect.h"
-#include "dataset/npy.h"
-#include "dataset/source.h"
+#include "dataset/decode.h"
 
 static bool starts_with(const jk_inspected *file, const char *magic)
 {
@@ -16,12 +15,10 @@ static bool is_array_file(const jk_inspected *file)
 
 static bool recognize(const jk_inspected *file)
 {
-    const char *text = jk_bytes_text(&file->contents);
     return file->is_folder || is_array_file(file) || starts_with(file, "\x89PNG") ||
            jk_text_ends(file->path, ".csv") || jk_text_ends(file->path, ".tsv") ||
            jk_text_ends(file->path, "metadata.jsonl") ||
-           memmem(text, file->contents.size, "N6DF", 4) ||
-           memmem(text, file->contents.size, "JKDF", 4);
+           jk_frames_may_be_stream(jk_bytes_text(&file->contents), file->contents.size);
 }
 
 static void explain_array(jk_cli *cli, json_t *arrays, const char *name, const jk_array *array)

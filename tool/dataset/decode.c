@@ -52,6 +52,11 @@ jk_sample *jk_frames_extend(jk_frames *frames, const jk_sensor *sensor)
     return sample;
 }
 
+bool jk_frames_may_be_stream(const void *bytes, size_t size)
+{
+    return memmem(bytes, size, "N6DF", 4) || memmem(bytes, size, "JKDF", 4);
+}
+
 static bool starts_with(const decoder *file, const char *magic)
 {
     return file->size >= strlen(magic) && memcmp(file->bytes, magic, strlen(magic)) == 0;
@@ -350,9 +355,7 @@ static bool decode_by_contents(const decoder *file, jk_error *error)
     if (starts_with(file, "PK\x03\x04") || starts_with(file, "PK\x05\x06")) {
         return decode_npz(file, error);
     }
-    /* A stream that was joined in mid-record can start with any bytes at all. */
-    bool may_be_stream =
-        memmem(file->bytes, file->size, "N6DF", 4) || memmem(file->bytes, file->size, "JKDF", 4);
+    bool may_be_stream = jk_frames_may_be_stream(file->bytes, file->size);
     if (!may_be_stream && jk_utf16_is_marked(file->bytes, file->size)) {
         return decode_utf16(file, error);
     }

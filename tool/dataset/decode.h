@@ -22,6 +22,9 @@ bool jk_frames_decode(jk_frames *frames, const void *bytes, size_t size, const c
 bool jk_frames_from_array(jk_frames *frames, const jk_array *array, const char *name,
                           jk_sensor *sensor, const jk_source_options *options, jk_error *error);
 
+/* Looks for a record's magic anywhere, since a stream may have been joined in mid-record. */
+bool jk_frames_may_be_stream(const void *bytes, size_t size);
+
 /* Makes room for `more` frames, unless that is more than one file may give. */
 bool jk_frames_reserve(jk_frames *frames, size_t more, const jk_sensor *sensor, const char *name,
                        jk_error *error);

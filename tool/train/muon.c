@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#define MOMENTUM 0.95f
 #define ITERATIONS 5
 
 /* p(G) = CONSTANT + LINEAR G + SQUARE G G, which is steep rather than exact: singular values end
@@ -72,9 +73,9 @@ static float find_direction(const jk_muon *muon, const jk_weight_step *step)
         float *direction = muon->direction + row * muon->columns;
 #pragma omp simd reduction(+ : norm2)
         for (int i = 0; i < muon->filters; i++) {
-            float sum = JK_MUON_MOMENTUM * momentum[i] + gradient[i];
+            float sum = MOMENTUM * momentum[i] + gradient[i];
             momentum[i] = fabsf(sum) < NEGLIGIBLE ? 0 : sum;
-            direction[i] = JK_MUON_MOMENTUM * momentum[i] + gradient[i];
+            direction[i] = MOMENTUM * momentum[i] + gradient[i];
             norm2 += direction[i] * direction[i];
         }
     }

@@ -6,8 +6,6 @@
 
 #include "train/kernels/kernels.h"
 
-#define JK_MUON_MOMENTUM 0.95f
-
 /* The cost grows with the cube of this. */
 #define JK_MUON_MAX_FILTERS 128
 

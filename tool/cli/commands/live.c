@@ -161,10 +161,7 @@ static bool run(jk_cli *cli, jk_error *error)
 static const jk_option options[] = {
     JK_PORT_OPTION,
     {.name = "frames", .value = "N", .help = "stop after this many (at Q or Ctrl-C)"},
-    {.name = "save",
-     .value = "FILE",
-     .path = JK_PATH_OUT,
-     .help = "keep the raw stream in a new file"},
+    JK_SAVE_OPTION,
     {.name = "replay",
      .value = "FILE",
      .path = JK_PATH_IN,
