@@ -7,12 +7,20 @@
 
 #include "base/bytes.h"
 #include "base/clock.h"
+#include "base/note_capture.h"
 
 enum {
     BAR_CELLS = 24,
     TERMINAL_PERIOD_MS = 100,
     LOG_PERIOD_MS = 5000
 };
+
+static _Thread_local jk_string_list *captured_notes;
+
+void jk_notes_capture(jk_string_list *notes)
+{
+    captured_notes = notes;
+}
 
 static void clear_line(void)
 {
@@ -25,6 +33,10 @@ JK_PRINTF(2, 0) static void print_line(const char *prefix, const char *format, v
 {
     jk_error line;
     jk_message_format(line.message, sizeof line.message, format, arguments);
+    if (captured_notes) {
+        jk_string_list_add(captured_notes, line.message);
+        return;
+    }
     flockfile(stderr);
     clear_line();
     fprintf(stderr, "%s%s\n", prefix, line.message);
@@ -62,7 +74,7 @@ static int terminal_columns(void)
 void jk_progress_update(jk_progress *progress, uint64_t done)
 {
     uint64_t now = jk_clock_ms(), since_shown = now - progress->shown_ms;
-    if (since_shown < TERMINAL_PERIOD_MS) {
+    if (since_shown < TERMINAL_PERIOD_MS || captured_notes) {
         return;
     }
     bool terminal = isatty(STDERR_FILENO);

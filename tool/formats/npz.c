@@ -1,13 +1,8 @@
 #include <string.h>
-#include <zip.h>
 
 #include "base/overwrite.h"
 #include "formats/npy.h"
-
-enum {
-    DEFLATE_LEVEL = 1,  /* depth is noisy: higher levels cost time and save little */
-    DOS_EPOCH = 0x0021, /* 1980-01-01, the earliest date that a zip can hold */
-};
+#include "formats/zip_archive.h"
 
 static bool fail_damaged(jk_error *error, const char *name, const char *reason)
 {
@@ -27,16 +22,6 @@ static bool has_too_many_members(const uint8_t *bytes, size_t size)
     return true;
 }
 
-/* libzip 1.7 fills static variables in its first call. A second thread that comes in meanwhile
- * takes its archive for read-only. */
-static zip_t *open_source(zip_source_t *source, int flags, zip_error_t *fault)
-{
-    zip_t *archive;
-#pragma omp critical(zip_open)
-    archive = zip_open_from_source(source, flags, fault);
-    return archive;
-}
-
 static zip_t *open_archive(const void *bytes, size_t size, const char *name, jk_error *error)
 {
     if (size == 0) {
@@ -52,7 +37,7 @@ static zip_t *open_archive(const void *bytes, size_t size, const char *name, jk_
     zip_error_t fault;
     zip_error_init(&fault);
     zip_source_t *source = zip_source_buffer_create(bytes, size, 0, &fault);
-    zip_t *archive = source ? open_source(source, ZIP_RDONLY, &fault) : NULL;
+    zip_t *archive = source ? jk_zip_open(source, ZIP_RDONLY, &fault) : NULL;
     if (!archive) {
         fail_damaged(error, name, zip_error_strerror(&fault));
         zip_source_free(source);
@@ -181,58 +166,18 @@ void jk_npz_free(jk_npz *npz)
     *npz = (jk_npz){0};
 }
 
-static bool add_member(zip_t *archive, const jk_npz_entry *entry)
-{
-    jk_bytes member = {0};
-    jk_npy_encode(&member, &entry->array);
-    zip_source_t *source = zip_source_buffer(archive, member.data, member.size, true);
-    if (!source) {
-        jk_bytes_free(&member);
-        return false;
-    }
-    char *name = jk_text_format("%s.npy", entry->key);
-    zip_int64_t index = zip_file_add(archive, name, source, ZIP_FL_ENC_UTF_8);
-    free(name);
-    if (index < 0) {
-        zip_source_free(source);
-        return false;
-    }
-    return zip_set_file_compression(archive, (size_t)index, ZIP_CM_DEFLATE, DEFLATE_LEVEL) == 0 &&
-           zip_file_set_dostime(archive, (size_t)index, 0, DOS_EPOCH, 0) == 0;
-}
-
-static bool copy_source(jk_bytes *out, zip_source_t *source)
-{
-    zip_stat_t status;
-    if (zip_source_stat(source, &status) != 0 || zip_source_open(source) != 0) {
-        return false;
-    }
-    zip_int64_t count = zip_source_read(source, jk_bytes_extend(out, status.size), status.size);
-    zip_source_close(source);
-    return count == (zip_int64_t)status.size;
-}
-
 static bool encode(jk_bytes *out, const jk_npz_entry *entries, size_t count, const char *comment,
                    jk_error *error)
 {
-    zip_source_t *memory = zip_source_buffer_create(NULL, 0, 0, NULL);
-    zip_t *archive = memory ? open_source(memory, ZIP_TRUNCATE, NULL) : NULL;
-    bool ok = archive != NULL;
-    if (ok) {
-        zip_source_keep(memory); /* or closing the archive would free it */
-        ok = zip_set_archive_comment(archive, comment, (uint16_t)strlen(comment)) == 0;
+    jk_zip_writer writer = jk_zip_start(comment);
+    for (size_t i = 0; i < count; i++) {
+        jk_bytes member = {0};
+        jk_npy_encode(&member, &entries[i].array);
+        char *name = jk_text_format("%s.npy", entries[i].key);
+        jk_zip_add(&writer, name, member);
+        free(name);
     }
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = add_member(archive, &entries[i]);
-    }
-    if (!ok || zip_close(archive) != 0) {
-        ok = jk_fail(error, "Cannot pack an NPZ file: %s.",
-                     archive ? zip_strerror(archive) : "out of memory");
-        zip_discard(archive);
-    }
-    ok = ok && (copy_source(out, memory) || jk_fail(error, "Cannot pack an NPZ file."));
-    zip_source_free(memory);
-    return ok;
+    return jk_zip_finish(out, &writer, error);
 }
 
 bool jk_npz_encode(jk_bytes *out, const jk_npz_entry *entries, size_t count, jk_error *error)

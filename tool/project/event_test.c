@@ -16,8 +16,8 @@ static void report_and_free(json_t *rows, jk_event_score *score, const char *sou
     jk_event_score_free(score);
 }
 
-static void test_postures(json_t *rows, const jk_project *project, const jk_model_file *model,
-                          const jk_evaluation *frames)
+void jk_event_test_postures(json_t *rows, const jk_project *project, const jk_model_file *model,
+                            const jk_evaluation *frames)
 {
     jk_recipe recipe = project->recipe;
     bool is_simulated = !project->own_model && recipe.synth.frames > 0 &&
@@ -82,7 +82,7 @@ json_t *jk_event_test(const jk_project *project, const jk_model_file *model,
 {
     json_t *rows = json_array();
     if (frames->count > 0) {
-        test_postures(rows, project, model, frames);
+        jk_event_test_postures(rows, project, model, frames);
     }
     if (model->task.decision.motion_count > 0 && !test_motions(rows, project, model, error)) {
         json_decref(rows);

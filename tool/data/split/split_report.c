@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "data/split/splitter.h"
+#include "data/split/stored_parts.h"
 
 #define FILE_FORMAT "janken-split"
 
@@ -168,6 +169,34 @@ static json_t *index_parts(const json_t *file)
     return part_of;
 }
 
+/* NULL if the file does not place the sample. */
+static const json_t *find_part(const json_t *part_of, const jk_dataset *dataset,
+                               const jk_sample *sample)
+{
+    const json_t *part = json_object_get(part_of, sample->id);
+    return part ? part : json_object_get(part_of, dataset->bursts.items[sample->burst]);
+}
+
+const char **jk_stored_part_names(const char *path, const jk_dataset *dataset)
+{
+    jk_error absent;
+    json_t *file = jk_json_read(path, JK_SPLIT_MAX_BYTES, &absent), *part_of = index_parts(file);
+    const char **names = jk_alloc(dataset->count, sizeof *names);
+    for (size_t i = 0; i < dataset->count; i++) {
+        const jk_sample *sample = &dataset->samples[i];
+        const json_t *placed = find_part(part_of, dataset, sample);
+        const jk_part part = (jk_part)json_integer_value(placed);
+        names[i] = sample->excluded || sample->label == JK_NO_LABEL ? "unused"
+                   : sample->simulated                              ? jk_part_name(JK_PART_TRAIN)
+                   : !placed                                        ? "new"
+                   : part == JK_PART_NONE                           ? "withheld"
+                                                                    : jk_part_name(part);
+    }
+    json_decref(part_of);
+    json_decref(file);
+    return names;
+}
+
 static bool place_from_file(jk_split *split, const json_t *file, const jk_dataset *dataset)
 {
     json_t *part_of = index_parts(file);
@@ -179,8 +208,7 @@ static bool place_from_file(jk_split *split, const json_t *file, const jk_datase
             split->part_of[i] = trains ? JK_PART_TRAIN : JK_PART_NONE;
             continue;
         }
-        const json_t *part = json_object_get(part_of, sample->id);
-        part = part ? part : json_object_get(part_of, dataset->bursts.items[sample->burst]);
+        const json_t *part = find_part(part_of, dataset, sample);
         complete &= part != NULL;
         split->part_of[i] = (jk_part)json_integer_value(part);
         split->withheld += split->part_of[i] == JK_PART_NONE;

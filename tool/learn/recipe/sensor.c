@@ -65,6 +65,15 @@ json_t *jk_sensor_section(const char *name, jk_error *error)
     return section_of(model_for_zones((int)width, (int)height));
 }
 
+jk_string_list jk_sensor_names(void)
+{
+    jk_string_list names = {0};
+    for (size_t i = 0; i < JK_COUNT(models) && models[i].name; i++) {
+        jk_string_list_add(&names, models[i].name);
+    }
+    return names;
+}
+
 static uint16_t read_angle_cdeg(jk_section *section, const char *key, double fallback_deg)
 {
     return (uint16_t)lround(100 * jk_section_real(section, key, fallback_deg, 10, 150));

@@ -8,6 +8,9 @@
 /* A new section for a sensor's name, or for "WIDTHxHEIGHT". NULL, with a usage error, otherwise. */
 json_t *jk_sensor_section(const char *name, jk_error *error);
 
+/* A new list of the names. */
+jk_string_list jk_sensor_names(void);
+
 /* `range_mm` is what the sensor can measure. A NULL `section` gives the defaults. */
 bool jk_sensor_read(jk_sensor *sensor, jk_range *range_mm, const json_t *section, jk_error *error);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "data/split/stored_parts.h"
 #include "learn/eval/mislabels.h"
 #include "project/frames.h"
 
@@ -102,6 +103,9 @@ jk_frame_index *jk_frame_index_make(const jk_project *project, const jk_model_fi
     }
     free(unknown.items);
     index->likely_mislabels = jk_mislabels_rank(&index->evaluation);
+    index->parts =
+        jk_stored_part_names(jk_project_path(project, JK_SPLIT_FILE).text, &index->dataset);
+    index->preprocess = model ? model->task.preprocess : project->recipe.preprocess;
     return index;
 }
 
@@ -114,6 +118,7 @@ void jk_frame_index_free(jk_frame_index *index)
         index->dataset.samples[i].depth_mm = NULL;
     }
     free(index->likely_mislabels);
+    free(index->parts);
     jk_evaluation_free(&index->evaluation);
     jk_dataset_free(&index->dataset);
     free(index);

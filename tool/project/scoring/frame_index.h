@@ -9,6 +9,8 @@ typedef struct {
     jk_dataset dataset;
     jk_evaluation evaluation;   /* a prediction for each sample, in the same order */
     uint32_t *likely_mislabels; /* as in learn/eval/mislabels.h */
+    const char **parts;         /* for each sample, as in data/split/stored_parts.h */
+    jk_preprocess preprocess;   /* the model's, or else the project's */
 
     jk_digest basis;     /* private: of the model and the settings behind the predictions */
     jk_digest rows;      /* private: the recordings' fingerprint from before they were read */
