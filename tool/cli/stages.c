@@ -21,6 +21,10 @@ bool jk_cli_run_stages(jk_cli *cli, jk_build_request request, jk_error *error)
     if (ok && json_array_size(json_object_get(cli->result, "ran")) == 0) {
         jk_say(cli, "Up to date; nothing to do.\n");
     }
+    const char *run = jk_json_get_text(cli->result, "run", NULL);
+    if (run && json_array_size(json_object_get(cli->result, "ran")) > 0) {
+        jk_say(cli, "%-10sKept as %s. `janken runs` lists every build.\n", "run", run);
+    }
     json_t *stages = json_object_get(cli->result, "stages");
     json_object_update(cli->result, json_object_get(stages, jk_stage_name(request.last)));
     return ok;

@@ -11,7 +11,14 @@
 
 bool jk_built_model_exists(const jk_project *project)
 {
-    return jk_path_exists(jk_project_path(project, JK_MODEL_FILE).text);
+    return jk_path_exists(jk_project_model_path(project, JK_MODEL_FILE).text);
+}
+
+const char *jk_built_model_alternative(const jk_project *project)
+{
+    return jk_path_exists(jk_project_path(project, JK_RUNS_FOLDER).text)
+               ? " Where a command has --run, it can take one of `janken runs` instead."
+               : "";
 }
 
 static bool is_source_of(const jk_model *network, const jk_bytes *tflite)
@@ -23,13 +30,13 @@ static bool is_source_of(const jk_model *network, const jk_bytes *tflite)
 static bool read_sources(jk_built_model *built, const jk_project *project, jk_error *error)
 {
     const jk_model motion_network = jk_model_file_motion_network(&built->file);
-    return jk_file_read(&built->tflite, jk_project_path(project, JK_TFLITE_FILE).text,
+    return jk_file_read(&built->tflite, jk_project_model_path(project, JK_TFLITE_FILE).text,
                         JK_TFLITE_MAX_BYTES, error) &&
            is_source_of(&built->file.model, &built->tflite) &&
            (built->file.task.decision.motion_count == 0 ||
             (jk_file_read(&built->motion_tflite,
-                          jk_project_path(project, JK_MOTION_TFLITE_FILE).text, JK_TFLITE_MAX_BYTES,
-                          error) &&
+                          jk_project_model_path(project, JK_MOTION_TFLITE_FILE).text,
+                          JK_TFLITE_MAX_BYTES, error) &&
              is_source_of(&motion_network, &built->motion_tflite)));
 }
 
@@ -45,20 +52,23 @@ static bool contract_names_files(const jk_built_model *built)
 
 bool jk_built_model_open(jk_built_model *built, const jk_project *project, jk_error *error)
 {
-    *built = (jk_built_model){.path = jk_project_path(project, JK_MODEL_FILE)};
-    if (!jk_built_model_exists(project)) {
-        return jk_fail(error, "%s: has not been built. Run `janken build` first.",
-                       built->path.text);
+    *built = (jk_built_model){.path = jk_project_model_path(project, JK_MODEL_FILE)};
+    if (!project->run.text[0] && !jk_built_model_exists(project)) {
+        return jk_fail(error, "%s: has not been built. Run `janken build` first.%s",
+                       built->path.text, jk_built_model_alternative(project));
     }
-    built->contract =
-        jk_json_read(jk_project_path(project, JK_CONTRACT_FILE).text, CONTRACT_MAX_BYTES, error);
+    built->contract = jk_json_read(jk_project_model_path(project, JK_CONTRACT_FILE).text,
+                                   CONTRACT_MAX_BYTES, error);
     bool ok = built->contract && jk_model_file_read(&built->file, built->path.text, error) &&
               read_sources(built, project, error) && contract_names_files(built);
     return ok ||
            jk_fail(error,
                    "%s: it, its .tflite files and model_contract.json are damaged, or are not "
-                   "from one build. Run `janken build`.",
-                   built->path.text);
+                   "from one build. %s",
+                   built->path.text,
+                   project->run.text[0]
+                       ? "Restore them from git, and check that it does not ignore any."
+                       : "Run `janken build`.");
 }
 
 static bool check_motions(const jk_built_model *built, const jk_project *project, jk_error *error)

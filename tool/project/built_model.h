@@ -26,7 +26,11 @@ typedef struct {
 /* Whether the project has been built, though perhaps from older recordings or settings. */
 bool jk_built_model_exists(const jk_project *project);
 
-/* Opens the model as it was last built. Close it in any case; closing {0} is harmless. */
+/* For a message about a project that is not built: a sentence on its runs, after a space; or "". */
+const char *jk_built_model_alternative(const jk_project *project);
+
+/* Opens the model as it was last built, or the run that the project stands for. Close it in any
+ * case; closing {0} is harmless. */
 bool jk_built_model_open(jk_built_model *built, const jk_project *project, jk_error *error);
 
 /* The same, but it also fails unless the model is for the project's present classes, motions and

@@ -40,11 +40,14 @@ void jk_contract_add_scores(json_t *contract, const jk_evaluation *int8,
     jk_json_set_int(contract, "test_frames", (int64_t)tally.total);
     jk_json_set_real(contract, "test_accuracy", jk_tally_accuracy(&tally));
     jk_json_set_real(contract, "test_macro_accuracy", balanced);
+    json_object_set_new(contract, "test_interval", jk_interval_json(jk_balanced_interval(int8)));
     json_object_set_new(contract, "test_per_class_accuracy", jk_tally_recalls(&tally, classes));
     json_object_set_new(contract, "test_simulated_classes",
                         jk_tally_simulated_classes(&tally, classes));
     jk_json_set_real(contract, "test_other_postures_rejected", jk_evaluation_rejection(int8));
     jk_json_set_real(contract, "float_test_macro_accuracy", float_balanced);
+    json_object_set_new(contract, "float_test_interval",
+                        jk_interval_json(jk_balanced_interval(as_float)));
     jk_json_set_real(contract, "quantization_accuracy_drop", float_balanced - balanced);
     jk_json_set_real(contract, "quantization_drop_of_one_frame",
                      weight_of_a_lost_frame(&tally, &float_tally));

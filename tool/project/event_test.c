@@ -1,5 +1,6 @@
 #include "project/event_test.h"
 
+#include "base/progress.h"
 #include "learn/recipe/lookalikes.h"
 #include "project/frames.h"
 #include "project/trained_clips.h"
@@ -44,13 +45,15 @@ void jk_event_test_motions(json_t *rows, const jk_project *project, const jk_mod
     report_and_free(rows, &score, JK_EVENTS_SIMULATED, model);
 }
 
-void jk_event_test_clips(json_t *rows, const jk_model_file *model, const jk_clips *clips)
+void jk_event_test_clips(json_t *rows, const jk_project *project, const jk_model_file *model,
+                         jk_clips *clips)
 {
-    jk_event_score of_motions = {0}, of_none = {0};
-    for (size_t i = 0; i < clips->count; i++) {
-        const jk_clip *clip = &clips->items[i];
-        jk_trial_clip(clip->label == JK_CLIP_NONE ? &of_none : &of_motions, &model->model, clip);
+    const size_t trained = jk_trained_clips_leave_out(clips, project);
+    if (trained > 0) {
+        jk_note("Left out %s that the model was trained on.", jk_counted(trained, "clip").text);
     }
+    jk_event_score of_motions = {0}, of_none = {0};
+    jk_trial_clips(&of_motions, &of_none, &model->model, clips);
     size_t first = json_array_size(rows);
     report_and_free(rows, &of_motions, JK_EVENTS_CLIPS, model);
     report_and_free(rows, &of_none, JK_EVENTS_NONE_CLIPS, model);
@@ -70,8 +73,7 @@ static bool test_motions(json_t *rows, const jk_project *project, const jk_model
         ok = jk_project_load_clips(&clips, project, JK_PARTS(JK_PART_VALIDATION), error);
     }
     if (ok) {
-        jk_trained_clips_leave_out(&clips, project);
-        jk_event_test_clips(rows, model, &clips);
+        jk_event_test_clips(rows, project, model, &clips);
     }
     jk_clips_free(&clips);
     return ok;

@@ -22,11 +22,13 @@
 json_t *jk_event_test(const jk_project *project, const jk_model_file *model,
                       const jk_evaluation *frames, jk_error *error);
 
-/* Append the rows of 1 and 2; of 3, for any length; and of 4, for any clips. */
+/* Append the rows of 1 and 2; of 3, for any length; and of 4, for any clips. Those that were
+ * trained on are removed from `clips`. */
 void jk_event_test_postures(json_t *rows, const jk_project *project, const jk_model_file *model,
                             const jk_evaluation *frames);
 void jk_event_test_motions(json_t *rows, const jk_project *project, const jk_model_file *model,
                            uint32_t minutes);
-void jk_event_test_clips(json_t *rows, const jk_model_file *model, const jk_clips *clips);
+void jk_event_test_clips(json_t *rows, const jk_project *project, const jk_model_file *model,
+                         jk_clips *clips);
 
 #endif

@@ -4,8 +4,8 @@
 
 jk_store jk_project_store(const jk_project *project)
 {
-    return (jk_store){project->folder.text, &project->classes, &project->sensor,
-                      &project->clip_labels, JK_SAMPLE_FRAME};
+    return (jk_store){project->folder.text, &project->recorded_classes, &project->sensor,
+                      &project->recorded_clip_labels, JK_SAMPLE_FRAME};
 }
 
 /* The request borrows `can_simulate`. */
@@ -97,9 +97,28 @@ bool jk_project_keep_split(bool *changed, const jk_project *project, jk_error *e
     return ok;
 }
 
+static bool split_clips(jk_split *split, const jk_project *project, jk_error *error)
+{
+    const jk_store store = jk_project_store(project);
+    jk_dataset frames = {0};
+    jk_project_parts parts = {0};
+    bool ok = jk_store_load(&frames, &store, 0, error) &&
+              jk_project_divide(&parts, project, &frames, false, error);
+    *split = parts.splits[JK_SAMPLE_CLIP];
+    parts.splits[JK_SAMPLE_CLIP] = (jk_split){0};
+    jk_project_parts_free(&parts);
+    jk_dataset_free(&frames);
+    return ok;
+}
+
 static bool load_stored_split(jk_split *split, const jk_project *project, const jk_dataset *dataset,
                               jk_error *error)
 {
+    if (project->run.text[0]) {
+        return dataset->kind == JK_SAMPLE_CLIP
+                   ? split_clips(split, project, error)
+                   : jk_project_split(split, project, dataset, NULL, error);
+    }
     jk_path path = jk_project_path(project, dataset->kind == JK_SAMPLE_CLIP ? JK_CLIP_SPLIT_FILE
                                                                             : JK_SPLIT_FILE);
     return (jk_path_exists(path.text) ||

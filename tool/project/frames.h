@@ -30,7 +30,8 @@ void jk_project_parts_free(jk_project_parts *parts);
 bool jk_project_split(jk_split *split, const jk_project *project, const jk_dataset *dataset,
                       const char *held_out, jk_error *error);
 
-/* Loads the recordings and their stored split. Start both as {0}, and free them in any case. */
+/* Loads the recordings and their stored split. Start both as {0}, and free them in any case.
+ * A run needs no build/, so here and below it gets the split that a build would make now. */
 bool jk_project_load_split(jk_dataset *dataset, jk_split *split, const jk_project *project,
                            jk_error *error);
 

@@ -30,6 +30,7 @@ typedef struct {
     const json_t *contract;
     jk_gates gates;
     jk_bytes missed; /* a line for each gate that is missed */
+    bool is_folder;  /* `contract` is one of its "gate_recordings" */
 } gate_check;
 
 /* NaN if there is no such figure. */
@@ -104,7 +105,11 @@ static void check_recall(gate_check *it, size_t label)
         jk_bytes_printf(&it->missed,
                         "\n  the recall of \"%s\" on %s frames is %.1f%%, under its floor of "
                         "%.1f%% (gates.min_recall).",
-                        name, simulated ? "simulated" : "recorded", 100 * recall, 100 * floor);
+                        name,
+                        it->is_folder ? jk_json_get_text(it->contract, "test_part", "")
+                        : simulated   ? "simulated"
+                                      : "recorded",
+                        100 * recall, 100 * floor);
     } else if (isnan(recall) && floor > 0) {
         jk_bytes_printf(
             &it->missed,
@@ -253,17 +258,22 @@ static void check_enter(gate_check *it)
     }
 }
 
-static void check_events(gate_check *it)
+static void check_event_rows(gate_check *it)
 {
-    if (isnan(it->gates.event_hits) && it->gates.accuracy > 0) {
-        check_enter(it);
-    }
     size_t i;
     const json_t *row;
     json_array_foreach (json_object_get(it->contract, "events"), i, row) {
         check_hits(it, row);
         check_false_events(it, row);
     }
+}
+
+static void check_events(gate_check *it)
+{
+    if (isnan(it->gates.event_hits) && it->gates.accuracy > 0) {
+        check_enter(it);
+    }
+    check_event_rows(it);
 }
 
 /* The verdict ---------------------------------------------------------------------------------- */
@@ -281,13 +291,31 @@ static void check_frames(gate_check *it)
     check_rejection(it);
 }
 
+/* A folder need not have every class, and only its own scores are judged. */
+static void check_folder(gate_check *it, json_t *scores)
+{
+    json_t *named = json_copy(scores);
+    json_object_set_new(named, "test_part",
+                        json_sprintf("\"%s\"", jk_json_get_text(scores, "folder", "")));
+    gate_check folder = {it->project, named, it->gates, it->missed, .is_folder = true};
+    check_accuracy(&folder, false);
+    for (size_t label = 0; label < it->project->classes.count; label++) {
+        if (!isnan(recall_of(&folder, label))) {
+            check_recall(&folder, label);
+        }
+    }
+    check_event_rows(&folder);
+    it->missed = folder.missed;
+    json_decref(named);
+}
+
 /* No training may be enough for such a sensor, so name the highest gate that the model passes. */
 static void advise_on_coarse_sensor(gate_check *it)
 {
     jk_bytes_printf(&it->missed, "\n%ux%u zones tell few postures apart. Use fewer classes.",
                     it->project->sensor.width, it->project->sensor.height);
     for (int percent = (int)(100 * it->gates.accuracy); percent >= 0; percent--) {
-        gate_check trial = {it->project, it->contract, it->gates, {0}};
+        gate_check trial = {it->project, it->contract, it->gates, .missed = {0}};
         trial.gates.accuracy = percent / 100.0;
         check_frames(&trial);
         check_events(&trial);
@@ -323,13 +351,18 @@ static void check_quantization(gate_check *it)
 
 jk_gates_verdict jk_gates_judge(const jk_project *project, const json_t *contract, jk_error *error)
 {
-    gate_check it = {project, contract, project->gates, {0}};
+    gate_check it = {project, contract, project->gates, .missed = {0}};
     check_frames(&it);
     bool missed_on_frames = it.missed.size > 0;
     check_events(&it);
     if (missed_on_frames && jk_sensor_is_coarse(&project->sensor) &&
         strcmp(jk_json_get_text(contract, "test_part", ""), "simulated") == 0) {
         advise_on_coarse_sensor(&it);
+    }
+    size_t i;
+    json_t *scores;
+    json_array_foreach (json_object_get(contract, "gate_recordings"), i, scores) {
+        check_folder(&it, scores);
     }
     size_t accuracy_bytes = it.missed.size;
     check_quantization(&it);
@@ -338,7 +371,7 @@ jk_gates_verdict jk_gates_judge(const jk_project *project, const json_t *contrac
     }
     jk_error_set(error, false,
                  "%s: missed a gate. `janken eval` shows what goes wrong and what would help.%s",
-                 jk_project_path(project, JK_MODEL_FILE).text, jk_bytes_text(&it.missed));
+                 jk_project_model_path(project, JK_MODEL_FILE).text, jk_bytes_text(&it.missed));
     bool only_warns = it.gates.warn_on_accuracy && it.missed.size == accuracy_bytes;
     jk_bytes_free(&it.missed);
     return only_warns ? JK_GATES_WARNING : JK_GATES_MISSED;

@@ -6,7 +6,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "data/dataset/store.h"
 #include "project/settings.h"
+
+#define IGNORE_FILE ".gitignore"
+#define PREVIEWS_RULE "previews/"
 
 bool jk_project_exists(const char *folder)
 {
@@ -16,6 +20,29 @@ bool jk_project_exists(const char *folder)
 jk_path jk_project_path(const jk_project *project, const char *name)
 {
     return jk_path_join(project->folder.text, name);
+}
+
+jk_path jk_project_model_path(const jk_project *project, const char *name)
+{
+    if (!project->run.text[0]) {
+        return jk_project_path(project, name);
+    }
+    const jk_path folder = jk_path_join(JK_RUNS_FOLDER, project->run.text);
+    return jk_project_path(project, jk_path_join(folder.text, jk_path_name(name)).text);
+}
+
+jk_string_list jk_project_recorded_names(const jk_project *project, const jk_task *task)
+{
+    jk_string_list names = {0};
+    for (int label = 0; label < jk_task_name_count(task); label++) {
+        const char *name = jk_task_class_name(task, label);
+        const int posture = jk_string_list_find(&project->classes, name);
+        const int motion = jk_string_list_find(&project->clip_labels, name);
+        jk_string_list_add(&names, posture >= 0  ? project->recorded_classes.items[posture]
+                                   : motion >= 0 ? project->recorded_clip_labels.items[motion]
+                                                 : name);
+    }
+    return names;
 }
 
 json_t *jk_project_section(const jk_project *project, const char *name)
@@ -54,6 +81,22 @@ static bool take_lock(jk_project *project, jk_error *error)
     return jk_fail_errno(error, "lock", path.text);
 }
 
+/* Release 0.1 wrote no such rule. Any rule that names previews is taken for the user's choice. */
+static bool hide_previews_from_git(const jk_project *project, jk_error *error)
+{
+    const jk_path path = jk_project_path(project, IGNORE_FILE);
+    jk_bytes rules = {0};
+    bool ok = !jk_path_exists(path.text) || jk_file_read(&rules, path.text, JK_MIB, error);
+    if (ok && !strstr(jk_bytes_text(&rules), "previews") &&
+        jk_path_exists(jk_project_path(project, JK_SESSIONS_FOLDER).text)) {
+        const bool lacks_ending = rules.size > 0 && rules.data[rules.size - 1] != '\n';
+        jk_bytes_printf(&rules, "%s" PREVIEWS_RULE "\n", lacks_ending ? "\n" : "");
+        ok = jk_file_replace(path.text, rules.data, rules.size, error);
+    }
+    jk_bytes_free(&rules);
+    return ok;
+}
+
 bool jk_project_open(jk_project *project, const char *folder, jk_project_access access,
                      jk_error *error)
 {
@@ -69,7 +112,8 @@ bool jk_project_open(jk_project *project, const char *folder, jk_project_access 
     jk_path path = jk_project_path(project, JK_SETTINGS_FILE);
     json_t *written = ok ? jk_json_read(path.text, JK_MIB, error) : NULL;
     ok = written &&
-         (jk_settings_read(project, written, error) || jk_project_blame_settings(project, error));
+         (jk_settings_read(project, written, error) || jk_project_blame_settings(project, error)) &&
+         (access == JK_PROJECT_READ || hide_previews_from_git(project, error));
     json_decref(written);
     if (!ok) {
         jk_project_close(project);
@@ -82,11 +126,7 @@ void jk_project_close(jk_project *project)
     if (project->lock >= 0) {
         close(project->lock);
     }
-    json_decref(project->settings);
-    jk_string_list_free(&project->classes);
-    jk_string_list_free(&project->motions);
-    jk_string_list_free(&project->clip_labels);
-    jk_split_settings_free(&project->split);
+    jk_settings_free(project);
     *project = (jk_project){.lock = -1};
 }
 
@@ -125,8 +165,8 @@ bool jk_project_create(const char *folder, const jk_project_choices *choices, jk
                                json_deep_copy(choices->sensor), "recipe",
                                jk_json_string(choices->recipe), "seed", JK_DEFAULT_SEED);
     jk_json_set_text(chosen, "cpu", (choices->cpu ? choices->cpu : jk_cpu_default())->name);
-    static const char ignored[] = "/build/\n/.lock\n/keys/signing.pem\n";
-    jk_path ignore_path = jk_project_path(&project, ".gitignore");
+    static const char ignored[] = "/build/\n/.lock\n/keys/signing.pem\n" PREVIEWS_RULE "\n";
+    jk_path ignore_path = jk_project_path(&project, IGNORE_FILE);
     /* The recipe's defaults are written out too: they are there to be read and changed, and a
      * later release's defaults then leave this project's model alone. */
     bool ok =

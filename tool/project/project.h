@@ -12,6 +12,7 @@
 #include "learn/train/settings.h"
 
 #define JK_SETTINGS_FILE "janken.json"
+#define JK_RUNS_FOLDER "runs"
 
 #define JK_MAX_CLASSES JK_DECISION_MAX_CLASSES
 #define JK_MAX_CLASS_NAME_BYTES JK_TASK_MAX_NAME_BYTES
@@ -71,6 +72,13 @@ typedef struct {
     uint32_t calibration_frames;
     jk_budgets budgets;
     jk_gates gates;
+    jk_string_list gate_folders; /* gates.recordings, relative to the folder */
+
+    /* The id of the run that the project stands for, or "": see jk_project_select_run. */
+    jk_short_text run;
+    /* What the recordings call `classes` and `clip_labels`. They differ only for a run whose
+     * classes were renamed since. */
+    jk_string_list recorded_classes, recorded_clip_labels;
 } jk_project;
 
 bool jk_project_exists(const char *folder);
@@ -95,6 +103,13 @@ bool jk_project_need_postures(const jk_project *project, const char *work, jk_er
 
 /* The path of a file within the project. */
 jk_path jk_project_path(const jk_project *project, const char *name);
+
+/* The path of one of the built model's files, which is named as it is in build/. For a project that
+ * stands for a run, that is the run's copy. */
+jk_path jk_project_model_path(const jk_project *project, const char *name);
+
+/* A new list of a model's postures and motions, as the recordings call them. */
+jk_string_list jk_project_recorded_names(const jk_project *project, const jk_task *task);
 
 /* One top-level value of the settings, borrowed; NULL if there is none. */
 json_t *jk_project_section(const jk_project *project, const char *name);

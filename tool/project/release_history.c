@@ -169,6 +169,67 @@ bool jk_releases_was_judged(const jk_project *project, const jk_package *package
     return was_judged;
 }
 
+static json_int_t number_at(const json_t *record, const char *key)
+{
+    return json_integer_value(json_object_get(record, key));
+}
+
+/* Two clones may give one number to two packages. */
+static bool is_signed_before(const json_t *a, const json_t *b)
+{
+    const char *key = number_at(a, "sequence") == number_at(b, "sequence") ? "version" : "sequence";
+    return number_at(a, key) < number_at(b, key);
+}
+
+json_t *jk_releases_with_models(const jk_project *project)
+{
+    const jk_path folder = jk_project_path(project, JK_RELEASES_FOLDER);
+    json_t *records = json_array();
+    jk_string_list names = {0};
+    jk_error ignored;
+    jk_folder_list(&names, folder.text, &ignored);
+    for (size_t i = 0; i < names.count; i++) {
+        json_t *record = jk_json_read(jk_path_join(folder.text, names.items[i]).text,
+                                      RECORD_LIMIT_BYTES, &ignored);
+        size_t place = json_array_size(records);
+        while (place > 0 && is_signed_before(record, json_array_get(records, place - 1))) {
+            place--;
+        }
+        if (jk_json_get_text(record, "model_sha256", NULL)) {
+            json_array_insert(records, place, record);
+        }
+        json_decref(record);
+    }
+    jk_string_list_free(&names);
+    return records;
+}
+
+const char *jk_releases_last_model(const json_t *records)
+{
+    const json_t *last = NULL, *record;
+    size_t i;
+    json_array_foreach (records, i, record) {
+        if (json_is_true(json_object_get(record, "judged")) ||
+            !json_is_true(json_object_get(last, "judged"))) {
+            last = record;
+        }
+    }
+    return jk_json_get_text(last, "model_sha256", NULL);
+}
+
+/* Signing the same package again keeps its place, so that its record does not change. */
+static json_int_t sequence_for(const jk_project *project, const jk_package *package,
+                               const json_t *earlier)
+{
+    if (strcmp(jk_json_get_text(earlier, "sha256", ""), package->image_sha256.hex) == 0) {
+        return number_at(earlier, "sequence");
+    }
+    json_t *records = jk_releases_with_models(project);
+    json_int_t last = number_at(json_array_get(records, json_array_size(records) - 1), "sequence");
+    json_decref(records);
+    return last + (last < INT32_MAX);
+}
+
 bool jk_releases_add(const jk_project *project, const jk_package *package, bool is_judged,
                      jk_error *error)
 {
@@ -178,6 +239,7 @@ bool jk_releases_add(const jk_project *project, const jk_package *package, bool 
     const jk_manifest *manifest = &package->manifest;
     json_t *earlier = read_record(project, package->target, manifest->kind, manifest->version);
     bool keeps_earlier = !is_judged && json_is_true(json_object_get(earlier, "judged"));
+    const json_int_t sequence = sequence_for(project, package, earlier);
     json_decref(earlier);
     if (keeps_earlier) {
         return true;
@@ -185,6 +247,9 @@ bool jk_releases_add(const jk_project *project, const jk_package *package, bool 
     json_t *record = json_pack("{si}", "format", 1);
     jk_package_describe(record, package);
     jk_json_set_bool(record, "judged", is_judged);
+    if (package->model) {
+        jk_json_set_int(record, "sequence", sequence);
+    }
     bool ok =
         jk_json_write(record_path(project, package->target, manifest->kind, manifest->version).text,
                       record, error);

@@ -39,6 +39,13 @@ void jk_releases_warn_of_classes(const jk_project *project, const jk_package *pa
 /* Whether this very package is on record, with a model that had passed the gates and `hil`. */
 bool jk_releases_was_judged(const jk_project *project, const jk_package *package);
 
+/* A new array of the records of the packages that hold a model, in the order of their signing. */
+json_t *jk_releases_with_models(const jk_project *project);
+
+/* From that array, the hash of the last model that was packaged, or NULL. An unchecked package is
+ * an experiment, so it counts only while there is no other. */
+const char *jk_releases_last_model(const json_t *records);
+
 /* Records the package. One that was not judged never displaces the record of one that was. */
 bool jk_releases_add(const jk_project *project, const jk_package *package, bool is_judged,
                      jk_error *error);

@@ -27,9 +27,9 @@ static bool is_within(const char *path, const char *place)
 
 bool jk_reserved_check_output(const char *path, jk_error *error)
 {
-    static const char *const reserved[] = {JK_SESSIONS_FOLDER, JK_EDITS_FILE,
-                                           JK_KEPT_PARTS_FILE, JK_PRIVATE_KEY_FILE,
-                                           JK_PUBLIC_KEY_FILE, JK_RELEASES_FOLDER};
+    static const char *const reserved[] = {
+        JK_SESSIONS_FOLDER, JK_EDITS_FILE,      JK_KEPT_PARTS_FILE, JK_PRIVATE_KEY_FILE,
+        JK_PUBLIC_KEY_FILE, JK_RELEASES_FOLDER, JK_RUNS_FOLDER};
     if (jk_path_exists(path) && !jk_path_is_folder(path)) {
         return true;
     }

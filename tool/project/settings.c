@@ -248,6 +248,21 @@ static double read_auto_gate(jk_section *section, const char *key, double high)
     return json_number_value(value);
 }
 
+static void read_gate_folders(jk_string_list *folders, jk_section *section)
+{
+    const json_t *value = jk_section_value(section, "recordings");
+    const size_t count = json_is_array(value) ? json_array_size(value) : value != NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *name =
+            json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
+        if (!name || !*name || !jk_text_is_plain(name)) {
+            jk_section_reject(section, "recordings", "must be a folder's path, or a list of them.");
+            return;
+        }
+        jk_string_list_add(folders, name);
+    }
+}
+
 static bool read_gates(jk_project *project, jk_error *error)
 {
     jk_gates *gates = &project->gates;
@@ -258,19 +273,37 @@ static bool read_gates(jk_project *project, jk_error *error)
     gates->quantization_loss = jk_section_real(&in, "quantization_loss", 1, -1, 1);
     gates->event_hits = read_auto_gate(&in, "event_hits", 1);
     gates->false_events = read_auto_gate(&in, "false_events", 100000);
+    read_gate_folders(&project->gate_folders, &in);
     /* Release 0.1 wrote `true` into every classic project, so there it is not the user's choice. */
     gates->warn_on_accuracy = jk_section_bool(&in, "warn_on_accuracy", false) &&
                               project->recipe.preprocess.kind != JK_PREPROCESS_CLASSIC;
     return jk_section_close(&in);
 }
 
-bool jk_settings_read(jk_project *project, const json_t *written, jk_error *error)
+void jk_settings_free(jk_project *project)
 {
     json_decref(project->settings);
-    jk_string_list_free(&project->classes);
-    jk_string_list_free(&project->motions);
-    jk_string_list_free(&project->clip_labels);
+    project->settings = NULL;
+    jk_string_list *const lists[] = {
+        &project->classes,      &project->motions,          &project->clip_labels,
+        &project->gate_folders, &project->recorded_classes, &project->recorded_clip_labels,
+    };
+    for (size_t i = 0; i < JK_COUNT(lists); i++) {
+        jk_string_list_free(lists[i]);
+    }
     jk_split_settings_free(&project->split);
+}
+
+static void copy_names(jk_string_list *copy, const jk_string_list *names)
+{
+    for (size_t i = 0; i < names->count; i++) {
+        jk_string_list_add(copy, names->items[i]);
+    }
+}
+
+bool jk_settings_read(jk_project *project, const json_t *written, jk_error *error)
+{
+    jk_settings_free(project);
     project->settings = json_deep_copy(written);
     jk_section top = jk_section_open(project->settings, "", error);
     if (jk_section_int(&top, "format", JK_SETTINGS_FORMAT, 1, INT32_MAX) > JK_SETTINGS_FORMAT) {
@@ -278,6 +311,8 @@ bool jk_settings_read(jk_project *project, const json_t *written, jk_error *erro
     }
     read_classes(&project->classes, &top);
     read_motions(project, &top);
+    copy_names(&project->recorded_classes, &project->classes);
+    copy_names(&project->recorded_clip_labels, &project->clip_labels);
     project->seed = (uint64_t)jk_section_int(&top, "seed", JK_DEFAULT_SEED, 0, INT32_MAX);
     project->own_model = jk_section_text(&top, "model", NULL);
     if (project->own_model && project->classes.count == 1) {

@@ -14,4 +14,7 @@ bool jk_settings_read(jk_project *project, const json_t *written, jk_error *erro
 /* A new object with the top-level settings that the stage depends on. */
 json_t *jk_settings_of_stage(const jk_project *project, jk_stage_id stage);
 
+/* Frees what jk_settings_read made, and leaves it empty. */
+void jk_settings_free(jk_project *project);
+
 #endif

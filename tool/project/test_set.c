@@ -139,6 +139,20 @@ static void note_simulated_frames(jk_evaluation *evaluation, int none_class)
     }
 }
 
+void jk_test_set_complete(jk_selection *frames, jk_evaluation *evaluation,
+                          const jk_model_file *model, jk_dataset *dataset,
+                          const jk_selection *examples, const jk_project *project)
+{
+    jk_recipe recipe = project->recipe;
+    jk_recipe_find_lookalikes(&recipe, dataset, examples);
+    size_t per_class = simulated_per_class(project);
+    score_other_postures(evaluation, model, &recipe, per_class);
+    if (recipe.preprocess.kind == JK_PREPROCESS_HAND) {
+        remove_none_if_empty(frames, dataset, &recipe);
+    }
+    add_missing_classes(frames, dataset, &recipe, per_class, evaluation->other_postures > 0);
+}
+
 bool jk_test_set_score(jk_evaluation *evaluation, const jk_model_file *model, jk_dataset *dataset,
                        const jk_split *split, const jk_project *project, jk_error *error)
 {
@@ -151,16 +165,10 @@ bool jk_test_set_score(jk_evaluation *evaluation, const jk_model_file *model, jk
         part != JK_PART_TEST ||
         jk_trained_frames_leave_out(evaluation, &frames, "The test part", project, dataset, error);
     if (ok) {
-        jk_recipe recipe = project->recipe;
-        jk_recipe_find_lookalikes(&recipe, dataset, &split->parts[JK_PART_TRAIN]);
-        size_t per_class = simulated_per_class(project);
-        score_other_postures(evaluation, model, &recipe, per_class);
-        if (recipe.preprocess.kind == JK_PREPROCESS_HAND) {
-            remove_none_if_empty(&frames, dataset, &recipe);
-        }
-        add_missing_classes(&frames, dataset, &recipe, per_class, evaluation->other_postures > 0);
+        jk_test_set_complete(&frames, evaluation, model, dataset, &split->parts[JK_PART_TRAIN],
+                             project);
         jk_evaluation_score(evaluation, model, &frames);
-        note_simulated_frames(evaluation, recipe.decision.none_class);
+        note_simulated_frames(evaluation, project->recipe.decision.none_class);
     }
     free(frames.items);
     return ok && (evaluation->count > 0 ||
@@ -168,6 +176,43 @@ bool jk_test_set_score(jk_evaluation *evaluation, const jk_model_file *model, jk
                           "%s: every frame is in training, so none is left to judge the model on. "
                           "Record more, or give validation a share.",
                           jk_project_path(project, JK_SPLIT_FILE).text));
+}
+
+/* The real frames, or every frame if all are simulated. */
+static jk_selection select_real_frames(const jk_dataset *dataset)
+{
+    jk_selection frames = {jk_alloc(dataset->count, sizeof *frames.items), 0};
+    bool has_real = false;
+    for (size_t i = 0; i < dataset->count; i++) {
+        has_real |= !dataset->samples[i].simulated;
+    }
+    for (uint32_t i = 0; i < dataset->count; i++) {
+        if (!has_real || !dataset->samples[i].simulated) {
+            frames.items[frames.count++] = i;
+        }
+    }
+    return frames;
+}
+
+bool jk_test_files_score(jk_evaluation *evaluation, const jk_model_file *model, jk_dataset *dataset,
+                         const jk_project *project, const jk_string_list *paths,
+                         const jk_source_options *options, jk_error *error)
+{
+    const jk_store store = jk_project_store(project);
+    jk_dataset recorded;
+    if (!jk_source_read(dataset, paths, store.classes, store.sensor, options, error) ||
+        !jk_store_load(&recorded, &store, JK_LOAD_EXCLUDED, error)) {
+        return false;
+    }
+    jk_selection frames = select_real_frames(dataset);
+    evaluation->simulated_left_out = dataset->count - frames.count;
+    bool ok = jk_trained_frames_leave_out(evaluation, &frames,
+                                          paths->count == 1 ? paths->items[0] : "These files",
+                                          project, &recorded, error);
+    jk_evaluation_score(evaluation, model, &frames);
+    free(frames.items);
+    jk_dataset_free(&recorded);
+    return ok;
 }
 
 static void copy_frame(jk_dataset *to, const jk_dataset *from, size_t index)

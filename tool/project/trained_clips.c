@@ -1,7 +1,6 @@
 #include "project/trained_clips.h"
 
 #include "base/names.h"
-#include "base/progress.h"
 
 #define MAX_LIST_BYTES (128 * JK_MIB)
 
@@ -38,26 +37,46 @@ static jk_string_list people_in(const json_t *list)
     return people;
 }
 
-void jk_trained_clips_leave_out(jk_clips *clips, const jk_project *project)
+static json_t *read_list(const jk_project *project)
 {
-    json_t *list = jk_json_read(jk_project_path(project, JK_TRAINED_CLIPS_FILE).text,
-                                MAX_LIST_BYTES, &(jk_error){0});
+    return jk_json_read(jk_project_model_path(project, JK_TRAINED_CLIPS_FILE).text, MAX_LIST_BYTES,
+                        &(jk_error){0});
+}
+
+static bool is_listed(const json_t *list, const jk_clip *clip, const jk_project *project)
+{
+    return json_object_get(json_object_get(list, "clips"), hash_of(clip, project).hex) != NULL;
+}
+
+void jk_trained_clips_add_frames(json_t *hashes, const jk_clips *clips, const jk_project *project)
+{
+    json_t *list = read_list(project);
+    const size_t zones = jk_sensor_zones(&project->sensor);
+    for (const jk_clip *clip = clips->items; clip < clips->items + clips->count; clip++) {
+        const size_t count = is_listed(list, clip, project) ? clip->frame_count : 0;
+        for (size_t i = 0; i < count; i++) {
+            jk_json_set_bool(hashes, jk_frame_sha256(clip->depth_mm + i * zones, zones).hex, true);
+        }
+    }
+    json_decref(list);
+}
+
+size_t jk_trained_clips_leave_out(jk_clips *clips, const jk_project *project)
+{
+    json_t *list = read_list(project);
     jk_string_list people = people_in(list);
     clips->are_of_unseen_people = list && jk_string_list_find(&people, "") < 0;
     size_t given = clips->count;
     clips->count = 0;
     for (size_t i = 0; i < given; i++) {
         const jk_clip clip = clips->items[i];
-        if (!json_object_get(json_object_get(list, "clips"), hash_of(&clip, project).hex)) {
+        if (!is_listed(list, &clip, project)) {
             clips->items[clips->count++] = clip;
             clips->are_of_unseen_people &=
                 clip.person ? jk_name_match(&people, clip.person) < 0 : people.count == 0;
         }
     }
-    if (clips->count < given) {
-        jk_note("Left out %s that the model was trained on.",
-                jk_counted(given - clips->count, "clip").text);
-    }
     jk_string_list_free(&people);
     json_decref(list);
+    return given - clips->count;
 }

@@ -11,7 +11,11 @@
 
 bool jk_trained_clips_save(const jk_clips *clips, const jk_project *project, jk_error *error);
 
-/* Removes those clips from `clips`, and sets its `are_of_unseen_people` for the rest. */
-void jk_trained_clips_leave_out(jk_clips *clips, const jk_project *project);
+/* Removes those clips from `clips`, and sets its `are_of_unseen_people` for the rest. Returns how
+ * many it removed. */
+size_t jk_trained_clips_leave_out(jk_clips *clips, const jk_project *project);
+
+/* Adds to the keys of `hashes` the hash of each frame in those of `clips` that were trained on. */
+void jk_trained_clips_add_frames(json_t *hashes, const jk_clips *clips, const jk_project *project);
 
 #endif

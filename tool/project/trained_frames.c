@@ -1,6 +1,7 @@
 #include "project/trained_frames.h"
 
 #include "data/dataset/near_duplicates.h"
+#include "formats/lines.h"
 
 typedef struct {
     json_t *hashes;       /* the keys are the frames' hashes */
@@ -12,13 +13,15 @@ typedef struct {
 
 bool jk_trained_frames_read(json_t *hashes, const jk_project *project)
 {
-    const size_t line_bytes = sizeof((jk_digest){0}.hex);
+    const size_t digits = sizeof((jk_digest){0}.hex) - 1;
     jk_bytes list;
     jk_error missing;
-    bool ok = jk_file_read(&list, jk_project_path(project, JK_TRAINED_FILE).text,
-                           JK_DATASET_MAX_FRAMES * line_bytes, &missing);
-    for (size_t at = 0; at + line_bytes <= list.size; at += line_bytes) {
-        json_object_setn_new(hashes, jk_bytes_text(&list) + at, line_bytes - 1, json_true());
+    bool ok = jk_file_read(&list, jk_project_model_path(project, JK_TRAINED_FILE).text,
+                           JK_DATASET_MAX_FRAMES * (digits + 2), &missing);
+    for (jk_lines lines = jk_lines_open(jk_bytes_text(&list), list.size); jk_lines_next(&lines);) {
+        if ((size_t)(lines.end - lines.start) == digits) {
+            json_object_setn_new(hashes, lines.start, digits, json_true());
+        }
     }
     jk_bytes_free(&list);
     return ok;
@@ -106,7 +109,7 @@ bool jk_trained_frames_leave_out(jk_evaluation *evaluation, jk_selection *frames
     size_t given = frames->count;
     training_set set = load_training_set(project, recorded, evaluation->dataset);
     remove_trained(frames, evaluation->dataset, &set, project->split.near_duplicate_mm,
-                   project->recipe.decision.none_class);
+                   jk_string_list_find(&evaluation->dataset->classes, "none"));
     evaluation->trained_on = given - frames->count;
     evaluation->independence = independence_of(frames, evaluation->dataset, &set);
     if (project->own_model) {

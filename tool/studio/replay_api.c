@@ -2,7 +2,7 @@
 
 #include <microhttpd.h>
 
-#include "project/scoring/streams.h"
+#include "project/streams.h"
 #include "studio/picture.h"
 #include "studio/result_json.h"
 

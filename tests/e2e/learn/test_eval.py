@@ -155,7 +155,10 @@ def test_it_vouches_neither_for_unnamed_people_nor_for_anothers_model(
 ):
     tool = janken.within(scored_project)
     record(tmp_path, ["guest"], 2, seed=11)
-    assert tool.json("eval", tmp_path)["meaning"] == "The model never saw these people."
+    assert tool.json("eval", tmp_path)["meaning"].splitlines() == [
+        "The model never saw these people.",
+        "The interval is for this one person. Others may score outside it.",
+    ]
     unnamed = tool.json("eval", tmp_path / "guest")
     assert (unnamed["strangers"], "Not everyone is named" in unnamed["meaning"]) == (False, True)
     foreign = tool.json("eval", "--model", scored_project / "build/model.tflite")

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/progress.h"
-#include "cli/cli.h"
+#include "cli/run_option.h"
 #include "package/key.h"
 #include "workflow/stm32n6/bootstrap.h"
 
@@ -65,7 +65,8 @@ static bool run(jk_cli *cli, jk_error *error)
 {
     jk_bootstrap_request request;
     if (!parse_request(&request, cli, error) ||
-        !jk_cli_open_project(cli, request.is_dry_run ? JK_PROJECT_READ : JK_PROJECT_WRITE, error)) {
+        !jk_cli_open_project(cli, request.is_dry_run ? JK_PROJECT_READ : JK_PROJECT_WRITE, error) ||
+        !jk_cli_select_run(cli, error)) {
         return false;
     }
     jk_json_set_bool(cli->result, "dry_run", request.is_dry_run);
@@ -87,6 +88,7 @@ static const jk_option options[] = {
     JK_INPUT_OPTION("secure", "FILE", "the Secure image (firmware/secure.bin)"),
     JK_INPUT_OPTION("image", "FILE", "the application (firmware/app.bin)"),
     JK_INPUT_OPTION("key", "PEM", "the key to trust (" JK_PUBLIC_KEY_FILE ")"),
+    JK_RUN_OPTION,
     {.name = "no-model", .help = "the application without the project's model"},
     {.name = "model-floor", .value = "N", .help = "the lowest model version that may follow"},
     {.name = "unchecked", .help = "even if the model has not passed the gates"},

@@ -1,8 +1,10 @@
+#include "cli/run_option.h"
 #include "cli/source_options.h"
+#include "cli/stream_options.h"
 #include "learn/eval/event_score.h"
 #include "learn/eval/summary.h"
 #include "project/scoring/assess.h"
-#include "project/scoring/streams.h"
+#include "project/streams.h"
 
 static jk_assessment *assess(const jk_cli *cli, const char *model, jk_error *error)
 {
@@ -72,6 +74,12 @@ static bool check_usage(const jk_cli *cli, jk_error *error)
         return jk_fail_usage(error, "--cross-validate trains its own models on the project's "
                                     "recordings, so it takes no PATH and no --model.");
     }
+    if (jk_cli_flag(cli, "run") &&
+        (jk_cli_flag(cli, "model") || jk_cli_flag(cli, "cross-validate"))) {
+        return jk_fail_usage(
+            error,
+            "--run names the model to score, so it takes no --model and no --cross-validate.");
+    }
     bool has_events = jk_cli_flag(cli, "events"), has_clips = jk_cli_flag(cli, "clips");
     if ((has_events || has_clips) && (!has_paths || has_events == has_clips)) {
         return jk_fail_usage(error, "--events and --clips each say what the files at a PATH are. "
@@ -87,7 +95,7 @@ static bool run(jk_cli *cli, jk_error *error)
     bool has_streams = false;
     if (!check_usage(cli, error) ||
         !jk_cli_int(cli, "worst", 0, JK_DATASET_MAX_FRAMES, &worst_count, error) ||
-        !jk_cli_open_project(cli, JK_PROJECT_READ, error) ||
+        !jk_cli_open_project(cli, JK_PROJECT_READ, error) || !jk_cli_select_run(cli, error) ||
         !jk_streams_are_labelled(&has_streams, &cli->operands, error)) {
         return false;
     }
@@ -108,14 +116,9 @@ static bool run(jk_cli *cli, jk_error *error)
 static const jk_option options[] = {
     {.name = "cross-validate", .help = "leave out one person at a time, and train without them"},
     JK_INPUT_OPTION("model", "FILE", "score this .tflite or .jkm, not the project's"),
+    JK_RUN_OPTION,
     {.name = "worst", .value = "N", .help = "list so many missed frames (5)"},
-    {.name = "events", .help = "each PATH is one stream: score its events, not its frames"},
-    {.name = "clips", .help = "each file is one performance of a motion, or of none"},
-    {.name = "rate", .value = "HZ", .help = "frames a second, for streams and clips"},
-    {.name = "ignore",
-     .value = "LABEL",
-     .help = "count no event in spans of this label; * matches anything",
-     .repeats = true},
+    JK_STREAM_OPTIONS,
     JK_SOURCE_OPTIONS,
     {0},
 };

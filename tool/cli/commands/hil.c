@@ -1,6 +1,7 @@
 #include "workflow/board/hil.h"
 #include "base/terminal.h"
 #include "cli/board_options.h"
+#include "cli/run_option.h"
 #include "project/stages/pipeline.h"
 #include "workflow/board/speed.h"
 
@@ -105,7 +106,8 @@ static bool profile_stages(jk_cli *cli, const jk_project *project, const jk_mode
 static bool run(jk_cli *cli, jk_error *error)
 {
     jk_hil_options options;
-    if (!read_options(&options, cli, error) || !jk_cli_open_project(cli, JK_PROJECT_READ, error)) {
+    if (!read_options(&options, cli, error) || !jk_cli_open_project(cli, JK_PROJECT_READ, error) ||
+        !jk_cli_select_run(cli, error)) {
         return false;
     }
     jk_built_model built;
@@ -119,6 +121,7 @@ static bool run(jk_cli *cli, jk_error *error)
 
 static const jk_option options[] = {
     JK_PORT_OPTION,
+    JK_RUN_OPTION,
     {.name = "frames", .value = "N", .help = "how many test frames to compare (100)"},
     {.name = "inject", .help = "send test frames past the sensor, as on a real board"},
     {.name = "prompt", .help = "use live frames, and ask for each gesture"},

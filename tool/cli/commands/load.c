@@ -1,5 +1,6 @@
 #include "base/progress.h"
 #include "cli/board_options.h"
+#include "cli/run_option.h"
 #include "device/link/probe.h"
 #include "package/key.h"
 #include "project/stages/pipeline.h"
@@ -8,7 +9,9 @@ static bool open_model(jk_built_model *built, const jk_cli *cli, const jk_projec
                        jk_error *error)
 {
     if (cli->operands.count > 0) {
-        return jk_model_file_read(&built->file, cli->operands.items[0], error);
+        return jk_cli_flag(cli, "run")
+                   ? jk_fail_usage(error, "Give a model's file or --run, not both.")
+                   : jk_model_file_read(&built->file, cli->operands.items[0], error);
     }
     return project
                ? jk_pipeline_open_model(built, project, JK_DEMAND_FRESH, error)
@@ -22,7 +25,8 @@ static bool run(jk_cli *cli, jk_error *error)
     jk_built_model built = {0};
     jk_link *link = NULL;
     bool ok =
-        jk_cli_open_any_project(cli, error) && open_model(&built, cli, cli->project, error) &&
+        jk_cli_open_any_project(cli, error) && jk_cli_select_run(cli, error) &&
+        open_model(&built, cli, cli->project, error) &&
         (link = jk_board_connect(cli->project, jk_cli_text(cli, "port", NULL), JK_NEED_NO_MODEL,
                                  error)) &&
         jk_probe_load(link, &built.file.model, jk_cli_text(cli, "key", usual_key.text), error);
@@ -43,6 +47,7 @@ static bool run(jk_cli *cli, jk_error *error)
 
 static const jk_option options[] = {
     JK_PORT_OPTION,
+    JK_RUN_OPTION,
     JK_INPUT_OPTION("key", "PEM",
                     "the private key that the board trusts (" JK_PRIVATE_KEY_FILE ")"),
     {0},

@@ -1,6 +1,7 @@
+#include "cli/run_option.h"
 #include "cli/source_options.h"
 #include "project/scoring/assess.h"
-#include "project/scoring/streams.h"
+#include "project/streams.h"
 
 static void print(jk_cli *cli, const jk_replay *replay)
 {
@@ -21,7 +22,7 @@ static bool run(jk_cli *cli, jk_error *error)
     bool ok = jk_cli_source_options(&job.source, cli, error) &&
               jk_cli_real(cli, "rate", JK_STREAM_MIN_RATE_HZ, JK_STREAM_MAX_RATE_HZ, &job.rate_hz,
                           error) &&
-              jk_cli_open_project(cli, JK_PROJECT_READ, error) &&
+              jk_cli_open_project(cli, JK_PROJECT_READ, error) && jk_cli_select_run(cli, error) &&
               jk_assess_open_model(&built, cli->project, jk_cli_text(cli, "model", NULL), error);
     job.project = cli->project;
     jk_replay replay;
@@ -37,6 +38,7 @@ static bool run(jk_cli *cli, jk_error *error)
 static const jk_option options[] = {
     {.name = "rate", .value = "HZ", .help = "frames a second, in place of the file's own times"},
     JK_INPUT_OPTION("model", "FILE", "play through this .jkm, not the project's"),
+    JK_RUN_OPTION,
     JK_SOURCE_OPTIONS,
     {0},
 };

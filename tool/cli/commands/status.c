@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "project/learn.h"
+#include "project/run_summary.h"
 #include "project/stages/pipeline.h"
 #include "workflow/stm32n6/generate.h"
 
@@ -30,6 +31,20 @@ static void report_stages(jk_cli *cli, const jk_build_status *status)
     }
 }
 
+static bool report_run(jk_cli *cli, jk_error *error)
+{
+    jk_kept_runs runs;
+    bool ok = jk_kept_runs_read(&runs, cli->project, error);
+    const jk_kept_run *run = jk_kept_runs_built(&runs, cli->project);
+    if (run) {
+        jk_json_set_text(cli->result, "run", run->id.text);
+        jk_say(cli, "build/ holds run %s: %s.\n", run->id.text,
+               jk_contract_score_text(run->contract).text);
+    }
+    jk_kept_runs_free(&runs);
+    return ok;
+}
+
 static void report_npu(jk_cli *cli, const jk_project *project)
 {
     static const char *const names[] = {
@@ -54,7 +69,7 @@ static bool run(jk_cli *cli, jk_error *error)
         report_stages(cli, &status);
         report_npu(cli, cli->project);
     }
-    return ok;
+    return ok && report_run(cli, error);
 }
 
 const jk_command jk_command_status = {

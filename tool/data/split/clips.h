@@ -13,9 +13,10 @@ typedef struct {
     size_t frame_count;       /* at least JK_CLIP_MIN_FRAMES */
     int label;                /* JK_CLIP_NONE, or 1 + the motion's place among the project's */
     const char *person;       /* NULL if nobody was named */
+    uint32_t group;           /* the person's place in its dataset's `people` */
     jk_part part;
     bool simulated;
-    const char *id; /* "SESSION/clips/STEM", which `janken edit` takes */
+    const char *id; /* "SESSION/clips/STEM", which `janken edit` takes; or else its file */
 } jk_clip;
 
 /* {0} is empty and can be freed. */
@@ -31,6 +32,9 @@ typedef struct {
 
 /* Lists the clips of `clips->dataset` that `split` puts in one of `parts`. */
 void jk_clips_select(jk_clips *clips, const jk_split *split, unsigned parts);
+
+/* Lists them all, in no part. */
+void jk_clips_select_all(jk_clips *clips);
 
 void jk_clips_free(jk_clips *clips);
 

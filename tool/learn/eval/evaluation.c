@@ -113,6 +113,16 @@ jk_string_list jk_real_people(const jk_dataset *dataset)
     return people;
 }
 
+jk_observation jk_prediction_observation(const jk_prediction *prediction)
+{
+    const jk_sample *sample = prediction->sample;
+    return (jk_observation){.person = sample->simulated ? JK_NO_PERSON : sample->person,
+                            .burst = sample->burst,
+                            .label = sample->label,
+                            .answer = prediction->predicted,
+                            .value = jk_prediction_is_right(prediction)};
+}
+
 void jk_evaluation_free(jk_evaluation *evaluation)
 {
     free(evaluation->predictions);

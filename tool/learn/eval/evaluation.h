@@ -5,6 +5,7 @@
 
 #include "compiler/model/model_file.h"
 #include "data/split/split.h"
+#include "learn/eval/statistics.h"
 #include "learn/recipe/recipe.h"
 
 /* How independent the scored frames are of the training data. Printed under each score. */
@@ -63,6 +64,8 @@ void jk_evaluation_mark_foreign(jk_evaluation *evaluation);
 jk_string_list jk_real_people(const jk_dataset *dataset);
 
 void jk_evaluation_free(jk_evaluation *evaluation);
+
+jk_observation jk_prediction_observation(const jk_prediction *prediction);
 
 static inline bool jk_prediction_is_right(const jk_prediction *prediction)
 {

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#define STRETCH_MS 15000
+#define MOST_STRETCHES 4096 /* in one stream, whose clock may jump by years */
+
 jk_gesture_span *jk_gesture_spans_add(jk_gesture_spans *spans, jk_gesture_span span)
 {
     spans->items = jk_grow(spans->items, &spans->capacity, spans->count + 1, sizeof span);
@@ -36,6 +39,17 @@ typedef struct {
     bool is_ignored;
 } scored_event;
 
+/* An observation at that time of the stream that is being added. */
+static jk_observation observation_at(const jk_event_score *score, uint64_t time_ms,
+                                     uint64_t stretch_ms)
+{
+    jk_observation observation = score->next;
+    observation.burst += (uint32_t)(time_ms / stretch_ms);
+    observation.time_ms = time_ms;
+    observation.label = observation.answer = JK_NO_CLASS;
+    return observation;
+}
+
 static void count_gesture(jk_event_score *score, const jk_gesture_span *span, size_t events,
                           size_t right_events, int64_t delay_ms)
 {
@@ -55,11 +69,16 @@ static void count_gesture(jk_event_score *score, const jk_gesture_span *span, si
 
 /* `events` are those in the span's window. One that an earlier gesture took cannot serve again. */
 static void judge_span(jk_event_score *score, const jk_gesture_span *span, scored_event *events,
-                       size_t count)
+                       size_t count, uint64_t stretch_ms)
 {
     size_t right_events = 0;
     int64_t delay_ms = 0;
+    jk_observation observation = observation_at(score, span->first_ms, stretch_ms);
+    observation.label = span->label;
     for (scored_event *event = events; event < events + count; event++) {
+        if (observation.answer == JK_NO_CLASS || event->label != span->label) {
+            observation.answer = event->label;
+        }
         event->is_ignored |= span->label == JK_SPAN_IGNORED;
         if (event->label == span->label && !event->is_right && right_events++ == 0) {
             event->is_right = true;
@@ -68,12 +87,39 @@ static void judge_span(jk_event_score *score, const jk_gesture_span *span, score
     }
     if (jk_class_set_has(score->classes, span->label) && !span->is_cut_short) {
         count_gesture(score, span, count, right_events, delay_ms);
+        observation.value = count == 1 && right_events == 1;
+        jk_observations_add(&score->gestures, observation);
     }
 }
 
-void jk_event_score_add(jk_event_score *score, const jk_replay_event *events, size_t event_count,
-                        const jk_gesture_spans *spans, uint64_t duration_ms)
+static void count_false_events(jk_event_score *score, const scored_event *events, size_t count,
+                               uint64_t stretch_count, uint64_t stretch_ms)
 {
+    const size_t first = score->stretches.count;
+    for (uint64_t i = 0; i < stretch_count; i++) {
+        jk_observations_add(&score->stretches, observation_at(score, i * stretch_ms, stretch_ms));
+    }
+    for (const scored_event *event = events; event < events + count; event++) {
+        if (!event->is_right && !event->is_ignored) {
+            score->total.false_events++;
+            score->by_class[event->label].false_events++;
+            jk_observation *stretch =
+                &score->stretches
+                     .items[first + JK_MIN(event->time_ms / stretch_ms, stretch_count - 1)];
+            stretch->value++;
+            stretch->answer = event->label;
+            stretch->time_ms = event->time_ms;
+        }
+    }
+}
+
+/* `end_ms` is later than `duration_ms` if the stream has gaps. */
+static void add_stream(jk_event_score *score, const jk_replay_event *events, size_t event_count,
+                       const jk_gesture_spans *spans, uint64_t duration_ms, uint64_t end_ms)
+{
+    const uint64_t stretch_count = JK_MIN(JK_MAX(end_ms / STRETCH_MS, 1), MOST_STRETCHES);
+    const uint64_t stretch_ms = end_ms / stretch_count + 1;
+    score->classes &= ~score->left_out;
     scored_event *scored = jk_alloc(event_count, sizeof *scored);
     size_t count = 0;
     for (size_t i = 0; i < event_count; i++) {
@@ -91,26 +137,32 @@ void jk_event_score_add(jk_event_score *score, const jk_replay_event *events, si
         while (first < end && scored[first].time_ms < span->first_ms) {
             first++;
         }
-        judge_span(score, span, scored + first, end - first);
+        judge_span(score, span, scored + first, end - first, stretch_ms);
     }
-    for (size_t i = 0; i < count; i++) {
-        bool is_false = !scored[i].is_right && !scored[i].is_ignored;
-        score->total.false_events += is_false;
-        score->by_class[scored[i].label].false_events += is_false;
-    }
+    count_false_events(score, scored, count, stretch_count, stretch_ms);
+    score->next.burst += (uint32_t)stretch_count;
     score->duration_ms += duration_ms;
     free(scored);
+}
+
+void jk_event_score_add(jk_event_score *score, const jk_replay_event *events, size_t event_count,
+                        const jk_gesture_spans *spans, uint64_t duration_ms)
+{
+    add_stream(score, events, event_count, spans, duration_ms, duration_ms);
 }
 
 void jk_event_score_add_replay(jk_event_score *score, const jk_replay *replay,
                                const jk_gesture_spans *spans)
 {
-    jk_event_score_add(score, replay->events, replay->event_count, spans, replay->duration_ms);
+    add_stream(score, replay->events, replay->event_count, spans, replay->duration_ms,
+               replay->time_ms);
 }
 
 void jk_event_score_free(jk_event_score *score)
 {
     free(score->delays_ms);
+    free(score->gestures.items);
+    free(score->stretches.items);
     *score = (jk_event_score){0};
 }
 
@@ -154,6 +206,9 @@ void jk_event_score_report(json_t *rows, const jk_event_score *score, const char
     jk_json_set_real(row, "minutes", minutes);
     json_object_update_new(row, counts_json(total));
     jk_json_set_real(row, "hit_rate", total.gestures ? (double)total.hits / total.gestures : NAN);
+    json_object_set_new(
+        row, "interval",
+        jk_interval_json(jk_observations_interval(&score->gestures, JK_FIGURE_HIT_RATE)));
     jk_json_set_real(row, "false_events_per_10_minutes", 10 * total.false_events / minutes);
     json_object_set_new(row, "median_delay_ms", median_delay_json(score));
     json_t *classes = json_object();
@@ -181,9 +236,10 @@ static void print_row(jk_bytes *text, const json_t *row)
     jk_bytes_printf(text, "Events of %s in %s:", jk_json_get_text(row, "kind", "?"),
                     jk_json_get_text(row, "source", "?"));
     if (count_at(row, "gestures") > 0) {
-        jk_bytes_printf(text, " %.1f%% of %s hit",
+        jk_bytes_printf(text, " %.1f%% of %s hit%s",
                         100 * json_number_value(json_object_get(row, "hit_rate")),
-                        jk_commas(count_at(row, "gestures")).text);
+                        jk_commas(count_at(row, "gestures")).text,
+                        jk_interval_suffix(json_object_get(row, "interval")).text);
         if (json_is_number(delay)) {
             jk_bytes_printf(text, ", median delay %.0f ms", json_number_value(delay));
         }

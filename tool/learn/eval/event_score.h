@@ -9,6 +9,7 @@
 #define JK_LEARN_EVAL_EVENT_SCORE_H
 
 #include "learn/eval/replay.h"
+#include "learn/eval/statistics.h"
 
 /* Under half a second: seven frames at 15 a second. */
 #define JK_EVENT_GRACE_MS 499
@@ -47,11 +48,14 @@ typedef struct {
     uint32_t false_events; /* that named this class */
 } jk_event_counts;
 
-/* Set the first three fields and leave the rest 0. */
+/* Set the first five fields and leave the rest 0. */
 typedef struct {
     jk_class_set classes; /* events of other classes are passed over; their spans are no gestures */
     uint32_t grace_ms;
-    uint32_t deadline_ms; /* for `on_time` */
+    uint32_t deadline_ms;  /* for `on_time` */
+    jk_class_set left_out; /* is taken away from `classes`, whoever sets that */
+    jk_observation
+        next; /* the next stream's person, source and first burst. Adding it moves the burst on */
 
     uint64_t duration_ms;
     jk_event_counts total, by_class[JK_DECISION_MAX_CLASSES];
@@ -59,6 +63,9 @@ typedef struct {
     uint32_t on_time, late;    /* those with one, whatever wrong events came too */
     int64_t *delays_ms;        /* of each hit */
     size_t delay_capacity;
+
+    /* Each gesture, and each stretch of about 15 s with its false events. A stretch is a burst. */
+    jk_observations gestures, stretches;
 } jk_event_score;
 
 /* Adds a stream that lasted `duration_ms`. Its events are in order. */

@@ -67,6 +67,7 @@ void jk_trial_postures(jk_event_score *score, const jk_model *model, jk_posture_
         jk_play_lengthen_holds(play, (uint32_t)JK_MAX(wait_ms(decision) - USUAL_HOLD_MS, 0));
     }
     score->classes = jk_postures_of(&replay.gesture.task);
+    score->next.person = JK_NO_PERSON;
     score->deadline_ms = (uint32_t)wait_ms(decision) + SETTLING_MS;
 
     uint64_t duration_ms = (uint64_t)trial.minutes * 60000;
@@ -87,15 +88,18 @@ void jk_trial_postures(jk_event_score *score, const jk_model *model, jk_posture_
 }
 
 /* The same frame gives the same scores, so the decider alone needs to run. */
-static int first_event_if_held(const jk_decision *decision, const jk_prediction *prediction)
+int jk_trial_held_frame(const jk_task *task, const jk_prediction *prediction)
 {
+    jk_decision decision = task->decision;
+    drop_arming_and_pause(&decision);
+    shorten_holds(&decision);
     uint8_t scores[JK_DECISION_MAX_CLASSES] = {0};
-    memcpy(scores, prediction->scores, decision->class_count);
+    memcpy(scores, prediction->scores, decision.class_count);
     const jk_evidence evidence = {scores, prediction->hand.found, UINT16_MAX, PLAY_PERIOD_MS};
     jk_decider decider = {0};
     int event = JK_NO_CLASS;
     for (int ms = 0; ms < HELD_FRAME_MS && event == JK_NO_CLASS; ms += PLAY_PERIOD_MS) {
-        event = jk_decider_update(&decider, decision, &evidence).event;
+        event = jk_decider_update(&decider, &decision, &evidence).event;
     }
     return event;
 }
@@ -103,14 +107,12 @@ static int first_event_if_held(const jk_decision *decision, const jk_prediction 
 void jk_trial_held_frames(jk_event_score *score, const jk_task *task,
                           const jk_evaluation *evaluation, bool with_simulated)
 {
-    jk_decision decision = task->decision;
-    drop_arming_and_pause(&decision);
-    shorten_holds(&decision);
     score->classes = jk_postures_of(task);
     for (size_t i = 0; i < evaluation->count; i++) {
         const jk_prediction *prediction = &evaluation->predictions[i];
         if (with_simulated || !prediction->sample->simulated) {
-            jk_replay_event event = {.label = first_event_if_held(&decision, prediction)};
+            jk_replay_event event = {.label = jk_trial_held_frame(task, prediction)};
+            score->next = jk_prediction_observation(prediction);
             jk_gesture_span span = {.label = prediction->sample->label};
             jk_event_score_add(score, &event, 1, &(jk_gesture_spans){&span, 1, 1}, 0);
         }
@@ -155,7 +157,8 @@ void jk_trial_motions(jk_event_score *score, const jk_model *model,
     jk_replay_open(&replay, model);
     drop_arming_and_pause(&replay.gesture.task.decision);
     int labels[JK_MOTION_KINDS];
-    score->classes = find_built_in_motions(labels, &replay.gesture.task);
+    score->classes = find_built_in_motions(labels, &replay.gesture.task) & ~score->left_out;
+    score->next.person = JK_NO_PERSON;
     score->grace_ms = JK_EVENT_GRACE_MS;
 
     uint64_t duration_ms = score->classes ? (uint64_t)minutes * 60000 : 0;
@@ -182,7 +185,7 @@ void jk_trial_motions(jk_event_score *score, const jk_model *model,
     jk_replay_close(&replay);
 }
 
-void jk_trial_clip(jk_event_score *score, const jk_model *model, const jk_clip *clip)
+static void play_clip(jk_event_score *score, const jk_model *model, const jk_clip *clip)
 {
     jk_replay replay;
     jk_replay_open(&replay, model);
@@ -208,4 +211,16 @@ void jk_trial_clip(jk_event_score *score, const jk_model *model, const jk_clip *
                             .done_ms = last_ms};
     jk_event_score_add_replay(score, &replay, &(jk_gesture_spans){&span, is_motion, 1});
     jk_replay_close(&replay);
+}
+
+void jk_trial_clips(jk_event_score *of_motions, jk_event_score *of_none, const jk_model *model,
+                    const jk_clips *clips)
+{
+    for (uint32_t i = 0; i < clips->count; i++) {
+        const jk_clip *clip = &clips->items[i];
+        jk_event_score *score = clip->label == JK_CLIP_NONE ? of_none : of_motions;
+        score->next.source = i;
+        score->next.person = clip->simulated ? JK_NO_PERSON : clip->group;
+        play_clip(score, model, clip);
+    }
 }

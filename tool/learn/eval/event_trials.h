@@ -22,6 +22,9 @@ typedef struct {
  * to settle. */
 void jk_trial_postures(jk_event_score *score, const jk_model *model, jk_posture_trial trial);
 
+/* The first event that a frame would fire if it were held still, or JK_NO_CLASS. */
+int jk_trial_held_frame(const jk_task *task, const jk_prediction *prediction);
+
 /* Each of the evaluation's frames, real or simulated as asked, as if it were held still. */
 void jk_trial_held_frames(jk_event_score *score, const jk_task *task,
                           const jk_evaluation *evaluation, bool with_simulated);
@@ -31,7 +34,9 @@ void jk_trial_held_frames(jk_event_score *score, const jk_task *task,
 void jk_trial_motions(jk_event_score *score, const jk_model *model,
                       const jk_motion_scenario *scenario, uint64_t seed, uint32_t minutes);
 
-/* One clip, from a fresh start. A motion's first and last frames are held, as a hand at rest. */
-void jk_trial_clip(jk_event_score *score, const jk_model *model, const jk_clip *clip);
+/* Each clip from a fresh start. A motion's first and last frames are held, as a hand at rest. An
+ * observation's source is its clip's place in `clips`. */
+void jk_trial_clips(jk_event_score *of_motions, jk_event_score *of_none, const jk_model *model,
+                    const jk_clips *clips);
 
 #endif

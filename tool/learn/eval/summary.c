@@ -32,6 +32,19 @@ static json_t *tally_json(const jk_tally *tally, const jk_string_list *classes)
     return figures;
 }
 
+static json_t *recall_intervals_json(const jk_evaluation *evaluation)
+{
+    const jk_string_list *classes = &evaluation->dataset->classes;
+    json_t *intervals = json_object();
+    for (int label = 0; label < (int)classes->count; label++) {
+        const jk_interval interval = jk_recall_interval(evaluation, label);
+        if (interval.bursts > 0) {
+            json_object_set_new(intervals, classes->items[label], jk_interval_json(interval));
+        }
+    }
+    return intervals;
+}
+
 static json_t *confusion_json(const jk_evaluation *evaluation)
 {
     size_t classes = evaluation->dataset->classes.count;
@@ -145,6 +158,11 @@ char *jk_summary_meaning(const jk_evaluation *evaluation)
     const jk_tally tally = jk_tally_of(evaluation);
     jk_bytes text = {0};
     jk_bytes_printf(&text, "%s", independence_texts[evaluation->independence]);
+    if (evaluation->independence == JK_INDEPENDENCE_NEW_PEOPLE &&
+        jk_balanced_interval(evaluation).people == 1) {
+        jk_bytes_printf(&text,
+                        "\nThe interval is for this one person. Others may score outside it.");
+    }
     for (size_t label = 0; label < classes->count; label++) {
         if (tally.is_simulated[label] && evaluation->independence != JK_INDEPENDENCE_SIMULATED) {
             jk_bytes_printf(&text, "\n\"%s\" is scored on %s, for lack of test recordings.",
@@ -174,7 +192,9 @@ json_t *jk_summary_json(const jk_evaluation *evaluation, size_t worst_count)
     jk_interval interval = jk_balanced_interval(evaluation);
 
     json_t *summary = tally_json(&tally, classes);
-    json_object_set_new(summary, "interval", json_pack("[ff]", interval.low, interval.high));
+    json_object_set_new(summary, "interval", jk_interval_json(interval));
+    json_object_set_new(summary, "per_class_interval", recall_intervals_json(evaluation));
+    jk_json_set_int(summary, "people", (int64_t)interval.people);
     jk_json_set_int(summary, "bursts", (int64_t)interval.bursts);
     jk_json_set_bool(summary, "simulated", jk_evaluation_is_simulated(evaluation));
     json_object_set_new(summary, "simulated_classes", jk_tally_simulated_classes(&tally, classes));

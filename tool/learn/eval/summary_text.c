@@ -63,7 +63,7 @@ static void print_confusion(jk_bytes *text, const json_t *summary, const json_t 
         title_width = JK_MAX(title_width, column_width(name));
     }
     print_header(text, title, title_width, classes);
-    jk_bytes_printf(text, "  recall\n");
+    jk_bytes_printf(text, "  recall  95%% interval\n");
     json_array_foreach (classes, row, name) {
         print_title(text, json_string_value(name), title_width);
         json_array_foreach (json_array_get(json_object_get(summary, "confusion"), row), column,
@@ -74,6 +74,12 @@ static void print_confusion(jk_bytes *text, const json_t *summary, const json_t 
         print_percent(
             text, NARROWEST_COLUMN,
             json_object_get(json_object_get(summary, "per_class"), json_string_value(name)));
+        const json_t *interval = json_object_get(json_object_get(summary, "per_class_interval"),
+                                                 json_string_value(name));
+        if (interval) {
+            jk_bytes_printf(text, "  %3.0f to %3.0f%%", percent(json_array_get(interval, 0)),
+                            percent(json_array_get(interval, 1)));
+        }
         jk_bytes_printf(text, "\n");
     }
 }
@@ -107,14 +113,14 @@ static void print_groups(jk_bytes *text, const char *title, json_t *groups, cons
 
 static void print_headline(jk_bytes *text, const json_t *summary, const json_t *classes)
 {
-    const json_t *interval = json_object_get(summary, "interval");
     bool simulated = json_is_true(json_object_get(summary, "simulated"));
     size_t scored = json_object_size(json_object_get(summary, "per_class"));
     jk_bytes_printf(
-        text, "%s %.1f%% (95%% interval %.1f to %.1f%%) on %s in %s\n%s\n",
+        text, "%s %s on %s in %s\n%s\n",
         jk_summary_score_name(scored, json_array_size(classes)).text,
-        percent(json_object_get(summary, "balanced_accuracy")),
-        percent(json_array_get(interval, 0)), percent(json_array_get(interval, 1)),
+        jk_interval_text(json_object_get(summary, "balanced_accuracy"),
+                         json_object_get(summary, "interval"))
+            .text,
         jk_counted((size_t)count_at(summary, "frames"), simulated ? "simulated frame" : "frame")
             .text,
         jk_counted((size_t)count_at(summary, "bursts"), "burst").text,

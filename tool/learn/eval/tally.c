@@ -80,35 +80,29 @@ json_t *jk_tally_simulated_classes(const jk_tally *tally, const jk_string_list *
     return names;
 }
 
-/* Balanced accuracy is a weighted mean over bursts, and Kish's formula says how many equal trials
- * those weights are worth. Wilson's interval on that many stays honest at 100%, where a bootstrap
- * would shrink to a point. */
+/* Over the frames of one class, or with JK_NO_CLASS over all. */
+static jk_interval interval_of(const jk_evaluation *evaluation, int label)
+{
+    jk_observations observations = {0};
+    for (size_t i = 0; i < evaluation->count; i++) {
+        if (label == JK_NO_CLASS || evaluation->predictions[i].sample->label == label) {
+            jk_observations_add(&observations,
+                                jk_prediction_observation(&evaluation->predictions[i]));
+        }
+    }
+    jk_interval interval = jk_observations_interval(&observations, JK_FIGURE_BALANCED_ACCURACY);
+    free(observations.items);
+    return interval;
+}
+
 jk_interval jk_balanced_interval(const jk_evaluation *evaluation)
 {
-    const jk_tally tally = jk_tally_of(evaluation);
-    size_t burst_count = evaluation->dataset->bursts.count;
-    double *weights = jk_alloc(burst_count, sizeof *weights);
-    for (size_t i = 0; i < evaluation->count; i++) {
-        const jk_sample *sample = evaluation->predictions[i].sample;
-        weights[sample->burst] += share(1, tally.frames[sample->label]);
-    }
-    double sum = 0, sum_of_squares = 0;
-    size_t bursts = 0;
-    for (size_t i = 0; i < burst_count; i++) {
-        sum += weights[i];
-        sum_of_squares += weights[i] * weights[i];
-        bursts += weights[i] > 0;
-    }
-    free(weights);
-    if (bursts == 0) {
-        return (jk_interval){NAN, NAN, 0};
-    }
+    return interval_of(evaluation, JK_NO_CLASS);
+}
 
-    const double z = 1.959964, trials = sum * sum / sum_of_squares;
-    const double p = jk_tally_balanced_accuracy(&tally), pull = z * z / trials;
-    double centre = (p + pull / 2) / (1 + pull);
-    double reach = sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
-    return (jk_interval){fmax(0, centre - reach), fmin(1, centre + reach), bursts};
+jk_interval jk_recall_interval(const jk_evaluation *evaluation, int label)
+{
+    return interval_of(evaluation, label);
 }
 
 const uint16_t jk_band_starts_mm[JK_DISTANCE_BANDS] = {0, 200, 300, 400, 500, 700};

@@ -30,14 +30,9 @@ json_t *jk_tally_recalls(const jk_tally *tally, const jk_string_list *classes);
 /* [NAME] of the classes that have simulated frames. */
 json_t *jk_tally_simulated_classes(const jk_tally *tally, const jk_string_list *classes);
 
-typedef struct {
-    double low, high;
-    size_t bursts;
-} jk_interval;
-
-/* A 95% interval for the balanced accuracy. Frames of one burst are near copies, so a burst counts
- * as one trial however many it has. */
+/* The balanced accuracy with its interval; and the same for the recall of one class. */
 jk_interval jk_balanced_interval(const jk_evaluation *evaluation);
+jk_interval jk_recall_interval(const jk_evaluation *evaluation, int label);
 
 /* Bands of distance, from near to far. The last has no end. */
 #define JK_DISTANCE_BANDS 6

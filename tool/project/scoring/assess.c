@@ -9,7 +9,6 @@
 #include "project/learn.h"
 #include "project/stages/pipeline.h"
 #include "project/test_set.h"
-#include "project/trained_frames.h"
 
 static jk_assessment *new_assessment(const char *part)
 {
@@ -150,46 +149,17 @@ jk_assessment *jk_assess_built_model(const jk_project *project, const jk_built_m
     return keep_if(ok, assessment);
 }
 
-/* The real frames, or every frame if all are simulated. */
-static jk_selection select_real_frames(const jk_dataset *dataset)
-{
-    jk_selection frames = {jk_alloc(dataset->count, sizeof *frames.items), 0};
-    bool has_real = false;
-    for (size_t i = 0; i < dataset->count; i++) {
-        has_real |= !dataset->samples[i].simulated;
-    }
-    for (uint32_t i = 0; i < dataset->count; i++) {
-        if (!has_real || !dataset->samples[i].simulated) {
-            frames.items[frames.count++] = i;
-        }
-    }
-    return frames;
-}
-
 jk_assessment *jk_assess_files(const jk_project *project, const char *model_path,
                                const jk_string_list *paths, const jk_source_options *options,
                                jk_error *error)
 {
     jk_assessment *assessment = new_assessment("files");
     jk_evaluation *evaluation = &assessment->int8;
-    jk_store store = jk_project_store(project);
     jk_built_model scored = {0};
-    jk_dataset recorded;
     bool ok = jk_project_need_postures(project, "scoring single frames", error) &&
               jk_assess_open_model(&scored, project, model_path, error) &&
-              jk_source_read(&assessment->dataset, paths, &project->classes, &project->sensor,
-                             options, error) &&
-              jk_store_load(&recorded, &store, JK_LOAD_EXCLUDED, error);
-    if (ok) {
-        jk_selection frames = select_real_frames(&assessment->dataset);
-        evaluation->simulated_left_out = assessment->dataset.count - frames.count;
-        ok = jk_trained_frames_leave_out(evaluation, &frames,
-                                         paths->count == 1 ? paths->items[0] : "These files",
-                                         project, &recorded, error);
-        jk_evaluation_score(evaluation, &scored.file, &frames);
-        free(frames.items);
-        jk_dataset_free(&recorded);
-    }
+              jk_test_files_score(evaluation, &scored.file, &assessment->dataset, project, paths,
+                                  options, error);
     mark_if_foreign(evaluation, project, model_path);
     jk_built_model_close(&scored);
     return keep_if(ok, assessment);

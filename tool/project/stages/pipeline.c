@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "base/progress.h"
+#include "project/gate_recordings.h"
 #include "project/gates.h"
 #include "project/learn.h"
+#include "project/run_record.h"
 #include "project/settings.h"
 #include "project/split_upgrade.h"
 #include "project/stages/stages.h"
@@ -109,6 +111,9 @@ void jk_pipeline_warn_if_stale(const jk_project *project)
 {
     jk_build_status status;
     jk_error error;
+    if (project->run.text[0]) {
+        return;
+    }
     if (!find_stale_stages(&status, project, &error)) {
         jk_warn("cannot tell whether the model is up to date: %s", error.message);
     } else if (status.first_stale <= JK_STAGE_QUANTIZE) {
@@ -181,6 +186,20 @@ static bool keep_split(const jk_project *project, jk_error *error)
     return ok;
 }
 
+/* A model that misses a gate is kept too, so that it can be compared with others. */
+static bool judge_and_keep(jk_gates_verdict *verdict, json_t *report, const jk_project *project,
+                           jk_error *error)
+{
+    jk_built_model built;
+    bool ok = jk_built_model_open(&built, project, error);
+    if (ok) {
+        *verdict = jk_gates_judge(project, built.contract, error);
+        ok = jk_build_keep_run(report, project, &built, *verdict == JK_GATES_PASSED, error);
+    }
+    jk_built_model_close(&built);
+    return ok;
+}
+
 bool jk_pipeline_run(json_t *report, const jk_project *project, const jk_build_request *request,
                      jk_error *error)
 {
@@ -188,18 +207,20 @@ bool jk_pipeline_run(json_t *report, const jk_project *project, const jk_build_r
     jk_build_state build = {.project = project, .emit_c = request->emit_c};
     jk_folder_sweep(jk_project_path(project, "build").text);
     jk_folder_sweep(jk_project_path(project, "build/stages").text);
-    bool ok = jk_learn_check_settings(project, error);
+    bool ok = jk_learn_check_settings(project, error) && jk_gate_recordings_check(project, error) &&
+              jk_build_keep_earlier_model(project, error);
     jk_gates_verdict verdict = JK_GATES_PASSED;
     for (jk_stage_id id = 0; ok && verdict == JK_GATES_PASSED && id <= request->last; id++) {
         ok = (id != JK_STAGE_SPLIT || jk_project_carry_split_over(project, error)) &&
              (!jk_stage_applies(id, project) ||
               bring_up_to_date(ran, findings, &build, id, request, error)) &&
              (id != JK_STAGE_TRAIN || keep_split(project, error));
-        if (ok && id == JK_STAGE_QUANTIZE && !request->skip_gates) {
-            verdict = apply_gates(project, error);
+        if (ok && id == JK_STAGE_QUANTIZE) {
+            ok = judge_and_keep(&verdict, report, project, error);
+            verdict = request->skip_gates ? JK_GATES_PASSED : verdict;
         }
     }
-    if (verdict == JK_GATES_WARNING && request->may_warn) {
+    if (ok && verdict == JK_GATES_WARNING && request->may_warn) {
         jk_warn("%s\ngates.warn_on_accuracy ends the build here, without an error. The model "
                 "cannot ship.",
                 error->message);
@@ -233,14 +254,39 @@ static bool run_stale_stages(const jk_project *project, const jk_build_request *
     return ok;
 }
 
+/* It must have passed a build, and must also meet today's gates and budgets. */
+static bool judge_run(const jk_built_model *built, const jk_project *project, jk_error *error)
+{
+    jk_kept_run run = jk_kept_run_read(project, project->run.text);
+    json_t *contract = json_copy(built->contract);
+    jk_bytes unshown = {0};
+    bool ok =
+        (json_is_true(jk_kept_run_note(&run, JK_NOTE_PASSED)) ||
+         jk_fail(
+             error,
+             "%s: missed a gate or a budget when it was built. Choose another of `janken runs`.",
+             run.folder.text)) &&
+        jk_gate_recordings_score(contract, &unshown, project, &built->file, error) &&
+        jk_gates_judge(project, contract, error) == JK_GATES_PASSED &&
+        jk_model_check_budgets(&built->file.model, built->path.text, &project->budgets, error);
+    jk_bytes_free(&unshown);
+    json_decref(contract);
+    jk_kept_run_free(&run);
+    return ok;
+}
+
 bool jk_pipeline_open_model(jk_built_model *built, const jk_project *project,
                             jk_model_demand demand, jk_error *error)
 {
     *built = (jk_built_model){0};
+    bool must_pass = demand == JK_DEMAND_PASSED;
+    if (project->run.text[0]) {
+        return jk_built_model_open(built, project, error) &&
+               (!must_pass || judge_run(built, project, error));
+    }
     if (!jk_path_exists(jk_project_path(project, JK_CONTRACT_FILE).text)) {
         return jk_built_model_open(built, project, error);
     }
-    bool must_pass = demand == JK_DEMAND_PASSED;
     jk_build_request request = {
         .last = must_pass ? JK_STAGE_COMPILE : JK_STAGE_QUANTIZE,
         .skip_gates = !must_pass,

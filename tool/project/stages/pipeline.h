@@ -43,7 +43,8 @@ typedef struct {
 
 /* Runs the stale stages up to `last`; after quantize, the gates must pass. The caller holds the
  * project's lock. Unless it is NULL, `report` gets "ran", the names of the stages that ran, and
- * "stages", with what each found now or when it last ran. */
+ * "stages", with what each found now or when it last ran. After quantize, the model is kept
+ * as a run, whose id is "run". */
 bool jk_pipeline_run(json_t *report, const jk_project *project, const jk_build_request *request,
                      jk_error *error);
 
@@ -53,7 +54,8 @@ typedef enum {
 } jk_model_demand;
 
 /* Opens the built model after running any stale stage, for which it takes the project's lock if the
- * caller has not. A project that was never built is refused. Close `built` in any case. */
+ * caller has not. A project that was never built is refused. One that stands for a run opens that
+ * run as it is, and runs no stage. Close `built` in any case. */
 bool jk_pipeline_open_model(jk_built_model *built, const jk_project *project,
                             jk_model_demand demand, jk_error *error);
 

@@ -6,6 +6,7 @@
 #include "learn/eval/tally.h"
 #include "project/contract.h"
 #include "project/event_test.h"
+#include "project/gate_recordings.h"
 #include "project/learn.h"
 #include "project/stages/stages.h"
 #include "project/test_set.h"
@@ -36,23 +37,34 @@ static bool obtain_tflite(candidate *made, const jk_project *project, const jk_s
     return true;
 }
 
+/* Sets two of the findings, and returns them as text. */
+static jk_short_text report_accuracy(json_t *findings, const char *key, const char *interval_key,
+                                     const jk_evaluation *evaluation)
+{
+    const jk_interval interval = jk_balanced_interval(evaluation);
+    jk_json_set_real(findings, key, interval.value);
+    json_object_set_new(findings, interval_key, jk_interval_json(interval));
+    return jk_interval_text(json_object_get(findings, key),
+                            json_object_get(findings, interval_key));
+}
+
 static void report(jk_build_state *build, const jk_evaluation *int8, const jk_evaluation *as_float)
 {
-    const jk_tally tally = jk_tally_of(int8), float_tally = jk_tally_of(as_float);
-    double accuracy = jk_tally_balanced_accuracy(&tally);
-    double float_accuracy = jk_tally_balanced_accuracy(&float_tally);
-    jk_json_set_real(build->findings, "balanced_accuracy", accuracy);
-    jk_json_set_real(build->findings, "float_balanced_accuracy", float_accuracy);
+    const jk_tally tally = jk_tally_of(int8);
+    const jk_short_text accuracy =
+        report_accuracy(build->findings, "balanced_accuracy", "interval", int8);
+    const jk_short_text float_accuracy =
+        report_accuracy(build->findings, "float_balanced_accuracy", "float_interval", as_float);
     jk_json_set_text(build->findings, "part", int8->part);
     json_object_set_new(build->findings, "simulated_classes",
                         jk_tally_simulated_classes(&tally, &build->project->classes));
 
     jk_bytes_printf(
-        &build->text, "%s on %s %s frames: %.1f%% as int8",
+        &build->text, "%s on %s %s frames: %s as int8",
         jk_summary_score_name(jk_tally_classes(&tally), build->project->classes.count).text,
-        jk_commas(tally.total).text, int8->part, 100 * accuracy);
+        jk_commas(tally.total).text, int8->part, accuracy.text);
     if (as_float->count > 0) {
-        jk_bytes_printf(&build->text, ", %.1f%% as float", 100 * float_accuracy);
+        jk_bytes_printf(&build->text, ",\n%s as float", float_accuracy.text);
     }
     char *meaning = jk_summary_meaning(int8);
     jk_bytes_printf(&build->text, ".\n%s\n", meaning);
@@ -127,7 +139,9 @@ static bool run(jk_build_state *build, jk_error *error)
         built->contract = jk_contract_make(&built->file, &project->recipe);
     }
     ok = ok && (!has_postures || score_postures(build, &made, error)) &&
-         score_events(build, &made, error) && jk_built_model_save(built, project, error);
+         score_events(build, &made, error) &&
+         jk_gate_recordings_score(built->contract, &build->text, project, &built->file, error) &&
+         jk_built_model_save(built, project, error);
     jk_json_set_int(build->findings, "tflite_bytes", (int64_t)built->tflite.size);
     jk_evaluation_free(&made.int8);
     jk_network_free(&made.network);
@@ -136,9 +150,13 @@ static bool run(jk_build_state *build, jk_error *error)
     return ok;
 }
 
-static bool add_own_model(jk_stage *stage, jk_error *error)
+static bool add_named_inputs(jk_stage *stage, jk_error *error)
 {
-    (void)error;
+    jk_digest recordings;
+    if (!jk_gate_recordings_fingerprint(&recordings, stage->project, error)) {
+        return false;
+    }
+    jk_stage_input_text(stage, "gates.recordings", recordings.hex);
     if (stage->project->own_model) {
         jk_stage_input_file(stage, stage->project->own_model);
     }
@@ -150,6 +168,6 @@ const jk_stage_kind jk_stage_quantize = {
     .inputs = {JK_FRAMES_FILE, JK_SPLIT_FILE, JK_WEIGHTS_FILE, JK_CLIP_LIST_FILE,
                JK_CLIP_SPLIT_FILE, JK_TRAINED_MOTION_FILE},
     .outputs = {JK_TFLITE_FILE, JK_MOTION_TFLITE_FILE, JK_MODEL_FILE, JK_CONTRACT_FILE},
-    .add_inputs = add_own_model,
+    .add_inputs = add_named_inputs,
     .run = run,
 };

@@ -34,6 +34,15 @@ typedef struct {
 extern const jk_stage_kind jk_stage_check, jk_stage_split, jk_stage_motion, jk_stage_train,
     jk_stage_quantize, jk_stage_compile;
 
+/* Keeps the model that the quantize stage has made as a run, unless a run holds it already, and
+ * sets "run" in `report`, which may be NULL. */
+bool jk_build_keep_run(json_t *report, const jk_project *project, const jk_built_model *built,
+                       bool passed_gates, jk_error *error);
+
+/* The same for whatever model is in build/ before any stage runs. A build of release 0.1 has no
+ * run, and nor has one that was killed. */
+bool jk_build_keep_earlier_model(const jk_project *project, jk_error *error);
+
 /* The motion network as it was last trained. The built model gets a copy. */
 #define JK_TRAINED_MOTION_FILE "build/trained_motion.tflite"
 

@@ -1,10 +1,12 @@
 #include "workflow/board/hil.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/progress.h"
 #include "janken/flash.h"
+#include "project/runs.h"
 #include "workflow/board/connect.h"
 #include "workflow/board/playback.h"
 #include "workflow/board/speed.h"
@@ -87,24 +89,64 @@ json_t *jk_hil_passes(const jk_project *project)
     return passes;
 }
 
-static bool lists_pass(const json_t *passes, const jk_project *project, const char *board_kind,
-                       const char *sha256_hex)
+/* The same outcome is noted on the model's runs, so that it travels with them in git. */
+static jk_short_text topic_for(const char *board_kind)
 {
-    const json_t *run = json_object_get(passes, board_kind);
-    json_int_t instructions = json_integer_value(json_object_get(run, "frame_instructions"));
-    return run && strcmp(jk_json_get_text(run, "model_sha256", ""), sha256_hex) == 0 &&
+    jk_short_text topic;
+    snprintf(topic.text, sizeof topic.text, "hil %.100s", board_kind);
+    return topic;
+}
+
+static bool note_on_runs(const jk_project *project, const jk_hil_report *report, bool passed,
+                         jk_error *error)
+{
+    jk_kept_runs runs;
+    bool ok = jk_kept_runs_read(&runs, project, error);
+    for (jk_kept_run *run = runs.items; ok && run < runs.items + runs.count; run++) {
+        if (!run->fault && strcmp(jk_kept_run_model_sha256(run), report->model_sha256.hex) == 0) {
+            json_t *note =
+                passed ? json_pack("{ss sI}", "model_sha256", report->model_sha256.hex,
+                                   "frame_instructions", (json_int_t)report->frame_instructions)
+                       : json_false();
+            ok = jk_kept_run_set_note(run, topic_for(report->board.text).text, note, error);
+        }
+    }
+    jk_kept_runs_free(&runs);
+    return ok;
+}
+
+static bool is_pass(const json_t *pass, const jk_project *project, const char *sha256_hex)
+{
+    json_int_t instructions = json_integer_value(json_object_get(pass, "frame_instructions"));
+    return pass && strcmp(jk_json_get_text(pass, "model_sha256", ""), sha256_hex) == 0 &&
            jk_instructions_keep_up((uint64_t)instructions, project);
+}
+
+/* A failure that is noted on any run of the model outweighs a pass, since a later pass in this
+ * clone would have replaced it. */
+static bool has_passed_on(const jk_project *project, const char *board_kind, const char *sha256_hex)
+{
+    json_t *passes = jk_hil_passes(project);
+    bool passed = is_pass(json_object_get(passes, board_kind), project, sha256_hex), failed = false;
+    jk_kept_runs runs;
+    jk_error ignored;
+    jk_kept_runs_read(&runs, project, &ignored);
+    for (const jk_kept_run *run = runs.items; run < runs.items + runs.count; run++) {
+        const json_t *note = jk_kept_run_note(run, topic_for(board_kind).text);
+        passed |= is_pass(note, project, sha256_hex);
+        failed |= json_is_false(note) && strcmp(jk_kept_run_model_sha256(run), sha256_hex) == 0;
+    }
+    jk_kept_runs_free(&runs);
+    json_decref(passes);
+    return passed && !failed;
 }
 
 bool jk_hil_has_passed(const jk_project *project, const char *board_kind, const char *sha256_hex)
 {
-    json_t *passes = jk_hil_passes(project);
     /* The emulator that takes updates is the an547, but `hil` runs on the project's core. */
-    bool passed = lists_pass(passes, project, board_kind, sha256_hex) ||
-                  (strcmp(board_kind, jk_target_an547.name) == 0 &&
-                   lists_pass(passes, project, project->cpu->machine, sha256_hex));
-    json_decref(passes);
-    return passed;
+    return has_passed_on(project, board_kind, sha256_hex) ||
+           (strcmp(board_kind, jk_target_an547.name) == 0 &&
+            has_passed_on(project, project->cpu->machine, sha256_hex));
 }
 
 static bool remember(const jk_project *project, const jk_hil_report *report, bool passed,
@@ -120,7 +162,7 @@ static bool remember(const jk_project *project, const jk_hil_report *report, boo
     }
     bool ok = !changed || jk_json_write(jk_project_path(project, JK_HIL_FILE).text, record, error);
     json_decref(record);
-    return ok;
+    return ok && note_on_runs(project, report, passed, error);
 }
 
 /* A run ------------------------------------------------------------------------------------- */

@@ -20,7 +20,7 @@ bool jk_hil(jk_hil_report *report, const jk_project *project, const jk_model_fil
  */
 json_t *jk_hil_passes(const jk_project *project);
 
-/* Whether the latest run on that kind of board passed with this model, and would at today's `board`
+/* Whether this model passed its latest check on that kind of board, and would at today's `board`
  * settings. */
 bool jk_hil_has_passed(const jk_project *project, const char *board_kind, const char *sha256_hex);
 

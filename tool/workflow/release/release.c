@@ -13,6 +13,7 @@
 #include "project/stages/pipeline.h"
 #include "workflow/board/hil.h"
 #include "workflow/release/nearby_packages.h"
+#include "workflow/release/regression.h"
 
 /* A package that is being made. */
 typedef struct {
@@ -20,6 +21,8 @@ typedef struct {
     const jk_project *project;
     const jk_target *target;
     jk_built_model built; /* the project's model, once it has been opened */
+    jk_kept_runs runs;
+    jk_kept_run *run; /* of the model in the package, or NULL */
     jk_bytes image;
     bool is_reissue; /* the image comes from an earlier package */
     bool was_judged; /* if so: its model had passed the gates and `hil` */
@@ -33,8 +36,9 @@ static bool open_built_model(package_job *job, jk_error *error)
                        otherwise);
     }
     if (!jk_built_model_exists(job->project)) {
-        return jk_fail(error, "%s: does not exist yet. Run `janken build`, or give %s.",
-                       jk_project_path(job->project, JK_MODEL_FILE).text, otherwise);
+        return jk_fail(error, "%s: does not exist yet. Run `janken build`, or give %s.%s",
+                       jk_project_path(job->project, JK_MODEL_FILE).text, otherwise,
+                       jk_built_model_alternative(job->project));
     }
     return jk_pipeline_open_to_ship(&job->built, job->project, job->release->is_unchecked, error);
 }
@@ -124,7 +128,7 @@ static bool make_model(package_job *job, jk_error *error)
     const char *named = job->release->image_path;
     bool is_the_projects =
         !named || (job->project && jk_built_model_exists(job->project) &&
-                   jk_path_is_same(named, jk_project_path(job->project, JK_MODEL_FILE).text));
+                   jk_path_is_same(named, jk_project_model_path(job->project, JK_MODEL_FILE).text));
     jk_model_file other = {0};
     const jk_model_file *model = is_the_projects ? &job->built.file : &other;
     bool ok = (is_the_projects ? open_built_model(job, error)
@@ -255,7 +259,8 @@ static bool check_judged(package_job *job, const jk_package *package, jk_error *
            jk_fail(
                error,
                "%s: holds model %.12s, which is not the built model of a project here%s, so the "
-               "gates and `janken hil` have not judged it. To sign it anyway, give --unchecked.",
+               "gates and `janken hil` have not judged it. Name its run with --run; or, to sign it "
+               "anyway, give --unchecked.",
                job->release->image_path, package->model_sha256.hex,
                job->is_reissue ? ", and has no pass on record in " JK_RELEASES_FOLDER : "");
 }
@@ -265,18 +270,59 @@ static bool check_hil(const package_job *job, const jk_package *package, jk_erro
     return jk_hil_has_passed(job->project, job->target->name, package->model_sha256.hex) ||
            jk_fail(error,
                    "This model (%.12s) has not passed `hil` on the %s board. Run `janken hil "
-                   "--port %s` first, or give --unchecked.",
+                   "--port %s%s%s` first, or give --unchecked.",
                    package->model_sha256.hex, job->target->name,
                    job->target == &jk_target_an547  ? "emu"
                    : job->target == &jk_target_host ? "host"
-                                                    : "DEVICE");
+                                                    : "DEVICE",
+                   job->project->run.text[0] ? " --run " : "", job->project->run.text);
 }
 
-static bool check_model(package_job *job, const jk_package *package, jk_error *error)
+static bool find_run(package_job *job, const jk_package *package, jk_error *error)
 {
-    return (job->release->allows_no_task || check_task(package, error)) &&
-           (job->release->is_unchecked || job->was_judged ||
-            (check_judged(job, package, error) && check_hil(job, package, error)));
+    if (!job->project) {
+        return true;
+    }
+    const char *sha256 = package->model_sha256.hex;
+    bool ok = jk_kept_runs_read(&job->runs, job->project, error);
+    jk_kept_run *run = strcmp(job->built.file.sha256.hex, sha256) == 0
+                           ? jk_kept_runs_holding(&job->runs, &job->built)
+                           : NULL;
+    for (size_t i = 0; run && i < job->runs.count; i++) { /* two clones may have built the same */
+        run = strcmp(job->runs.items[i].id.text, job->project->run.text) == 0 ? &job->runs.items[i]
+                                                                              : run;
+    }
+    job->run = run ? run : jk_kept_runs_of_hash(&job->runs, sha256);
+    return ok;
+}
+
+/* Signing an earlier package again is how one goes back on purpose, so it is not compared. */
+static bool check_model(json_t *facts, package_job *job, const jk_package *package, jk_error *error)
+{
+    const jk_release *release = job->release;
+    if (!release->allows_no_task && !check_task(package, error)) {
+        return false;
+    }
+    if (release->is_unchecked || job->was_judged) {
+        return find_run(job, package, error);
+    }
+    return check_judged(job, package, error) && check_hil(job, package, error) &&
+           find_run(job, package, error) &&
+           (job->run || jk_fail(error,
+                                "This model (%.12s) has no run in " JK_RUNS_FOLDER
+                                "/. Run `janken build`, which keeps one.",
+                                package->model_sha256.hex)) &&
+           (release->allows_worse ||
+            jk_regression_check(facts, job->project, &job->runs, job->run, error));
+}
+
+static bool keep_run(const package_job *job, jk_error *error)
+{
+    const bool is_judged = !job->release->is_unchecked && !job->was_judged;
+    return !job->run || job->run->fault ||
+           ((!is_judged || jk_kept_run_set_note(job->run, JK_NOTE_PASSED, json_true(), error)) &&
+            jk_kept_run_set_note(job->run, JK_NOTE_PACKAGED, json_true(), error) &&
+            jk_kept_run_share(job->run, error));
 }
 
 /* An unchecked package is an experiment, so it may take the version of an earlier one. */
@@ -328,7 +374,7 @@ static bool sign_and_write(json_t *facts, package_job *job, jk_error *error)
     jk_bytes_append(&file, job->image.data, job->image.size);
     jk_package package;
     bool ok = jk_package_parse(&package, file.data, file.size, release->output_path, error) &&
-              (!package.model || check_model(job, &package, error)) &&
+              (!package.model || check_model(facts, job, &package, error)) &&
               check_version(job, &package, error) &&
               (!release->key_path || sign(&manifest, job, error));
     jk_manifest_encode(file.data, &manifest);
@@ -338,7 +384,10 @@ static bool sign_and_write(json_t *facts, package_job *job, jk_error *error)
         jk_releases_warn_below_floor(job->project, &package);
         jk_releases_warn_of_classes(job->project, &package, facts);
         bool is_judged = package.model && (job->was_judged || !release->is_unchecked);
-        ok = jk_releases_add(job->project, &package, is_judged, error);
+        ok = jk_releases_add(job->project, &package, is_judged, error) && keep_run(job, error);
+        if (job->run) {
+            jk_json_set_text(facts, "run", job->run->id.text);
+        }
     }
     jk_bytes_free(&file);
     return ok;
@@ -358,6 +407,7 @@ bool jk_release_write(json_t *facts, const jk_release *release, const jk_project
     bool ok = (job.is_reissue ? make_reissue : makers[release->kind])(&job, error) &&
               sign_and_write(facts, &job, error);
     jk_built_model_close(&job.built);
+    jk_kept_runs_free(&job.runs);
     jk_bytes_free(&job.image);
     return ok;
 }

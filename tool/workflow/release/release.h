@@ -23,12 +23,15 @@ typedef struct {
     /* Each of these waives a check. None lets the project's model be out of date. */
     bool omits_model;        /* an application goes without the project's model */
     bool omits_product;      /* for firmware that refuses a package which names one */
-    bool is_unchecked;       /* the model need not pass the gates and `hil` */
+    bool is_unchecked;       /* the model need not pass the gates, `hil` or that comparison */
+    bool allows_worse;       /* the model may be clearly worse than the last one packaged */
     bool allows_no_task;     /* the model need not recognise gestures */
     bool allows_any_version; /* the version may be very high, or one that was signed before */
 } jk_release;
 
-/* Writes the package, and adds to `facts` what jk_package_describe does. `project` may be NULL. */
+/* Writes the package, and adds to `facts` what jk_package_describe does. `project` may be NULL, or
+ * stand for the run that is to ship. "run" is the id of the model's run, if it has one. After a
+ * refusal too, "comparison" is that with the last model packaged, if one was made. */
 bool jk_release_write(json_t *facts, const jk_release *release, const jk_project *project,
                       jk_error *error);
 

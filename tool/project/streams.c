@@ -1,4 +1,4 @@
-#include "project/scoring/streams.h"
+#include "project/streams.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -6,17 +6,15 @@
 
 #include "base/names.h"
 #include "base/progress.h"
-#include "data/import/sequence.h"
 #include "data/import/stream_labels.h"
 #include "project/event_test.h"
-#include "project/trained_clips.h"
 
-static bool read_sequence(jk_sequence *sequence, const jk_stream_job *job, const char *path,
-                          jk_error *error)
+bool jk_stream_read(jk_sequence *sequence, const jk_stream_job *job, const char *path,
+                    jk_error *error)
 {
     const jk_project *project = job->project;
-    return jk_sequence_read(sequence, path, &project->sensor, &project->classes, &job->source,
-                            job->rate_hz, job->model->task.decision.period_ms, error);
+    return jk_sequence_read(sequence, path, &project->sensor, &project->recorded_classes,
+                            &job->source, job->rate_hz, job->model->task.decision.period_ms, error);
 }
 
 static void note_assumed_rate(const jk_stream_job *job, const char *path)
@@ -38,7 +36,7 @@ static void play_sequence(jk_replay *replay, const jk_sequence *sequence)
 bool jk_stream_play(jk_replay *replay, const jk_stream_job *job, const char *path, jk_error *error)
 {
     jk_sequence sequence;
-    bool ok = read_sequence(&sequence, job, path, error);
+    bool ok = jk_stream_read(&sequence, job, path, error);
     if (ok) {
         if (sequence.is_rate_assumed) {
             note_assumed_rate(job, path);
@@ -52,14 +50,6 @@ bool jk_stream_play(jk_replay *replay, const jk_stream_job *job, const char *pat
 }
 
 /* Scoring -------------------------------------------------------------------------------------- */
-
-typedef struct {
-    const jk_stream_job *job;
-    jk_string_list names;   /* the model's */
-    jk_string_list unknown; /* labels that were met, and are neither those nor ignored */
-    jk_event_score postures, motions;
-    bool has_noted_rate;
-} stream_scoring;
 
 static bool means_no_gesture(const char *label)
 {
@@ -78,7 +68,7 @@ static const char *renamed(const jk_string_list *renames, const char *label)
     return label;
 }
 
-static int class_of(stream_scoring *it, const char *label)
+static int class_of(jk_stream_scores *it, const char *label)
 {
     const jk_string_list *ignored = it->job->ignored;
     for (size_t i = 0; ignored && i < ignored->count; i++) {
@@ -94,7 +84,7 @@ static int class_of(stream_scoring *it, const char *label)
     return index < 0 ? JK_NO_CLASS : index;
 }
 
-static bool read_spans(jk_gesture_spans *spans, stream_scoring *it, const char *recording,
+static bool read_spans(jk_gesture_spans *spans, jk_stream_scores *it, const char *recording,
                        const jk_sequence *sequence, jk_error *error)
 {
     jk_stream_labels labels;
@@ -113,27 +103,42 @@ static bool read_spans(jk_gesture_spans *spans, stream_scoring *it, const char *
     return ok;
 }
 
-static bool score_stream(stream_scoring *it, const char *path, jk_error *error)
+jk_stream_scores jk_stream_scores_start(const jk_stream_job *job, jk_class_set left_out)
 {
-    jk_sequence sequence;
+    const jk_task *task = &job->model->task;
+    return (jk_stream_scores){
+        .job = job,
+        .names = jk_project_recorded_names(job->project, task),
+        .postures = {jk_postures_of(task), JK_EVENT_GRACE_MS, .left_out = left_out},
+        .motions = {jk_motions_of(task), JK_EVENT_GRACE_MS, .left_out = left_out},
+    };
+}
+
+bool jk_stream_scores_add(jk_stream_scores *it, const jk_sequence *sequence, const char *path,
+                          uint32_t number, jk_error *error)
+{
     jk_gesture_spans spans = {0};
-    bool ok = read_sequence(&sequence, it->job, path, error) &&
-              (it->job->source.label || read_spans(&spans, it, path, &sequence, error));
+    bool ok = it->job->source.label || read_spans(&spans, it, path, sequence, error);
     if (ok) {
-        if (sequence.is_rate_assumed && !it->has_noted_rate) {
-            note_assumed_rate(it->job, path);
-            it->has_noted_rate = true;
-        }
         jk_replay replay;
         jk_replay_open(&replay, &it->job->model->model);
-        play_sequence(&replay, &sequence);
+        play_sequence(&replay, sequence);
+        it->postures.next.source = it->postures.next.person = number;
+        it->motions.next.source = it->motions.next.person = number;
         jk_event_score_add_replay(&it->postures, &replay, &spans);
         jk_event_score_add_replay(&it->motions, &replay, &spans);
         jk_replay_close(&replay);
     }
     free(spans.items);
-    jk_sequence_free(&sequence);
     return ok;
+}
+
+void jk_stream_scores_free(jk_stream_scores *it)
+{
+    jk_string_list_free(&it->names);
+    jk_string_list_free(&it->unknown);
+    jk_event_score_free(&it->postures);
+    jk_event_score_free(&it->motions);
 }
 
 static bool add_recordings(jk_string_list *recordings, const char *path, const char *label,
@@ -156,6 +161,16 @@ static bool add_recordings(jk_string_list *recordings, const char *path, const c
                    path, jk_stream_labels_path(path).text);
 }
 
+bool jk_streams_find(jk_string_list *recordings, const jk_string_list *paths, const char *label,
+                     jk_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        ok = add_recordings(recordings, paths->items[i], label, error);
+    }
+    return ok;
+}
+
 bool jk_streams_are_labelled(bool *found, const jk_string_list *paths, jk_error *error)
 {
     jk_string_list recordings = {0};
@@ -168,7 +183,7 @@ bool jk_streams_are_labelled(bool *found, const jk_string_list *paths, jk_error 
     return ok;
 }
 
-static json_t *report(const stream_scoring *it)
+static json_t *report(const jk_stream_scores *it)
 {
     if (it->unknown.count > 0) {
         char *labels = jk_string_list_join(&it->unknown, ", ");
@@ -185,55 +200,39 @@ static json_t *report(const stream_scoring *it)
 
 json_t *jk_streams_score(const jk_stream_job *job, const jk_string_list *paths, jk_error *error)
 {
-    const jk_task *task = &job->model->task;
-    stream_scoring it = {
-        .job = job,
-        .postures = {.classes = jk_postures_of(task), .grace_ms = JK_EVENT_GRACE_MS},
-        .motions = {.classes = jk_motions_of(task), .grace_ms = JK_EVENT_GRACE_MS},
-    };
-    for (int i = 0; i < jk_task_name_count(task); i++) {
-        jk_string_list_add(&it.names, jk_task_class_name(task, i));
-    }
+    jk_stream_scores it = jk_stream_scores_start(job, 0);
     jk_string_list recordings = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < paths->count; i++) {
-        ok = add_recordings(&recordings, paths->items[i], job->source.label, error);
-    }
-    for (size_t i = 0; ok && i < recordings.count; i++) {
-        ok = score_stream(&it, recordings.items[i], error);
+    bool ok = jk_streams_find(&recordings, paths, job->source.label, error), has_noted_rate = false;
+    for (uint32_t i = 0; ok && i < recordings.count; i++) {
+        jk_sequence sequence;
+        ok = jk_stream_read(&sequence, job, recordings.items[i], error) &&
+             jk_stream_scores_add(&it, &sequence, recordings.items[i], i, error);
+        if (ok && sequence.is_rate_assumed && !has_noted_rate) {
+            note_assumed_rate(job, recordings.items[i]);
+            has_noted_rate = true;
+        }
+        jk_sequence_free(&sequence);
     }
     json_t *rows = ok ? report(&it) : NULL;
     jk_string_list_free(&recordings);
-    jk_string_list_free(&it.names);
-    jk_string_list_free(&it.unknown);
-    jk_event_score_free(&it.postures);
-    jk_event_score_free(&it.motions);
+    jk_stream_scores_free(&it);
     return rows;
 }
 
 /* Clips ---------------------------------------------------------------------------------------- */
 
-static bool read_clips(jk_clips *clips, const jk_stream_job *job, const jk_string_list *paths,
-                       jk_error *error)
+bool jk_streams_read_clips(jk_clips *clips, const jk_stream_job *job, const jk_string_list *paths,
+                           jk_error *error)
 {
     jk_source_options source = job->source;
     source.kind = JK_SAMPLE_CLIP;
     source.rate_hz = job->rate_hz;
     const jk_project *project = job->project;
-    if (!jk_source_read(&clips->dataset, paths, &project->clip_labels, &project->sensor, &source,
-                        error)) {
+    if (!jk_source_read(&clips->dataset, paths, &project->recorded_clip_labels, &project->sensor,
+                        &source, error)) {
         return false;
     }
-    clips->items = jk_alloc(clips->dataset.count, sizeof *clips->items);
-    for (size_t i = 0; i < clips->dataset.count; i++) {
-        const jk_sample *sample = &clips->dataset.samples[i];
-        clips->items[clips->count++] =
-            (jk_clip){.depth_mm = sample->depth_mm,
-                      .time_ms = sample->time_ms,
-                      .frame_count = sample->clip_frames,
-                      .label = sample->label,
-                      .person = jk_sample_person(&clips->dataset, sample)};
-    }
+    jk_clips_select_all(clips);
     return true;
 }
 
@@ -248,17 +247,17 @@ json_t *jk_streams_score_clips(const jk_stream_job *job, const jk_string_list *p
         return NULL;
     }
     jk_clips clips = {0};
-    bool ok = read_clips(&clips, job, paths, error);
+    json_t *rows = json_array();
+    bool ok = jk_streams_read_clips(&clips, job, paths, error);
     if (ok) {
-        jk_trained_clips_leave_out(&clips, job->project);
+        jk_event_test_clips(rows, job->project, job->model, &clips);
         ok = clips.count > 0 ||
              jk_fail(error, "%s: the model was trained on all of these clips. Score it on others.",
                      paths->items[0]);
     }
-    json_t *rows = ok ? json_array() : NULL;
-    if (ok) {
-        jk_event_test_clips(rows, job->model, &clips);
-    }
     jk_clips_free(&clips);
-    return rows;
+    if (!ok) {
+        json_decref(rows);
+    }
+    return ok ? rows : NULL;
 }

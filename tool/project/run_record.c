@@ -1,0 +1,280 @@
+#include "project/run_record.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "data/dataset/shared_log.h"
+#include "formats/lines.h"
+#include "project/trained_clips.h"
+#include "project/trained_frames.h"
+
+#define RECORD_MAX_BYTES (4 * JK_MIB)
+#define FILE_MAX_BYTES (128 * JK_MIB)
+#define MAX_SEQUENCE 1000000000
+#define IGNORE_FILE ".gitignore"
+#define UNFINISHED_FOLDER JK_RUNS_FOLDER "/.new"
+
+/* Of the values and not the text, so that other line endings change nothing. */
+static jk_digest digest_json(const json_t *value)
+{
+    char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
+    jk_digest digest = jk_sha256(text, strlen(text));
+    free(text);
+    return digest;
+}
+
+/* Without its date, which is new whenever a build comes back to an earlier model. */
+static jk_digest digest_contract(json_t *contract)
+{
+    json_t *undated = json_copy(contract);
+    json_object_del(undated, "created_utc");
+    jk_digest digest = digest_json(undated);
+    json_decref(undated);
+    return digest;
+}
+
+/* Reading -------------------------------------------------------------------------------------- */
+
+static bool is_digest(const char *text)
+{
+    return strlen(text) == 64 && strspn(text, "0123456789abcdef") == 64;
+}
+
+static bool is_sequence(json_int_t number)
+{
+    return number > 0 && number <= MAX_SEQUENCE;
+}
+
+static bool are_renames(json_t *renames)
+{
+    size_t i;
+    json_t *rename;
+    const char *id, *old_name, *label;
+    json_array_foreach (renames, i, rename) {
+        if (json_unpack(rename, "{ss ss ss}", "id", &id, "old_name", &old_name, "label", &label)) {
+            return false;
+        }
+    }
+    return json_is_array(renames);
+}
+
+bool jk_run_record_check(const json_t *record, const char *name, jk_error *error)
+{
+    const json_int_t format = json_integer_value(json_object_get(record, "format"));
+    if (format > JK_RUN_FORMAT) {
+        return jk_fail(error, "%s: a newer janken wrote this run. Upgrade to use it.", name);
+    }
+    const char *date, *model, *contract;
+    json_int_t sequence;
+    json_t *renames;
+    bool ok = format == JK_RUN_FORMAT &&
+              json_unpack((json_t *)record, "{ss sI ss ss so s{}}", "created_utc", &date,
+                          "sequence", &sequence, "model_sha256", &model, "contract_sha256",
+                          &contract, "renames", &renames, "cost") == 0 &&
+              jk_text_is_plain(date) && is_sequence(sequence) && is_digest(model) &&
+              is_digest(contract) && are_renames(renames);
+    return ok || jk_fail(error, "%s: is not the record of a run. Restore it from git.", name);
+}
+
+static json_int_t sequence_of(const json_t *line)
+{
+    return json_integer_value(json_object_get(line, "sequence"));
+}
+
+/* Two clones' lines may have one number, and their order in a merged file means nothing. */
+static bool is_later(const json_t *line, const json_t *other)
+{
+    if (sequence_of(line) != sequence_of(other)) {
+        return sequence_of(line) > sequence_of(other);
+    }
+    int order = strcmp(jk_json_get_text(line, "utc", ""), jk_json_get_text(other, "utc", ""));
+    return order ? order > 0 : strcmp(digest_json(line).hex, digest_json(other).hex) > 0;
+}
+
+json_t *jk_run_notes_parse(const void *text, size_t size, const char *name, jk_error *error)
+{
+    json_t *notes = json_object(), *line;
+    jk_lines lines = jk_lines_open(text, size);
+    jk_jsonl_item item = JK_JSONL_END;
+    bool ok = true;
+    while (ok && (item = jk_jsonl_next(&lines, &line, name, error)) == JK_JSONL_ROW) {
+        const char *topic = jk_json_get_text(line, "topic", NULL);
+        ok = (topic && is_sequence(sequence_of(line)) && json_object_get(line, "value")) ||
+             jk_fail(error, "%s: line %zu is not a note on a run. Remove that line.", name,
+                     lines.number);
+        if (ok && is_later(line, json_object_get(notes, topic))) {
+            json_object_set(notes, topic, line);
+        }
+        json_decref(line);
+    }
+    if (!ok || item == JK_JSONL_BAD) {
+        json_decref(notes);
+        return NULL;
+    }
+    return notes;
+}
+
+static jk_path file_of(const jk_kept_run *run, const char *name)
+{
+    return jk_path_join(run->folder.text, jk_path_name(name));
+}
+
+static bool read_record(jk_kept_run *run, jk_error *error)
+{
+    const jk_path path = file_of(run, JK_RUN_RECORD_FILE);
+    run->record = jk_json_read(path.text, RECORD_MAX_BYTES, error);
+    return run->record && jk_run_record_check(run->record, path.text, error);
+}
+
+static bool is_its_contract(const jk_kept_run *run, json_t *contract)
+{
+    return strcmp(digest_contract(contract).hex,
+                  jk_json_get_text(run->record, "contract_sha256", "")) == 0;
+}
+
+static bool read_contract(jk_kept_run *run, jk_error *error)
+{
+    const jk_path path = file_of(run, JK_CONTRACT_FILE);
+    run->contract = jk_json_read(path.text, RECORD_MAX_BYTES, error);
+    return run->contract &&
+           (is_its_contract(run, run->contract) ||
+            jk_fail(error, "%s: was changed after the build. Restore it from git.", path.text));
+}
+
+static bool read_notes(jk_kept_run *run, jk_error *error)
+{
+    const jk_path path = file_of(run, JK_RUN_NOTES_FILE);
+    jk_bytes text;
+    if (jk_shared_log_read(&text, path.text, RECORD_MAX_BYTES, error)) {
+        run->notes = jk_run_notes_parse(text.data, text.size, path.text, error);
+    }
+    jk_bytes_free(&text);
+    return run->notes != NULL;
+}
+
+jk_kept_run jk_kept_run_read(const jk_project *project, const char *id)
+{
+    jk_kept_run run = {.folder = jk_path_join(jk_project_path(project, JK_RUNS_FOLDER).text, id)};
+    snprintf(run.id.text, sizeof run.id.text, "%s", id);
+    jk_error error;
+    if (!read_record(&run, &error) || !read_notes(&run, &error) || !read_contract(&run, &error)) {
+        run.fault = jk_text_copy(error.message);
+    }
+    return run;
+}
+
+void jk_kept_run_free(jk_kept_run *run)
+{
+    free(run->fault);
+    json_decref(run->record);
+    json_decref(run->contract);
+    json_decref(run->notes);
+    *run = (jk_kept_run){0};
+}
+
+const char *jk_kept_run_model_sha256(const jk_kept_run *run)
+{
+    return jk_json_get_text(run->record, "model_sha256", "");
+}
+
+bool jk_kept_run_holds(const jk_kept_run *run, const jk_built_model *built)
+{
+    return !run->fault && strcmp(jk_kept_run_model_sha256(run), built->file.sha256.hex) == 0 &&
+           is_its_contract(run, built->contract);
+}
+
+/* Writing -------------------------------------------------------------------------------------- */
+
+static bool copy_file(const char *folder, const jk_project *project, const char *name,
+                      jk_error *error)
+{
+    jk_bytes contents;
+    bool ok = jk_file_read(&contents, jk_project_path(project, name).text, FILE_MAX_BYTES, error) &&
+              jk_file_replace(jk_path_join(folder, jk_path_name(name)).text, contents.data,
+                              contents.size, error);
+    jk_bytes_free(&contents);
+    return ok;
+}
+
+/* A list that is lost already is left out, and the run then cannot be scored. */
+static bool copy_list(const char *folder, const jk_project *project, const char *name,
+                      jk_error *error)
+{
+    return !jk_path_exists(jk_project_path(project, name).text) ||
+           copy_file(folder, project, name, error);
+}
+
+static bool write_text(const char *folder, const char *name, const char *text, jk_error *error)
+{
+    return jk_file_replace(jk_path_join(folder, name).text, text, strlen(text), error);
+}
+
+static bool write_files(const char *folder, const jk_project *project, const jk_built_model *built,
+                        const json_t *record, jk_error *error)
+{
+    static const char attributes[] = "* -text\n/*.jsonl merge=union\n";
+    static const char ignored[] = "# Naming or packaging this run removes this file.\n*\n";
+    const jk_decision *decision = &built->file.task.decision;
+    return write_text(folder, IGNORE_FILE, ignored, error) &&
+           write_text(folder, ".gitattributes", attributes, error) &&
+           copy_file(folder, project, JK_MODEL_FILE, error) &&
+           copy_file(folder, project, JK_TFLITE_FILE, error) &&
+           copy_file(folder, project, JK_CONTRACT_FILE, error) &&
+           (decision->class_count == 0 || copy_list(folder, project, JK_TRAINED_FILE, error)) &&
+           (decision->motion_count == 0 ||
+            (copy_file(folder, project, JK_MOTION_TFLITE_FILE, error) &&
+             copy_list(folder, project, JK_TRAINED_CLIPS_FILE, error))) &&
+           jk_json_write(jk_path_join(folder, JK_RUN_RECORD_FILE).text, record, error);
+}
+
+bool jk_kept_run_write(jk_kept_run *run, const jk_project *project, const jk_built_model *built,
+                       json_t *record, jk_error *error)
+{
+    jk_json_set_int(record, "format", JK_RUN_FORMAT);
+    jk_json_set_text(record, "model_sha256", built->file.sha256.hex);
+    jk_json_set_text(record, "contract_sha256", digest_contract(built->contract).hex);
+    json_t *contents = json_pack("[OO]", record, built->contract);
+    char *id = jk_text_format("%.12s-%.4s", built->file.sha256.hex, digest_json(contents).hex);
+    json_decref(contents);
+
+    const jk_path unfinished = jk_project_path(project, UNFINISHED_FOLDER);
+    const jk_path folder = jk_path_join(jk_project_path(project, JK_RUNS_FOLDER).text, id);
+    bool ok =
+        jk_path_remove(unfinished.text, error) &&
+        write_files(unfinished.text, project, built, record, error) &&
+        (rename(unfinished.text, folder.text) == 0 || jk_fail_errno(error, "create", folder.text));
+    jk_path_sync_name(folder.text);
+    *run = jk_kept_run_read(project, id);
+    free(id);
+    return ok && (!run->fault || jk_fail(error, "%s", run->fault));
+}
+
+/* Notes ---------------------------------------------------------------------------------------- */
+
+const json_t *jk_kept_run_note(const jk_kept_run *run, const char *topic)
+{
+    return json_object_get(json_object_get(run->notes, topic), "value");
+}
+
+bool jk_kept_run_set_note(jk_kept_run *run, const char *topic, json_t *value, jk_error *error)
+{
+    if (json_equal(value, jk_kept_run_note(run, topic))) {
+        json_decref(value);
+        return true;
+    }
+    const json_int_t sequence = sequence_of(json_object_get(run->notes, topic)) + 1;
+    json_t *line = json_pack("{sI ss so so}", "sequence", JK_MIN(sequence, MAX_SEQUENCE), "utc",
+                             jk_clock_utc().text, "topic", jk_json_string(topic), "value", value);
+    json_object_set(run->notes, topic, line);
+    jk_bytes text = {0};
+    jk_jsonl_append(&text, line);
+    bool ok = jk_shared_log_append(file_of(run, JK_RUN_NOTES_FILE).text, &text, error);
+    jk_bytes_free(&text);
+    return ok;
+}
+
+bool jk_kept_run_share(const jk_kept_run *run, jk_error *error)
+{
+    return jk_path_remove(file_of(run, IGNORE_FILE).text, error);
+}
