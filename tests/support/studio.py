@@ -5,6 +5,7 @@ import http.client
 import json
 import shutil
 import subprocess
+from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
@@ -47,10 +48,14 @@ class Studio:
 
     def post(self, what, status=200, **body):
         """Returns the message of a refusal."""
+        return self.ask(what, status, **body).get("error")
+
+    def ask(self, what, status=200, **body):
+        """Posts, and returns the whole answer."""
         headers = {"Content-Type": "application/json"}
         actual, answer = self.request("POST", f"/api/{what}", json.dumps(body), headers)
         assert actual == status, answer
-        return json.loads(answer).get("error")
+        return json.loads(answer)
 
     def upload(self, what, contents, **query):
         """The status and the answer."""
@@ -59,6 +64,14 @@ class Studio:
             "POST", f"/api/upload/{what}?{urlencode(query)}", contents, headers
         )
         return status, json.loads(body)
+
+    def drop(self, purpose, folder):
+        """Uploads a folder as the page does, and returns the number of the batch."""
+        batch = self.ask(f"batch?for={purpose}")["batch"]
+        for path in filter(Path.is_file, folder.rglob("*")):
+            query = {"for": purpose, "batch": batch, "name": path.relative_to(folder.parent)}
+            assert self.upload("file", path.read_bytes(), **query) == (200, {})
+        return batch
 
     def summary(self):
         """Waits until they are those of the project as it now is."""
@@ -88,6 +101,11 @@ def open_browser():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         with contextlib.closing(browser):
             yield browser
+
+
+def go_to(page, view):
+    page.get_by_role("navigation").get_by_role("link", name=view).click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(view)
 
 
 @contextlib.contextmanager

@@ -110,15 +110,11 @@ bool jk_board_connection_play(jk_board_connection *connection, jk_playback_choic
 /* The stream does not carry the network's input. The same integer code makes the same bytes. */
 static void add_input(json_t *json, const jk_board_connection *connection, const uint16_t *depth_mm)
 {
-    const jk_preprocess *settings = &connection->preprocess;
-    jk_image image = {jk_alloc(settings->width, settings->height), settings->width, false};
-    void *scratch = jk_alloc(jk_preprocess_scratch_bytes(settings, &connection->sensor), 1);
-    jk_hand hand = jk_preprocess_run(settings, &connection->sensor, depth_mm, &image, scratch);
-    json_object_set_new(json, "input",
-                        jk_picture_pixels(image.pixels, settings->width, settings->height, 1));
+    jk_hand hand;
+    json_object_set_new(
+        json, "input",
+        jk_picture_input(&hand, depth_mm, &connection->sensor, &connection->preprocess));
     jk_json_set_int(json, "distance_mm", hand.distance_mm);
-    free(scratch);
-    free(image.pixels);
 }
 
 static json_t *result_json(const jk_wire_record *record)

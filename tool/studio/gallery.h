@@ -8,6 +8,8 @@
 
 typedef struct {
     const char *class_name, *person, *burst; /* NULL for any */
+    const char *part;                        /* as in data/split/stored_parts.h; NULL for any */
+    const char *crop;                        /* "whole", "clipped" or "empty"; NULL for any */
     bool only_mislabels, only_excluded;
     bool as_recorded; /* rather than the likely mislabels first */
     size_t offset, limit;
@@ -16,7 +18,7 @@ typedef struct {
 json_t *jk_gallery_of_frame_index(const jk_frame_index *frame_index, const jk_gallery_query *query);
 
 /* One cell of the confusion matrix. */
-json_t *jk_gallery_of_cell(const jk_evaluation *evaluation, size_t label, size_t predicted,
-                           size_t limit);
+json_t *jk_gallery_of_cell(const jk_evaluation *evaluation, const jk_preprocess *preprocess,
+                           size_t label, size_t predicted, size_t limit);
 
 #endif

@@ -1,19 +1,16 @@
 #include "studio/job.h"
 
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "project/built_model.h"
+#include "workflow/release/model_packages.h"
 
-enum {
-    LOG_TAIL_BYTES = 65536
-};
+/* In a job's words, these stand for the version that it is given, and for that package's file. */
+static const char VERSION[] = "VERSION", PACKAGE[] = "PACKAGE";
 
 struct jk_job_kind {
     const char *name;
-    const char *words[7]; /* after `janken`; the project's folder is the current one */
+    const char *words[8]; /* after `janken`; the project's folder is the current one */
     bool needs_board;
 };
 
@@ -21,74 +18,88 @@ static const struct jk_job_kind kinds[] = {
     {"build", {"build"}, false},
     {"hil", {"hil"}, true},
     {"profile", {"run", JK_MODEL_FILE, "--port", "emu", "--profile", "--json"}, false},
+    {"keygen", {"keygen"}, false},
+    {"package", {"package", "model", "--version", VERSION, "-o", PACKAGE}, false},
+    {"update", {"update", PACKAGE}, true},
 };
 
 static void reap(jk_job *job)
 {
-    if (job->process.id != 0 && !jk_process_is_running(&job->process) && job->kind->needs_board) {
+    jk_process *process = &job->child.process;
+    if (process->id != 0 && !jk_process_is_running(process) && job->kind->needs_board) {
         jk_board_thread_reclaim(job->board_thread);
     }
 }
 
-static bool launch(jk_job *job, const struct jk_job_kind *kind, jk_error *error)
+static bool list_words(jk_string_list *words, const struct jk_job_kind *kind, uint32_t version,
+                       jk_error *error)
 {
-    int log = memfd_create("log", MFD_CLOEXEC);
-    if (log < 0) {
-        return jk_fail_errno(error, "create", "a job's log");
-    }
-    if (job->kind) {
-        close(job->log);
-    }
-    job->kind = kind;
-    job->log = log;
-    job->is_cancelled = false;
-
-    jk_string_list words = {0};
-    jk_string_list_add(&words, "/proc/self/exe");
+    char *number = jk_text_format("%u", (unsigned)version);
+    const jk_short_text package = jk_model_package_name(version);
+    bool needs_version = false;
     for (const char *const *word = kind->words; *word; word++) {
-        jk_string_list_add(&words, *word);
+        needs_version |= *word == PACKAGE;
+        jk_string_list_add(words, *word == VERSION   ? number
+                                  : *word == PACKAGE ? package.text
+                                                     : *word);
     }
+    free(number);
+    return !needs_version || version > 0 ||
+           jk_fail_usage(error, "A version is a whole number from 1 to %u.", UINT32_MAX);
+}
+
+static bool launch(jk_job *job, const struct jk_job_kind *kind, jk_string_list *words,
+                   jk_error *error)
+{
     const char *port = kind->needs_board ? jk_board_thread_lend(job->board_thread) : NULL;
     if (port) {
         jk_path device;
-        jk_string_list_add(&words, "--port");
-        jk_string_list_add(&words,
+        jk_string_list_add(words, "--port");
+        jk_string_list_add(words,
                            strchr(port, '/') && realpath(port, device.text) ? device.text : port);
     }
-    const jk_process_options options = {.folder = job->folder, .output = log};
-    bool ok = jk_process_start(&job->process, words.items, &options, error);
-    jk_string_list_free(&words);
-    if (!ok) {
-        job->process.status = EXIT_FAILURE;
+    jk_child child;
+    if (!jk_child_start(&child, job->folder, words, error)) {
         jk_board_thread_reclaim(job->board_thread);
+        return false;
     }
-    return ok;
+    if (job->kind) {
+        jk_child_close(&job->child);
+    }
+    job->kind = kind;
+    job->child = child;
+    job->number++;
+    job->is_cancelled = false;
+    return true;
 }
 
-bool jk_job_start(jk_job *job, const char *name, jk_error *error)
+bool jk_job_start(jk_job *job, const char *name, uint32_t version, jk_error *error)
 {
     const struct jk_job_kind *kind = NULL;
     for (size_t i = 0; i < JK_COUNT(kinds); i++) {
         kind = strcmp(kinds[i].name, name) == 0 ? &kinds[i] : kind;
     }
     if (!kind) {
-        return jk_fail_usage(error, "A job is build, hil or profile.");
+        return jk_fail_usage(error, "There is no such job.");
     }
+    jk_string_list words = {0};
     pthread_mutex_lock(&job->lock);
     reap(job);
-    bool ok = job->process.id == 0
-                  ? launch(job, kind, error)
-                  : jk_fail(error, "The %s is still running. Wait for it, or cancel it.",
-                            job->kind->name);
+    bool ok = list_words(&words, kind, version, error) &&
+              (job->child.process.id == 0 ||
+               jk_fail(error, "`janken %s` is still running. Wait for it, or cancel it.",
+                       job->kind->words[0])) &&
+              launch(job, kind, &words, error);
     pthread_mutex_unlock(&job->lock);
+    jk_string_list_free(&words);
     return ok;
 }
 
 void jk_job_cancel(jk_job *job)
 {
     pthread_mutex_lock(&job->lock);
-    if (job->process.id != 0) {
-        job->is_cancelled = jk_process_stop(&job->process) != 0;
+    if (job->child.process.id != 0) {
+        job->is_cancelled = jk_process_stop(&job->child.process) != 0;
         jk_board_thread_reclaim(job->board_thread);
     }
     pthread_mutex_unlock(&job->lock);
@@ -101,36 +112,19 @@ void jk_job_poll(jk_job *job)
     pthread_mutex_unlock(&job->lock);
 }
 
-/* Adds the end of the output as "log". A --json result, which starts a line, goes to "result". */
-static void add_output(json_t *json, int log)
-{
-    struct stat status;
-    char *text = jk_alloc(LOG_TAIL_BYTES + 1, 1);
-    if (fstat(log, &status) != 0 ||
-        pread(log, text, LOG_TAIL_BYTES, JK_MAX(status.st_size - LOG_TAIL_BYTES, 0)) < 0) {
-        text[0] = 0;
-    }
-    char *result = jk_text_starts(text, "{") ? text : strstr(text, "\n{");
-    if (result) {
-        json_object_set_new(json, "result", json_loads(result, 0, NULL));
-        *result = 0;
-    }
-    jk_json_set_text(json, "log", text);
-    free(text);
-}
-
 json_t *jk_job_json(jk_job *job)
 {
     pthread_mutex_lock(&job->lock);
     json_t *json = json_null();
     if (job->kind) {
         reap(job);
-        const char *state = job->process.id != 0       ? "running"
-                            : job->is_cancelled        ? "cancelled"
-                            : job->process.status == 0 ? "done"
-                                                       : "failed";
-        json = json_pack("{ss ss}", "name", job->kind->name, "state", state);
-        add_output(json, job->log);
+        const char *state = job->child.process.id != 0       ? "running"
+                            : job->is_cancelled              ? "cancelled"
+                            : job->child.process.status == 0 ? "done"
+                                                             : "failed";
+        json =
+            json_pack("{ss ss si}", "name", job->kind->name, "state", state, "number", job->number);
+        json_object_update_new(json, jk_child_report(&job->child));
     }
     pthread_mutex_unlock(&job->lock);
     return json;
@@ -140,6 +134,6 @@ void jk_job_close(jk_job *job)
 {
     jk_job_cancel(job);
     if (job->kind) {
-        close(job->log);
+        jk_child_close(&job->child);
     }
 }

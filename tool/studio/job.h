@@ -1,12 +1,12 @@
-/* A long task that the page starts, run as a `janken` command in a child process. It locks, resumes
- * and reports as it would in a terminal, and cancelling is like Ctrl-C. One job runs at a time. */
+/* A command that the page starts and then watches. Cancelling is like Ctrl-C. One job runs at a
+ * time. */
 #ifndef JK_STUDIO_JOB_H
 #define JK_STUDIO_JOB_H
 
 #include <pthread.h>
 
-#include "base/process.h"
 #include "studio/board_thread.h"
+#include "studio/child.h"
 
 /* Initialise the first three fields, and zero the rest. Any thread may call the functions. */
 typedef struct {
@@ -15,13 +15,14 @@ typedef struct {
     pthread_mutex_t lock;
 
     const struct jk_job_kind *kind; /* of the latest job; NULL before the first */
-    jk_process process;
-    int log; /* descriptor of its output */
+    jk_child child;
+    int number; /* counts the jobs */
     bool is_cancelled;
 } jk_job;
 
-/* `name` is "build", "hil", or "profile", which counts each layer's instructions. */
-bool jk_job_start(jk_job *job, const char *name, jk_error *error);
+/* `name` is "build", "hil", "profile" (which counts each layer's instructions), "keygen", "package"
+ * or "update". The last two take a `version` of workflow/release/model_packages.h. */
+bool jk_job_start(jk_job *job, const char *name, uint32_t version, jk_error *error);
 void jk_job_cancel(jk_job *job);
 
 /* Call this regularly. When a job has ended, it returns the board to the board thread. */

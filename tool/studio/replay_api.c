@@ -2,27 +2,15 @@
 
 #include <microhttpd.h>
 
-#include "project/streams.h"
 #include "studio/picture.h"
 #include "studio/result_json.h"
-
-static bool read_rate(double *rate_hz, const jk_request *request, jk_error *error)
-{
-    const char *text = jk_request_text(request, "rate");
-    char *end = NULL;
-    *rate_hz = text ? strtod(text, &end) : 0;
-    return !text ||
-           (!*end && *rate_hz >= JK_STREAM_MIN_RATE_HZ && *rate_hz <= JK_STREAM_MAX_RATE_HZ) ||
-           jk_fail_usage(error, "The rate must be from %d to %d Hz.", JK_STREAM_MIN_RATE_HZ,
-                         JK_STREAM_MAX_RATE_HZ);
-}
 
 static bool play(jk_timeline *timeline, const char *folder, const jk_request *request,
                  jk_error *error)
 {
     double rate_hz;
     jk_project project;
-    if (!read_rate(&rate_hz, request, error) ||
+    if (!jk_request_rate(&rate_hz, request, error) ||
         !jk_project_open(&project, folder, JK_PROJECT_READ, error)) {
         return false;
     }

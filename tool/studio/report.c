@@ -33,7 +33,7 @@ static void join_modules(jk_bytes *script)
 }
 
 /* {"LABEL,PREDICTED": Gallery} */
-static json_t *cells_json(const jk_evaluation *evaluation)
+static json_t *cells_json(const jk_evaluation *evaluation, const jk_preprocess *preprocess)
 {
     json_t *cells = json_object();
     for (size_t i = 0; i < evaluation->count; i++) {
@@ -41,8 +41,9 @@ static json_t *cells_json(const jk_evaluation *evaluation)
         size_t predicted = (size_t)evaluation->predictions[i].predicted;
         char *key = jk_text_format("%zu,%zu", label, predicted);
         if (!json_object_get(cells, key)) {
-            json_object_set_new(cells, key,
-                                jk_gallery_of_cell(evaluation, label, predicted, FRAMES_A_CELL));
+            json_object_set_new(
+                cells, key,
+                jk_gallery_of_cell(evaluation, preprocess, label, predicted, FRAMES_A_CELL));
         }
         free(key);
     }
@@ -60,10 +61,11 @@ static json_t *report_json(const jk_project_summary *summary, const char *folder
                             jk_gallery_of_frame_index(summary->frame_index, &query));
     }
     const jk_assessment *test_set = summary->test_set;
-    if (test_set) {
+    if (test_set && summary->frame_index) {
+        const jk_preprocess *preprocess = &summary->frame_index->preprocess;
         json_object_set_new(report, "cells",
-                            json_pack("{so so}", "int8", cells_json(&test_set->int8), "float",
-                                      cells_json(&test_set->as_float)));
+                            json_pack("{so so}", "int8", cells_json(&test_set->int8, preprocess),
+                                      "float", cells_json(&test_set->as_float, preprocess)));
     }
     return report;
 }

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "project/streams.h"
+
 enum {
     MAX_JSON_BYTES = 256 << 10,
     MAX_FILE_BYTES = 64 << 20,
@@ -20,6 +22,44 @@ uint64_t jk_request_number(const jk_request *request, const char *name)
 {
     const char *text = jk_request_text(request, name);
     return text ? strtoull(text, NULL, 10) : 0;
+}
+
+bool jk_request_has(const jk_request *request, const char *name, const char *value)
+{
+    return strcmp(jk_json_get_text(request->query, name, ""), value) == 0;
+}
+
+uint32_t jk_request_version(const jk_request *request)
+{
+    const char *text = jk_json_get_text(request->query, "version", "");
+    const uint64_t version = jk_request_number(request, "version");
+    return version <= UINT32_MAX && !text[strspn(text, "0123456789")] ? (uint32_t)version : 0;
+}
+
+bool jk_request_rate(double *rate_hz, const jk_request *request, jk_error *error)
+{
+    const char *text = jk_request_text(request, "rate");
+    char *end = NULL;
+    *rate_hz = text ? strtod(text, &end) : 0;
+    return !text ||
+           (!*end && *rate_hz >= JK_STREAM_MIN_RATE_HZ && *rate_hz <= JK_STREAM_MAX_RATE_HZ) ||
+           jk_fail_usage(error, "The rate must be from %d to %d Hz.", JK_STREAM_MIN_RATE_HZ,
+                         JK_STREAM_MAX_RATE_HZ);
+}
+
+bool jk_request_list(jk_string_list *texts, const jk_request *request, const char *key,
+                     jk_error *error)
+{
+    const json_t *list = json_object_get(request->body, key);
+    bool ok = !list || json_is_array(list);
+    for (size_t i = 0; ok && i < json_array_size(list); i++) {
+        const char *text = json_string_value(json_array_get(list, i));
+        ok = text != NULL;
+        if (ok) {
+            jk_string_list_add(texts, text);
+        }
+    }
+    return ok || jk_fail_usage(error, "\"%s\" must be a list of names.", key);
 }
 
 jk_response jk_response_json(json_t *value)
@@ -43,6 +83,11 @@ jk_response jk_response_failure(const jk_error *error)
 {
     return jk_response_error(error->usage ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_CONFLICT,
                              error->message);
+}
+
+jk_response jk_response_outcome(bool ok, const jk_error *error)
+{
+    return ok ? jk_response_json(json_object()) : jk_response_failure(error);
 }
 
 /* Guards ------------------------------------------------------------------------------------ */

@@ -52,6 +52,19 @@ const char *jk_request_text(const jk_request *request, const char *name);
 /* The same as a whole number; 0 if it is none. */
 uint64_t jk_request_number(const jk_request *request, const char *name);
 
+/* Whether the parameter has this value. */
+bool jk_request_has(const jk_request *request, const char *name, const char *value);
+
+/* The query's "version"; 0 if it has none that a package could have. */
+uint32_t jk_request_version(const jk_request *request);
+
+/* The query's "rate" of a recording; 0 if it has none. */
+bool jk_request_rate(double *rate_hz, const jk_request *request, jk_error *error);
+
+/* Appends the texts that the body lists under `key`, which may be missing. */
+bool jk_request_list(jk_string_list *texts, const jk_request *request, const char *key,
+                     jk_error *error);
+
 /* Takes over `value`. */
 jk_response jk_response_json(json_t *value);
 
@@ -60,5 +73,8 @@ jk_response jk_response_error(unsigned status, const char *message);
 
 /* The same for work that failed, with a status that says whether the request was at fault. */
 jk_response jk_response_failure(const jk_error *error);
+
+/* {} if `ok`, and otherwise the failure. */
+jk_response jk_response_outcome(bool ok, const jk_error *error);
 
 #endif

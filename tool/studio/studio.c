@@ -18,10 +18,7 @@ struct jk_studio {
 static void stop(jk_studio *studio)
 {
     jk_http_stop(studio->http);
-    jk_job_close(&studio->api.job);
-    jk_replay_api_close(&studio->api.replay);
-    jk_board_thread_stop(studio->api.board_thread);
-    jk_summary_cache_stop(studio->api.cache);
+    jk_api_close(&studio->api);
     free(studio);
 }
 
@@ -30,15 +27,8 @@ jk_studio *jk_studio_start(const jk_studio_options *options, jk_error *error)
     jk_studio *studio = jk_alloc(1, sizeof *studio);
     jk_board_thread *board_thread =
         jk_board_thread_start(options->folder, options->board_port, options->baud, options->scene);
-    studio->api = (jk_api){
-        .folder = options->folder,
-        .cache = jk_summary_cache_start(options->folder),
-        .board_thread = board_thread,
-        .job = {.folder = options->folder,
-                .board_thread = board_thread,
-                .lock = PTHREAD_MUTEX_INITIALIZER},
-        .replay = {.folder = options->folder, .lock = PTHREAD_MUTEX_INITIALIZER},
-    };
+    studio->api =
+        jk_api_open(options->folder, jk_summary_cache_start(options->folder), board_thread);
     bool is_chosen = options->listen_port >= 0;
     uint16_t port = is_chosen ? (uint16_t)options->listen_port : JK_STUDIO_DEFAULT_PORT;
     studio->http = jk_http_start(port, jk_api_answer, &studio->api, error);

@@ -2,7 +2,11 @@
  *
  *     page/ <-- http --> api --> workflow/summary                     recordings, model, scores
  *                            --> board_thread --> board_connection    live frames, and capture
- *                            --> job                                  build and hil, as children
+ *                            --> job --> child                        build, hil, package, update
+ *                            --> uploads                              dropped files, to import or
+ * tune on
+ *                            --> workflow/setup                       postures and decision
+ * settings
  *                            --> replay_api                           a recording's timeline
  */
 #ifndef JK_STUDIO_STUDIO_H
@@ -22,7 +26,8 @@ typedef struct {
 
 typedef struct jk_studio jk_studio;
 
-/* Borrows the options' strings. It starts without a board too, and the page then says so. */
+/* Borrows the options' strings. It starts without a board or a project too, and the page then
+ * says so. */
 jk_studio *jk_studio_start(const jk_studio_options *options, jk_error *error);
 
 jk_short_text jk_studio_url(const jk_studio *studio);

@@ -82,6 +82,11 @@ ROUTES = [
         ("POST", f"/api/{name}")
         for name in ["board", "job", "cancel", "edit", "replay", "upload/replay"]
     ],
+    *[("GET", f"/api/{name}") for name in ["setup", "releases", "download"]],
+    *[
+        ("POST", f"/api/{name}")
+        for name in ["init", "settings", "posture", "batch", "upload/file", "import", "tune"]
+    ],
     ("HEAD", "/"),
     ("DELETE", "/"),
 ]
@@ -127,7 +132,7 @@ def test_bad_requests_are_refused(studio):
     assert studio.request("POST", "/api/cancel", '{"a":' * 65 + "0" + "}" * 65, as_json)[0] == 400
     studio.post("edit", 400, action="relabel", label="lizard", targets=["a"])
     studio.post("edit", 400, action="exclude", targets=[1])
-    studio.post("job", 400, name="keygen")
+    studio.post("job", 400, name="bootstrap")
     studio.post("board", 400, command="connect", to="elsewhere")
     studio.post("board", 400, command="pose", pose={"thumb": "up"})
     assert "no board" in studio.post("board", 409, command="start")

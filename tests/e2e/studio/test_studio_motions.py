@@ -9,13 +9,7 @@ from playwright.sync_api import expect
 
 from support.clips import stored_clips
 from support.projects import SWIPES
-from support.studio import open_browser, open_page, open_studio
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with open_browser() as launched:
-        yield launched
+from support.studio import go_to, open_page, open_studio
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +59,7 @@ def test_a_clip_is_recorded_replayed_and_excluded(janken, browser, motions_alone
         expect(page.get_by_role("rowheader", name="kim")).to_be_visible()
         assert [clip["label"] for clip in stored_clips(motions_alone_project)] == ["swipe_right"]
 
-        page.get_by_role("navigation").get_by_role("link", name="Replay").click()
+        go_to(page, "Replay")
         page.get_by_label("Clip").select_option(index=1)
         expect(page.locator(".lanes")).to_contain_text("swipe_right")
         expect(page.locator("#decision")).to_have_text("swipe_right")
@@ -135,7 +129,6 @@ def test_every_view_and_the_report_cover_motions(janken, browser, request, name)
         expect(page.get_by_text("Confusion, int8")).to_have_count(int(has_postures))
         assert not re.search("NaN|undefined", page.locator("main").inner_text())
     with open_studio(janken.within(project)) as studio, open_page(browser, studio.url) as page:
-        for view in ["Capture", "Data", "Train", "Deploy", "Replay"]:
-            page.get_by_role("navigation").get_by_role("link", name=view).click()
-            expect(page.get_by_role("heading", level=1)).to_have_text(view)
+        for view in ["Setup", "Capture", "Import", "Data", "Train", "Tune", "Deploy", "Replay"]:
+            go_to(page, view)
             assert not re.search("NaN|undefined", page.locator("main").inner_text())

@@ -7,16 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from support.projects import TINY_NETWORK, configure, draw, lower_gates
-from support.studio import open_browser, open_page, open_studio
+from support.studio import go_to, open_page, open_studio
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PERSON = "<!--<script>\"'&amp;"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with open_browser() as launched:
-        yield launched
 
 
 def test_from_an_empty_project_to_a_recognised_gesture(janken_fast, browser, tmp_path):
@@ -32,10 +26,10 @@ def test_from_an_empty_project_to_a_recognised_gesture(janken_fast, browser, tmp
         press = page.keyboard.press
         page.get_by_role("button", name="Use the emulated board").click()
         expect(page.get_by_text("The board has no model yet")).to_be_visible()
-        press("3")
+        press("5")
         expect(page.get_by_text("No recordings yet")).to_be_visible()
 
-        press("2")
+        press("3")
         page.get_by_label("Person").fill("kim")
         press("Enter")
         press("p")
@@ -49,7 +43,7 @@ def test_from_an_empty_project_to_a_recognised_gesture(janken_fast, browser, tmp
         # An emulated board's frames are simulated, so they cover nothing.
         assert studio.summary()["data"]["coverage"]["all"]["frames"] == [0, 0, 0, 0]
 
-        press("3")
+        press("5")
         thumbs = page.locator(".thumb")
         expect(thumbs).to_have_count(frames)
         press("Shift+ArrowRight")
@@ -58,14 +52,14 @@ def test_from_an_empty_project_to_a_recognised_gesture(janken_fast, browser, tmp
         press("u")
         expect(page.locator(".thumb.excluded")).to_have_count(0)
 
-        press("4")
+        press("6")
         page.get_by_role("button", name="Build").click()
         expect(page.get_by_role("img", name="loss by epoch")).to_be_visible()
         page.get_by_role("button", name="of rock taken for rock").first.click()
         expect(page.locator("#cell .thumb").first).to_be_visible()
         expect(page.get_by_text("Confusion, float")).to_be_visible()
 
-        press("1")
+        press("2")
         expect(page.get_by_role("button", name="Play a round")).to_be_visible()
         press("p")
         expect(page.locator("#decision")).to_have_text("paper")
@@ -75,7 +69,7 @@ def test_from_an_empty_project_to_a_recognised_gesture(janken_fast, browser, tmp
         press("Space")
         expect(page.get_by_text("Your rock against its")).to_be_visible()
 
-        press("5")
+        press("9")
         page.get_by_role("button", name="Count instructions").click()
         expect(page.get_by_role("columnheader", name="Instructions")).to_be_visible()
         page.get_by_role("button", name="Check the board").click()
@@ -111,9 +105,8 @@ def test_names_stay_text_and_the_theme_follows_the_system(janken, browser, oddly
         open_studio(janken.within(oddly_named_project), "--port", "host") as studio,
         open_page(browser, studio.url, color_scheme="dark") as page,
     ):
-        for view in ["Live", "Train", "Data", "Capture"]:
-            page.get_by_role("navigation").get_by_role("link", name=view).click()
-            expect(page.get_by_role("heading", level=1)).to_have_text(view)
+        for view in ["Setup", "Live", "Train", "Tune", "Data", "Capture"]:
+            go_to(page, view)
             assert_names_are_text(page)
         expect(page.get_by_role("rowheader", name=PERSON)).to_be_visible()
         expect(page.locator("body")).to_have_css("background-color", "rgb(15, 17, 23)")

@@ -39,26 +39,23 @@ bool fuzz_process_start(jk_process *process, char *const *arguments,
 
 static void stop_studio(void)
 {
-    jk_job_close(&api.job);
-    jk_board_thread_stop(api.board_thread);
-    jk_summary_cache_stop(api.cache);
+    jk_api_close(&api);
+}
+
+static jk_path write_settings(void)
+{
+    jk_bytes settings = fuzz_sample("project-1/" JK_SETTINGS_FILE);
+    jk_path path = fuzz_write(JK_SETTINGS_FILE, settings.data, settings.size);
+    jk_bytes_free(&settings);
+    return path;
 }
 
 static void start_studio(void)
 {
-    jk_bytes settings = fuzz_sample("project-1/" JK_SETTINGS_FILE);
-    scratch_project =
-        jk_path_parent(fuzz_write(JK_SETTINGS_FILE, settings.data, settings.size).text);
-    jk_bytes_free(&settings);
+    scratch_project = jk_path_parent(write_settings().text);
     const char *folder = scratch_project.text;
     jk_board_thread *board_thread = jk_board_thread_start(folder, NULL, 0, (jk_playback_choice){0});
-    api = (jk_api){
-        .folder = folder,
-        .cache = jk_summary_cache_start(SAMPLE),
-        .board_thread = board_thread,
-        .job = {.folder = folder, .board_thread = board_thread, .lock = PTHREAD_MUTEX_INITIALIZER},
-        .replay = {.folder = folder, .lock = PTHREAD_MUTEX_INITIALIZER},
-    };
+    api = jk_api_open(folder, jk_summary_cache_start(SAMPLE), board_thread);
     for (bool has_summary = false; !has_summary; jk_clock_sleep_ms(10)) {
         has_summary = jk_summary_cache_lock(api.cache)->json != NULL;
         jk_summary_cache_unlock(api.cache);
@@ -113,6 +110,16 @@ static void check_and_drop_edits(void)
     remove(jk_path_join(api.folder, JK_EDITS_FILE).text);
 }
 
+/* Whatever was saved, the project must still open. */
+static void check_and_restore_settings(void)
+{
+    jk_project project;
+    jk_error error;
+    fuzz_require(jk_project_open(&project, api.folder, JK_PROJECT_READ, &error));
+    jk_project_close(&project);
+    write_settings();
+}
+
 static bool run(uint8_t *data, size_t size)
 {
     if (!api.folder) {
@@ -127,6 +134,7 @@ static bool run(uint8_t *data, size_t size)
         json_decref(json);
     }
     check_and_drop_edits();
+    check_and_restore_settings();
     jk_bytes_free(&response.body);
     free(text);
     return accepted;
@@ -160,6 +168,18 @@ static void add_seeds(fuzz_seeds *seeds)
         "/api/upload/replay\nlocalhost\n\n\napplication/octet-stream\n9\nrate=15\n\n1,2,3",
         POST("/api/job", "{\"name\":\"hil\"}"),
         POST("/api/cancel", "{}"),
+        GET("/api/setup", ""),
+        GET("/api/releases", ""),
+        GET("/api/download", "kind=package\nversion=1\n"),
+        POST("/api/init", "{\"classes\":[\"a\",\"b\"],\"motions\":[],\"sensor\":\"8x8\"}"),
+        POST("/api/settings", "{\"postures\":{\"bar\":{\"index\":[0,1]}},\"cpu\":null}"),
+        POST("/api/posture", "{\"pose\":{\"index\":0.5,\"roll_deg\":99},\"keeps_direction\":true}"),
+        POST("/api/batch", "{}"),
+        "POST\n/" SECRET "/api/upload/file\nlocalhost\n\n\napplication/"
+        "octet-stream\n9\nbatch=1\nname=a/b.csv\n\n1,2",
+        POST("/api/import", "{\"batch\":1,\"options\":{\"map\":[\"a=b\"],\"dry-run\":true}}"),
+        POST("/api/tune", "{\"on\":\"postures\",\"decision\":{\"enter\":{\"bar\":0.5}}}"),
+        POST("/api/edit", "{\"action\":\"rename\",\"from\":\"bar\",\"label\":\"rod\"}"),
         POST("/api/edit", "{\"action\":\"relabel\",\"label\":\"bar\",\"targets\":[\"a/b\"]}"),
         POST("/api/edit", "{\"action\":\"undo\"}"),
     };

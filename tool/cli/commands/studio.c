@@ -13,7 +13,7 @@ static bool run(jk_cli *cli, jk_error *error)
                                  .board_port = jk_cli_text(cli, "port", NULL)};
     if (!jk_cli_int(cli, "listen", 0, UINT16_MAX, &port, error) ||
         !jk_cli_baud(cli, &options.baud, error) || !jk_cli_scene(cli, &options.scene, error) ||
-        !jk_cli_open_project(cli, JK_PROJECT_READ, error)) {
+        (jk_project_exists(options.folder) && !jk_cli_open_project(cli, JK_PROJECT_READ, error))) {
         return false;
     }
     options.listen_port = (int)port;
@@ -28,6 +28,9 @@ static bool run(jk_cli *cli, jk_error *error)
     jk_say(cli, "%s\n", url.text);
     fflush(stdout);
     jk_note("Open %s in a browser. Ctrl-C stops the studio.", cli->json ? url.text : "that");
+    if (!cli->project) {
+        jk_note("This folder has no project yet. The page offers to make one here.");
+    }
     jk_studio_serve(studio);
     return true;
 }
@@ -44,12 +47,13 @@ const jk_command jk_command_studio = {
     .name = "studio",
     .group = JK_GROUP_START,
     .rank = 35,
-    .summary = "See the sensor, the data and the model in a browser",
+    .summary = "Make, record, build, tune and ship a project in a browser",
     .usage = "[--listen PORT] [--port PORT]",
     .description =
-        "Serves a page where you watch the board, record, correct labels, build, and check the\n"
-        "result. It needs no network, and other commands can run beside it. The first line that\n"
-        "it prints is the address. Keep that private: it contains the secret that gives access.\n\n"
+        "Serves a page that takes a project from an empty folder to a signed update: gestures,\n"
+        "recordings, builds, decision settings, comparisons and downloads. It needs no network,\n"
+        "and other commands can run beside it. The first line that it prints is the address. Keep\n"
+        "that private: it contains the secret that gives access.\n\n"
         "  janken studio\n"
         "  janken studio --port emu\n",
     .options = options,

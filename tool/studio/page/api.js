@@ -1,6 +1,7 @@
 // Requests to the server, which api.c answers.
-import { fill, find, note } from "./dom.js";
+import { fill, find, h, note } from "./dom.js";
 
+const SAVING_MS = 60000;
 let toastTimer = 0;
 
 /** @param {"good" | "bad"} tone @param {string} text */
@@ -37,6 +38,43 @@ export async function send(name, body) {
     headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
     referrerPolicy: "same-origin", // under the page's no-referrer, some browsers would send "Origin: null"
   }));
+}
+
+/**
+ * Saves a file that the server makes. A refusal is shown to the user.
+ * @param {string} fileName @param {Record<string, string>} query
+ */
+export async function download(fileName, query) {
+  try {
+    const response = await fetch(`api/download?${new URLSearchParams(query)}`);
+    if (!response.ok) await read(response);
+    const href = URL.createObjectURL(await response.blob());
+    h("a", { href, download: fileName }).click();
+    setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+  } catch (error) {
+    toast("bad", messageOf(error));
+  }
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * Wraps `work` for a control that changes faster than the server answers. Calls that come while it
+ * runs make it run once more afterwards.
+ * @param {() => Promise<unknown>} work
+ */
+export function coalesced(work) {
+  let isRunning = false, isDue = false;
+  return async () => {
+    isDue = true;
+    if (isRunning) return;
+    for (isRunning = true; isDue;) {
+      isDue = false;
+      await work().catch((error) => toast("bad", messageOf(error)));
+    }
+    isRunning = false;
+  };
 }
 
 /** @type {Promise<unknown>} */

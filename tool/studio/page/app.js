@@ -5,31 +5,41 @@ import { captureView } from "./capture_view.js";
 import { dataView } from "./data_view.js";
 import { deployView } from "./deploy_view.js";
 import { fill, find, h, note, region } from "./dom.js";
+import { droppedFiles } from "./files.js";
+import { importView } from "./import_view.js";
 import { liveView } from "./live_view.js";
+import { newProjectView } from "./new_project_view.js";
+import { nextStepLink } from "./next_step.js";
 import { replayView } from "./replay_view.js";
+import { setupView } from "./setup_view.js";
 import { trainView } from "./train_view.js";
+import { tuneView } from "./tune_view.js";
 
 const VIEWS = [
-  { hash: "#live", title: "Live", make: liveView },
-  { hash: "#capture", title: "Capture", make: captureView },
-  { hash: "#data", title: "Data", make: dataView },
-  { hash: "#train", title: "Train", make: trainView },
-  { hash: "#deploy", title: "Deploy", make: deployView },
-  { hash: "#replay", title: "Replay", make: replayView },
+  { key: "1", hash: "#setup", title: "Setup", make: setupView },
+  { key: "2", hash: "#live", title: "Live", make: liveView },
+  { key: "3", hash: "#capture", title: "Capture", make: captureView },
+  { key: "4", hash: "#import", title: "Import", make: importView },
+  { key: "5", hash: "#data", title: "Data", make: dataView },
+  { key: "6", hash: "#train", title: "Train", make: trainView },
+  { key: "7", hash: "#tune", title: "Tune", make: tuneView },
+  { key: "9", hash: "#deploy", title: "Deploy", make: deployView },
+  { key: "0", hash: "#replay", title: "Replay", make: replayView },
 ];
+const USUAL_VIEW = VIEWS[1];
 const STATUS_MS = 300, RETRY_MS = 1000;
 
 /** @type {{summary?: Summary, status?: Status, live?: Live, view?: View}} */
 const state = {};
-const banner = region(), badge = region();
+const banner = region(), badge = region(), next = region();
 
 /** @param {number} ms */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function openView() {
-  const chosen = VIEWS.find(({ hash }) => hash === location.hash) ?? VIEWS[0];
-  fill(find("nav"), VIEWS.map(({ hash, title }, i) =>
-    h("a", { id: `to-${title}`, href: hash, "aria-current": hash === chosen.hash && "page" }, title, h("kbd", {}, i + 1))));
+  const chosen = VIEWS.find(({ hash }) => hash === location.hash) ?? USUAL_VIEW;
+  fill(find("nav"), VIEWS.map(({ key, hash, title }) =>
+    h("a", { id: `to-${title}`, href: hash, "aria-current": hash === chosen.hash && "page" }, title, h("kbd", {}, key))));
   const { summary, status, live } = state;
   if (!summary) return;
   document.title = `${chosen.title} · ${summary.project.name} · janken`;
@@ -49,11 +59,23 @@ function takeSummary(summary) {
   else openView();
 }
 
+/** @param {boolean} hasProject */
+function offerNewProject(hasProject) {
+  if (hasProject === !document.body.classList.contains("no-project")) return;
+  document.body.classList.toggle("no-project", !hasProject);
+  find("nav").inert = !hasProject;
+  if (hasProject) return;
+  state.summary = undefined;
+  state.view = newProjectView();
+  fill(find("#view"), state.view.root);
+}
+
 async function followStatus() {
   for (let revision = 0; ; await sleep(STATUS_MS)) {
     /** @type {Status | null} */
     const status = await get("status").catch(() => null);
-    const fault = status ? status.fault : "The studio has stopped. Run `janken studio` again, and open the new address that it prints.";
+    if (status) offerNewProject(status.has_project);
+    const fault = status ? status.has_project && status.fault : "The studio has stopped. Run `janken studio` again, and open the new address that it prints.";
     banner.show(fault, () => fault && note("bad", fault));
     document.body.classList.toggle("behind", Boolean(status?.is_behind));
     if (!status) {
@@ -68,6 +90,7 @@ async function followStatus() {
     }
     state.status = status;
     state.view?.onStatus?.(status);
+    next.show([revision, status.job?.number, status.job?.state], () => state.summary && nextStepLink(state.summary, status.job));
   }
 }
 
@@ -101,8 +124,24 @@ function takeKey(event) {
   const isArrow = event.key.startsWith("Arrow");
   if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event) || (event.repeat && !isArrow)) return;
   const key = (event.shiftKey && isArrow ? "shift+" : "") + event.key.toLowerCase();
+  const named = VIEWS.find((view) => view.key === key);
   if (state.view?.onKey?.(key)) event.preventDefault();
-  else if (/^[1-6]$/.test(key)) location.hash = VIEWS[Number(key) - 1].hash;
+  else if (named) location.hash = named.hash;
+}
+
+/**
+ * Files that are dropped on a view with no use for them go to Import.
+ * @param {DragEvent} event
+ */
+async function takeDrop(event) {
+  event.preventDefault();
+  const files = await droppedFiles(event);
+  if (files.length === 0 || !state.summary) return;
+  if (!state.view?.onFiles) {
+    history.pushState(null, "", "#import");
+    openView();
+  }
+  state.view?.onFiles?.(files);
 }
 
 /**
@@ -117,9 +156,12 @@ function setTheme(theme) {
 }
 
 find("#banner").append(banner.root);
+find("#next").append(next.root);
 find("#board").append(badge.root);
 addEventListener("hashchange", openView);
 addEventListener("keydown", takeKey);
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", takeDrop);
 setTheme(localStorage.getItem("theme"));
 openView();
 followStatus();

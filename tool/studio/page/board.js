@@ -33,24 +33,30 @@ function connectButton(to, text, kind = "") {
 }
 
 /**
+ * The ways to get a board, while there is none.
+ * @param {Live} live @returns {Child}
+ */
+export function connectButtons({ state, port }) {
+  const emulate = connectButton("emu", "Use the emulated board", "primary"), own = connectButton("given", "Connect my board");
+  return state === "off" ? [emulate, own] : state === "waiting" && (port === "emu" ? own : emulate);
+}
+
+/**
  * Null while there is a board.
  * @param {Live} live
  */
-export function noBoardMessage({ state, fault, port }) {
-  const emulate = connectButton("emu", "Use the emulated board", "primary");
-  switch (state) {
+export function noBoardMessage(live) {
+  switch (live.state) {
     case "connected":
       return null;
     case "connecting":
       return empty("Connecting…", "The picture appears in a moment.");
     case "lent":
-      return empty("The board is being checked", "It comes back when the check ends.");
+      return empty("The board is being checked or updated", "It comes back when that ends.");
     case "off":
-      return empty("The board is disconnected", "Commands in a terminal can use it meanwhile.",
-        emulate, connectButton("given", "Connect my board"));
+      return empty("The board is disconnected", "Commands in a terminal can use it meanwhile.", connectButtons(live));
     case "waiting":
-      return empty("Waiting for a board", `${fault}\nThe studio connects as soon as it can.`,
-        port === "emu" ? connectButton("given", "Connect my board") : emulate);
+      return empty("Waiting for a board", `${live.fault}\nThe studio connects as soon as it can.`, connectButtons(live));
   }
 }
 
@@ -59,7 +65,7 @@ export function noBoardMessage({ state, fault, port }) {
  * @param {Live} live @returns {Child}
  */
 export function boardBadge({ state, board }) {
-  const titles = { connected: board?.kind, connecting: "Connecting", lent: "Being checked", off: "Disconnected", waiting: "No board" };
+  const titles = { connected: board?.kind, connecting: "Connecting", lent: "In use", off: "Disconnected", waiting: "No board" };
   return [
     h("span", { class: "tag", style: { "--colour": board ? "var(--good)" : "var(--warn)" } }, titles[state]),
     board && [

@@ -1,19 +1,24 @@
 // Data: browse the recordings, and relabel or exclude them. Edits are a log, so all can be undone.
 import { get, post, toast } from "./api.js";
-import { bar, card, classColour, classTag, commas, counted, empty, fill, h, heading, muted, note, percent, region } from "./dom.js";
-import { thumbnail } from "./frames.js";
+import { bar, card, classColour, classTag, commas, counted, empty, fill, h, heading, linkButton, menu, muted, note, percent, region } from "./dom.js";
+import { frameAndCrop, thumbnail } from "./frames.js";
 
 const PAGE = 60;
 
+/** @type {Record<string, string>} */
+const PARTS = { train: "Training part", validation: "Validation part", test: "Test part", withheld: "Withheld as a near copy", new: "Not yet in a part", unused: "In no part" };
+/** @type {Record<string, string>} */
+const CROPS = { whole: "Hand in full view", clipped: "Hand cut off by the edge", empty: "No hand found" };
+
 /** Kept when the view closes. */
-const query = { show: "", class: "", person: "", burst: "", offset: 0, limit: PAGE };
+const query = { show: "", class: "", person: "", burst: "", part: "", crop: "", offset: 0, limit: PAGE };
 
 /** @param {Frame} frame @param {ClassInfo[]} classes @returns {Child} */
 function particulars(frame, classes) {
-  const facts = [frame.person, frame.distance_mm ? `${frame.distance_mm} mm` : "no hand", frame.simulated && "simulated"];
+  const facts = [frame.person, frame.distance_mm && `${frame.distance_mm} mm`, frame.simulated && "simulated"];
   return [
-    h("img", { class: "large", src: frame.picture, alt: "The selected frame", title: frame.id }),
-    muted(facts.filter(Boolean).join(" · ")),
+    frameAndCrop(frame),
+    h("p", { id: "facts", class: "muted" }, facts.filter(Boolean).join(" · "), h("br"), `${PARTS[frame.part ?? "new"]} · ${CROPS[frame.crop]}`),
     frame.suspicion && note("warn", frame.suspicion),
     h("div", { class: "scores" }, frame.scores.map((score, label) =>
       [h("span", {}, classes[label]?.name), bar(score, classColour(classes, label)), h("span", {}, percent(score, 0))])),
@@ -32,7 +37,7 @@ export function dataView(summary) {
    */
   let releasedId;
 
-  const filters = h("div", { class: "row" }), pager = h("div", { class: "row pager" }), body = region();
+  const filters = h("div", { class: "filters" }), pager = h("div", { class: "row pager" }), body = region();
   const grid = h("div", { id: "frames", class: "thumbs", role: "listbox", tabindex: 0, "aria-label": "Frames", "aria-multiselectable": "true" });
   const inspector = h("div", { class: "inspector" }), totals = h("span", { class: "muted" });
   const undoButton = h("button", { onclick: undo }, "Undo edit", h("kbd", {}, "u"));
@@ -64,7 +69,7 @@ export function dataView(summary) {
           key && h("kbd", {}, key), classTag(classes, label)))),
       h("div", { class: "row" },
         h("button", { id: "exclude", onclick: toggleExclusion }, frame.excluded ? "Include" : "Exclude", h("kbd", {}, exclusionKey)),
-        h("button", { id: "its-burst", class: "quiet", onclick: () => browse({ show: "recorded", class: "", burst: frame.burst }) }, "Show its burst")),
+        h("button", { id: "its-burst", class: "quiet", onclick: () => browse({ show: "recorded", class: "", part: "", crop: "", burst: frame.burst }) }, "Show its burst")),
       h("label", { class: "row muted" },
         h("input", { id: "whole", type: "checkbox", checked: isWholeBurst, onchange: () => (isWholeBurst = !isWholeBurst) }),
         "Edit the whole burst"),
@@ -81,13 +86,11 @@ export function dataView(summary) {
     fill(inspector, frame && card(chosen.length > 1 ? `${chosen.length} frames` : "Frame", "shift selects several", particulars(frame, classes), actions(frame)));
   }
 
-  /** @param {"show" | "class" | "person" | "burst"} name @param {string[][]} options values and titles */
+  /** @param {"show" | "class" | "person" | "burst" | "part" | "crop"} name @param {string[][]} options values and titles */
   function filter(name, options) {
-    const menu = h("select", { id: `filter-${name}`, "aria-label": name, onchange: () => browse({ burst: name === "show" ? query.burst : "", [name]: menu.value }) },
-      options.map(([value, title = value]) => h("option", { value }, title)));
-    if (!options.some(([value]) => value === query[name])) menu.append(h("option", {}, query[name]));
-    menu.value = query[name];
-    return menu;
+    const isListed = options.some(([value]) => value === query[name]);
+    return menu({ id: `filter-${name}`, "aria-label": name }, isListed ? options : [...options, [query[name]]], query[name],
+      (value) => browse({ burst: name === "class" || name === "person" ? "" : query.burst, [name]: value }));
   }
 
   function draw() {
@@ -96,6 +99,8 @@ export function dataView(summary) {
       filter("show", [["", "Likely mislabels first"], ["recorded", "As recorded"], ["mislabels", "Only likely mislabels"], ["excluded", "Only excluded"]]),
       filter("class", [["", "Every class"], ...classes.map(({ name }) => [name])]),
       filter("person", [["", "Everybody"], ...(summary.data?.coverage.people ?? []).map(({ name }) => [name])]),
+      filter("part", [["", "Every part"], ...Object.entries(PARTS)]),
+      filter("crop", [["", "Every crop"], ...Object.entries(CROPS)]),
       filter("burst", [["", "Every burst"], ...bursts.map(({ name, person, label }) => [name, `${person} · ${classes[label ?? -1]?.name ?? "no class"} · ${name.slice(-6)}`])]));
     fill(grid, frames.map((frame, i) => thumbnail(frame, classes, {
       id: `frame-${i}`, role: "option", onclick: (/** @type {MouseEvent} */ event) => choose(i, event.shiftKey),
@@ -103,7 +108,7 @@ export function dataView(summary) {
     fill(pager, total === 0 ? muted("No frame fits these filters.") : [
       h("button", { id: "previous", disabled: offset === 0, onclick: () => turn(-1) }, "Previous"),
       h("span", { class: "muted" }, `${commas(offset + 1)} to ${commas(offset + frames.length)} of ${commas(total)}`),
-      h("button", { id: "next", disabled: offset + PAGE >= total, onclick: () => turn(1) }, "Next"),
+      h("button", { id: "next-page", disabled: offset + PAGE >= total, onclick: () => turn(1) }, "Next"),
     ]);
     choose(cursor, false);
   }
@@ -156,10 +161,10 @@ export function dataView(summary) {
       body.show([faults.data, Boolean(data?.frames), latest.clips.length > 0], () => {
         if (!data) return note("bad", faults.data);
         if (!data.frames && latest.clips.length > 0) {
-          return empty("No frames of postures", "Clips of motions are in Replay.", h("a", { class: "button primary", href: "#replay" }, "Go to Replay"));
+          return empty("No frames of postures", "Clips of motions are in Replay.", linkButton("#replay", "Go to Replay"));
         }
-        return data.frames ? browser : empty("No recordings yet", "Record some, or bring your own with `janken import`.",
-          h("a", { class: "button primary", href: "#capture" }, "Go to Capture"));
+        return data.frames ? browser : empty("No recordings yet", "Record some, or drop files that you already have.",
+          linkButton("#capture", "Go to Capture"), linkButton("#import", "Go to Import", ""));
       });
       if (data?.frames) load();
     },

@@ -1,9 +1,12 @@
-// Deploy: what the model costs, what the board's flash holds, and whether the board equals the host.
-import { commandBoard } from "./api.js";
+// Deploy: what the model costs, its ways out, and what the board's flash holds.
+import { commandBoard, get } from "./api.js";
+import { connectButtons } from "./board.js";
 import { arena } from "./charts.js";
-import { costTiles, hilResults, layerCards } from "./costs.js";
-import { card, empty, h, heading, muted, note, region, size, table } from "./dom.js";
+import { costTiles, layerCards } from "./costs.js";
+import { card, h, heading, muted, note, region, size, table } from "./dom.js";
 import { jobButton, jobFailure } from "./jobs.js";
+import { modelWarning, noModel, staleStage } from "./next_step.js";
+import { downloadCard, updateCard } from "./ship.js";
 
 /**
  * The latest profile, kept after its job ends and the view closes.
@@ -23,9 +26,9 @@ function slotCell(bank, slot) {
     : h("td", { class: "muted" }, bank.slot ? "spare" : "empty");
 }
 
-/** @param {Board | null} board @returns {Child} */
-function slotTable(board) {
-  if (!board) return muted("Connect a board in Live to see what its flash holds.");
+/** @param {Board | null} board @param {Model | undefined} model @returns {Child} */
+function slotTable(board, model) {
+  if (!board) return muted("Connect a board to see what its flash holds.");
   const { slots } = board;
   if (!slots) return muted("This board does not report its slots.");
   const kinds = /** @type {const} */ (["app", "model", "data"]);
@@ -35,17 +38,26 @@ function slotTable(board) {
       const { rejected } = slots[kind];
       return rejected && note("warn", `Version ${rejected.version} of the ${kind} was rolled back: ${rejected.reason}.`);
     }),
-    board.model_origin === "ram" && muted("The running model is in RAM. `janken package` and `janken update` put it in flash."),
+    board.model_origin === "ram" && slots.model.model_sha256 !== model?.sha256 && muted("The running model is in RAM. An update puts it in flash."),
+    model && board.can_load && !board.runs_our_model &&
+      h("div", {}, h("button", { onclick: () => commandBoard("load") }, "Load the model into RAM")),
   ];
 }
 
 /** @param {Summary} summary @returns {View} */
 export function deployView(summary) {
-  const costs = region(), check = region(), flash = region(), details = region();
+  const costs = region(), warning = region(), files = region(), update = region(), flash = region(), details = region();
   /** @type {Job | null} */
   let job = null;
-  /** @type {Board | null} */
-  let board = null;
+  /** @type {Live | undefined} */
+  let live;
+  /** @type {Releases | undefined} */
+  let releases;
+
+  async function readReleases() {
+    releases = await get("releases").catch(() => releases);
+    draw();
+  }
 
   /** @param {Model} model */
   function instructions({ sha256 }) {
@@ -56,14 +68,14 @@ export function deployView(summary) {
   }
 
   function draw() {
-    const { model, hil } = summary, jobState = [job?.name, job?.state];
-    const needsLoad = board?.can_load && !board.runs_our_model;
-    costs.show(model?.sha256, () => model ? costTiles(model) :
-      empty("No model yet", "Build one to see what it costs on the board.", h("a", { class: "button primary", href: "#train" }, "Go to Train")));
-    check.show([model?.sha256, hil, jobState, needsLoad], () => model && card("Hardware in the loop",
-      [needsLoad && h("button", { onclick: () => commandBoard("load") }, "Load the model"), jobButton("hil", "Check the board", job, "primary")],
-      jobFailure("hil", job), hilResults(summary)));
-    flash.show(board, () => card("Flash slots", board?.kind, slotTable(board)));
+    const { model, hil, faults, stages } = summary, jobState = [job?.number, job?.state], board = live?.board ?? null;
+    const isReady = !faults.gates && !staleStage(summary), known = releases;
+    costs.show([model?.sha256, faults.model], () => (model ? costTiles(model) : noModel(summary, "Build one to see what it costs, and to put it on a board.")));
+    warning.show([model?.sha256, faults.gates, stages, jobState], () => model && modelWarning(summary, job));
+    files.show([model?.sha256, isReady], () => model && downloadCard(summary, isReady));
+    update.show([model?.sha256, hil, jobState, isReady, known, board, live?.state], () =>
+      model && known && updateCard(summary, model, known, { job, board, isReady, connect: live && connectButtons(live) }));
+    flash.show([board, model?.sha256], () => model && card("Flash slots", board?.kind, slotTable(board, model)));
     details.show([model?.sha256, jobState], () => model && [
       jobFailure("profile", job),
       layerCards(model, instructions(model), jobButton("profile", "Count instructions", job)),
@@ -72,18 +84,21 @@ export function deployView(summary) {
   }
 
   return {
-    root: h("div", { class: "view" }, heading("Deploy", "What the model costs, and whether the board agrees with the host."),
-      costs.root, details.root, h("div", { class: "columns" }, check.root, flash.root)),
+    root: h("div", { class: "view" }, heading("Deploy", "What the model costs, and how it gets to a board."),
+      warning.root, costs.root,
+      h("div", { class: "columns uneven" }, update.root, h("div", { class: "view" }, files.root, flash.root)), details.root),
     onSummary(latest) {
       summary = latest;
-      draw();
+      readReleases();
     },
     onStatus(status) {
+      const hasChanged = status.job?.number !== job?.number || status.job?.state !== job?.state;
       job = status.job;
-      draw();
+      if (hasChanged) readReleases();
+      else draw();
     },
-    onLive(live) {
-      board = live.board;
+    onLive(latest) {
+      live = latest;
       draw();
     },
   };

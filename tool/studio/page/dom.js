@@ -120,6 +120,32 @@ export function empty(title, text, ...actions) {
     h("h2", {}, title), muted(text), h("div", { class: "row" }, actions));
 }
 
+/** @param {string} hash @param {string} title */
+export const linkButton = (hash, title, kind = "primary") => h("a", { class: `button ${kind}`, href: hash }, title);
+
+/**
+ * A note with its next step beside it.
+ * @param {"good" | "warn" | "bad"} tone @param {string} text @param {Child[]} actions
+ */
+export const notice = (tone, text, ...actions) =>
+  h("div", { class: `note notice ${tone}` }, h("p", {}, prose(text)), h("div", { class: "row" }, actions));
+
+/**
+ * @param {Props} props @param {string[][]} options values, and their titles where those differ
+ * @param {string} value @param {(value: string) => void} choose
+ */
+export function menu(props, options, value, choose) {
+  const select = h("select", { ...props, onchange: () => choose(select.value) },
+    options.map(([each, title = each]) => h("option", { value: each, selected: each === value }, title)));
+  return select;
+}
+
+/** @param {string} id @param {string} title @param {boolean} checked @param {(checked: boolean) => void} change */
+export function checkbox(id, title, checked, change) {
+  const box = h("input", { id, type: "checkbox", checked, onchange: () => change(box.checked) });
+  return h("label", { class: "check" }, box, title);
+}
+
 /** @param {[label: string, value: string, detail: string][]} figures */
 export function tiles(figures) {
   return h("div", { class: "tiles" }, figures.map(([label, value, detail]) =>

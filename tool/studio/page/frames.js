@@ -12,11 +12,16 @@ function caption(frame, classes) {
   return h("small", {}, frame.relabelled ? "relabelled" : frame.person);
 }
 
+/** @param {Frame} frame */
+export const frameAndCrop = ({ picture, input }) => h("div", { class: "pair" },
+  h("img", { src: picture, alt: "", draggable: "false" }), h("img", { src: input, alt: "", draggable: "false" }));
+
 /** @param {Frame} frame @param {ClassInfo[]} classes @param {Record<string, any>} props */
 export function thumbnail(frame, classes, props = {}) {
   return h("figure", { class: frame.excluded ? "thumb excluded" : "thumb", title: frame.id ?? "simulated", ...props },
-    h("img", { src: frame.picture, alt: "", draggable: "false" }),
-    h("figcaption", {}, classTag(classes, frame.label), caption(frame, classes)));
+    frameAndCrop(frame),
+    h("figcaption", {},
+      classTag(classes, frame.label), h("small", { class: "part" }, frame.part), caption(frame, classes)));
 }
 
 /** @param {Gallery} gallery @param {ClassInfo[]} classes */

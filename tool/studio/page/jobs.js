@@ -2,15 +2,18 @@
 import { post } from "./api.js";
 import { h, note } from "./dom.js";
 
+/** @param {Job["name"]} name @param {string | number} version of a package */
+export const startJob = (name, version = "") => post(`job?${new URLSearchParams({ version: String(version) })}`, { name });
+
 /**
  * Starts the job, or cancels it.
  * @param {Job["name"]} name @param {string} title @param {Job | null} job
  */
-export function jobButton(name, title, job, kind = "") {
+export function jobButton(name, title, job, kind = "", start = () => startJob(name)) {
   const isBusy = job?.state === "running";
   return isBusy && job.name === name
     ? h("button", { id: `job-${name}`, class: "busy", onclick: () => post("cancel") }, "Cancel")
-    : h("button", { id: `job-${name}`, class: kind, disabled: isBusy, onclick: () => post("job", { name }) }, title);
+    : h("button", { id: `job-${name}`, class: kind, disabled: isBusy, onclick: start }, title);
 }
 
 /** @param {Job["name"]} name @param {Job | null} job @returns {Child} */

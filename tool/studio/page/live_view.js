@@ -1,10 +1,11 @@
 // Live: the sensor's picture, the network's input, the decision and the hand's place, all of one frame.
 import { commandBoard } from "./api.js";
 import { noBoardMessage, screen } from "./board.js";
-import { card, commas, fill, h, heading, muted, nameTag, note, region, seconds } from "./dom.js";
+import { card, commas, fill, h, heading, linkButton, muted, nameTag, note, region, seconds } from "./dom.js";
 import { MOVES, game } from "./game.js";
 import { handPlace } from "./hand_place.js";
 import { poseSliders } from "./posed_hand.js";
+import { offerPose } from "./posture_editor.js";
 import { scoreboard } from "./scoreboard.js";
 
 /** @param {GestureEvent[]} events @param {ClassInfo[]} labels @returns {Child} */
@@ -20,7 +21,7 @@ function modelAdvice(board, isBuilt) {
   if (!isBuilt) {
     return [
       muted(board.has_model ? "This model is not the project's, which is not built yet." : board.kind === "serial" ? "This board only prints frames, so it has no scores." : "The board has no model yet. Build one, and its scores appear here."),
-      h("a", { class: "button primary", href: "#train" }, "Go to Train"),
+      linkButton("#train", "Go to Train"),
     ];
   }
   return [
@@ -44,7 +45,7 @@ export function liveView(summary) {
   /** @param {Board} board */
   function layOut(board) {
     scores = board.classes.length ? scoreboard(board, labels) : null;
-    sliders = board.is_posable ? poseSliders(project) : null;
+    sliders = board.is_posable ? poseSliders(project, offerPose) : null;
     const canPlay = MOVES.every((move) => board.classes.includes(move));
     fill(decisionPane, scores?.root, modelAdvice(board, Boolean(summary.model)));
     return [

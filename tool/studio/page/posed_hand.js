@@ -1,5 +1,5 @@
 // Sliders that pose the hand before an emulated sensor, and buttons that make it perform motions.
-import { commandBoard } from "./api.js";
+import { coalesced, commandBoard } from "./api.js";
 import { card, classTag, h } from "./dom.js";
 
 /** @type {[joint: string, title: string, low: number, high: number, unit: string][]} */
@@ -27,26 +27,17 @@ const REVERSED = ["x_mm", "y_mm"];
  * @type {Pose | undefined}
  */
 let pose;
-let isSending = false;
+const sendPose = coalesced(() => commandBoard("pose", { pose }));
 
-/** Dragging changes the pose faster than it can be sent, so only the latest pose is queued. */
-async function send() {
-  if (isSending) return;
-  isSending = true;
-  for (let sent; sent !== pose;) {
-    sent = pose;
-    await commandBoard("pose", { pose });
-  }
-  isSending = false;
-}
-
-/** @param {Project} project */
-export function poseSliders({ labels, rest_pose }) {
-  const sliders = SLIDERS.map(([joint, title, min, max, unit]) => {
+/**
+ * @param {(joint: string) => boolean} isOffered @param {(joint: string, value: number) => void} move
+ */
+export function jointSliders(isOffered, move) {
+  const sliders = SLIDERS.filter(([joint]) => isOffered(joint)).map(([joint, title, min, max, unit]) => {
     const output = h("span", { class: "muted" }), sign = REVERSED.includes(joint) ? -1 : 1;
     const input = h("input", {
-      type: "range", min, max, step: unit ? 1 : 0.01, "aria-label": title,
-      oninput: () => setPose({ ...pose, [joint]: sign * input.valueAsNumber, in_view: true }),
+      id: `joint-${joint}`, type: "range", min, max, step: unit ? 1 : 0.01, "aria-label": title,
+      oninput: () => move(joint, sign * input.valueAsNumber),
     });
     /** @param {Pose} shown */
     const show = (shown) => {
@@ -56,12 +47,21 @@ export function poseSliders({ labels, rest_pose }) {
     };
     return { root: h("label", {}, title, input, output), show };
   });
+  return {
+    labels: sliders.map((slider) => slider.root),
+    show: (/** @type {Pose} */ shown) => sliders.forEach((slider) => slider.show(shown)),
+  };
+}
+
+/** @param {Project} project @param {(pose: Pose) => void} keep */
+export function poseSliders({ labels, rest_pose }, keep) {
+  const sliders = jointSliders(() => true, (joint, value) => setPose({ ...pose, [joint]: value, in_view: true }));
 
   /** @param {Pose} next */
   function setPose(next) {
     pose = next;
-    for (const slider of sliders) slider.show(next);
-    send();
+    sliders.show(next);
+    sendPose();
   }
 
   const actions = labels.map(({ pose: preset, is_built_in_motion }, label) =>
@@ -70,7 +70,8 @@ export function poseSliders({ labels, rest_pose }) {
     h("button", { onclick }, classTag(labels, label), labels[label].key && h("kbd", {}, labels[label].key)));
   setPose(pose ?? labels.find((info) => info.pose && !info.is_none)?.pose ?? rest_pose);
   return {
-    root: card("Simulated hand", buttons, h("div", { class: "sliders" }, sliders.map((slider) => slider.root))),
+    root: card("Simulated hand", buttons, h("div", { class: "sliders" }, sliders.labels,
+      h("button", { class: "quiet", onclick: () => pose && keep(pose) }, "Save as a posture…"))),
     /** @param {string} key */
     onKey(key) {
       const action = actions[labels.findIndex((info) => info.key === key)];

@@ -1,8 +1,9 @@
 // Replay: plays a file or one of the project's clips through the built model, as `janken replay` does.
-import { get, post, send, toast } from "./api.js";
+import { coalesced, get, post, send, toast } from "./api.js";
 import { screen } from "./board.js";
 import { card, commas, counted, empty, fill, h, heading, muted, note, region, seconds } from "./dom.js";
 import { handPlace } from "./hand_place.js";
+import { noModel } from "./next_step.js";
 import { scoreboard } from "./scoreboard.js";
 import { timeline } from "./timeline.js";
 
@@ -18,24 +19,17 @@ let source;
 function player(played, title, { labels, reach }, actions) {
   const depth = screen("The recorded frame"), scores = scoreboard(played, labels), place = handPlace(reach);
   const moment = h("span", { id: "moment" }), lanes = timeline(played, labels, seek), playTitle = h("span", {}, "Play");
-  let frame = 0, timer = 0, isFetching = false;
+  let frame = 0, timer = 0;
 
-  /** The frame may change faster than its picture comes, so only the latest is fetched. */
-  async function showFrame() {
-    if (isFetching) return;
-    isFetching = true;
-    for (let shown; shown !== frame;) {
-      const index = (shown = frame);
-      /** @type {{depth: Pixels, result: Result} | undefined} */
-      const answer = await get("replay", { number: played.number, frame: index }).catch((error) => toast("bad", error.message));
-      if (!answer) break;
-      depth.draw(answer.depth);
-      scores.show(answer.result, played.events.filter((event) => event.frame <= index).at(-1));
-      if (answer.result.track) place.show(answer.result.track);
-      moment.textContent = `frame ${commas(index)} · ${seconds(played.time_ms[index])}`;
-    }
-    isFetching = false;
-  }
+  const showFrame = coalesced(async () => {
+    const index = frame;
+    /** @type {{depth: Pixels, result: Result}} */
+    const { depth: picture, result } = await get("replay", { number: played.number, frame: index });
+    depth.draw(picture);
+    scores.show(result, played.events.filter((event) => event.frame <= index).at(-1));
+    if (result.track) place.show(result.track);
+    moment.textContent = `frame ${commas(index)} · ${seconds(played.time_ms[index])}`;
+  });
 
   /** @param {number} to */
   function seek(to) {
@@ -117,9 +111,7 @@ export function replayView(summary) {
     const request = ++latestRequest;
     keys = {};
     showClips();
-    if (!summary.model) {
-      return fill(body, empty("No model yet", "A recording is played through the built model.", h("a", { class: "button primary", href: "#train" }, "Go to Train")));
-    }
+    if (!summary.model) return fill(body, noModel(summary, "A recording is played through the built model."));
     if (!source) return fill(body, empty("Nothing is open", "Drop a recording here, of any kind that `janken import` reads. It is not added to the project."));
     fill(body, muted("Playing…"));
     const shown = await load(source).catch((error) => ({ root: note("bad", error.message), keys: {} }));
@@ -145,14 +137,7 @@ export function replayView(summary) {
   }
 
   return {
-    root: h("div", {
-      class: "view",
-      ondragover: (/** @type {DragEvent} */ event) => event.preventDefault(),
-      ondrop(/** @type {DragEvent} */ event) {
-        event.preventDefault();
-        open(event.dataTransfer?.files[0]);
-      },
-    }, heading("Replay", "What the model makes of a recording.",
+    root: h("div", { class: "view" }, heading("Replay", "What the model makes of a recording.",
       clipMenu.root, h("label", { class: "row muted" }, "A file's rate, Hz", rate), picker,
       h("button", { class: "primary", onclick: () => picker.click() }, "Open a file")), body),
     onSummary(latest) {
@@ -161,6 +146,7 @@ export function replayView(summary) {
       if (latest.model?.sha256 !== shownModel) replay();
       shownModel = latest.model?.sha256;
     },
+    onFiles: ([{ file }]) => open(file),
     onKey(key) {
       const action = Object.hasOwn(keys, key) && keys[key];
       if (action) action();

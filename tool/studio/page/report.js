@@ -9,8 +9,9 @@ import { thumbnailGrid } from "./frames.js";
 
 /** @param {ReportData} report @returns {Child} */
 function modelPart({ summary, history, cells }) {
-  const { model } = summary;
+  const { model, faults } = summary;
   return [
+    [faults.model, faults.gates].map((fault) => fault && note("warn", fault)),
     testScoreCards(summary, async (precision, label, predicted) => cells?.[precision][`${label},${predicted}`]),
     model ? [
       eventScoreCards(summary),

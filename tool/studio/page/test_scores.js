@@ -6,8 +6,12 @@ import { thumbnailGrid } from "./frames.js";
 
 /** @param {Score} score @param {ClassInfo[]} classes @param {(label: number, predicted: number) => void} open */
 function confusion(score, classes, open) {
+  const precisions = classes.map((_, predicted) => {
+    const said = score.confusion.reduce((sum, row) => sum + row[predicted], 0);
+    return h("td", { class: "margin" }, said ? percent(score.confusion[predicted][predicted] / said) : "–");
+  });
   return table(["true ↓  said →", ...classes.map((_, label) => classTag(classes, label)), "Recall"],
-    score.confusion.map((row, label) => {
+    [...score.confusion.map((row, label) => {
       const total = row.reduce((sum, count) => sum + count);
       const cells = row.map((count, predicted) => h("td", {
         class: label === predicted ? "right" : "wrong",
@@ -17,7 +21,7 @@ function confusion(score, classes, open) {
         onclick: () => open(label, predicted),
       }, commas(count))));
       return [classTag(classes, label), ...cells, total ? percent(row[label] / total) : "–"];
-    }), "heat matrix");
+    }), [h("small", {}, "Precision"), ...precisions, ""]], "heat matrix");
 }
 
 /** @param {string} title @param {Record<string, GroupScore>} groups */
@@ -42,7 +46,8 @@ function headline({ contract }, { int8 }) {
 /** @param {Summary} summary @param {CellSource} source @returns {Child} */
 export function testScoreCards(summary, source) {
   const { test, faults, project: { classes } } = summary;
-  const warnings = [faults.model, faults.test, faults.gates].map((fault) => fault ? note("warn", fault) : null);
+  const isSplit = summary.stages.every(({ name, stale }) => name !== "split" || !stale);
+  const warnings = isSplit && faults.test && note("warn", faults.test);
   if (!test) {
     const built = summary.contract;
     return [warnings, built?.test_macro_accuracy !== undefined && muted(`When it was built, its balanced accuracy was ${percent(built.test_macro_accuracy)} on the ${built.test_part} frames.`)];

@@ -71,6 +71,7 @@ interface EventCounts { gestures: number; hits: number; false_events: number }
 interface EventScore extends EventCounts {
   source: string;
   kind: string;
+  minutes: number | null;
   hit_rate: number | null;
   median_delay_ms: number | null;
   false_events_per_10_minutes: number | null;
@@ -126,11 +127,15 @@ interface Frame {
   predicted: number | null;
   scores: number[];
   distance_mm: number;
-  suspicion: string | null;
+  /** These two come only with the recordings' own gallery. */
+  suspicion?: string | null;
+  part?: "train" | "validation" | "test" | "withheld" | "new" | "unused";
+  crop: "whole" | "clipped" | "empty";
   excluded: boolean;
   relabelled: boolean;
   simulated: boolean;
   picture: string;
+  input: string;
 }
 
 interface Gallery {
@@ -182,7 +187,9 @@ interface Bank {
   state: string;
   slot: "A" | "B" | null;
   version?: number;
+  highest_version?: number;
   bytes?: number;
+  model_sha256?: string;
   rejected?: { version: number; reason: string };
 }
 
@@ -223,13 +230,74 @@ interface Live {
 }
 
 interface Job {
-  name: "build" | "hil" | "profile";
+  name: "build" | "hil" | "profile" | "keygen" | "package" | "update";
+  number: number;
   state: "running" | "done" | "failed" | "cancelled";
   log: string;
   result?: { layers?: { instructions: number }[] };
 }
 
-interface Status { revision: number; is_behind: boolean; fault: string; job: Job | null }
+interface Status { revision: number; is_behind: boolean; has_project: boolean; fault: string; job: Job | null }
+
+interface SensorSettings { width: number; height: number; fov_x_deg: number; mirror?: boolean; rotate_deg?: number }
+
+interface Choices { sensors: Record<string, SensorSettings>; cpus: string[]; postures: Record<string, Pose>; motions: string[] }
+
+/** The settings that are in force. The first three have a value for each gesture. */
+type Decision = Record<"enter" | "hold_ms" | "motion_enter", Record<string, number>> &
+  Record<"smoothing" | "leave" | "release_ms" | "still_mm" | "still_ms" | "pause_ms" | "motion_pause_ms", number>;
+
+/** Without a project that opens, it has only the first two. */
+interface Setup {
+  folder: string;
+  choices: Choices;
+  decision?: Decision;
+  /** These keys of janken.json, over the recipe's defaults. */
+  settings?: {
+    classes: string[];
+    motions?: string[];
+    sensor?: SensorSettings;
+    cpu?: string;
+    postures: Record<string, unknown>;
+    decision: Record<string, any>;
+    train: { epochs: number | "auto" };
+  };
+}
+
+interface PostureDraft { description: Record<string, unknown>; close_up: Pixels; depth: Pixels; input: Pixels }
+
+interface Counts { frames?: number; clips?: number; classes: Record<string, number>; people: Record<string, Record<string, number>> }
+
+interface Understood {
+  fields: string[];
+  other_fields: string[];
+  units: string[];
+  rejected_zones: number;
+  lines_passed_over: number;
+  notes?: string[];
+  first_frame_mm: (number | null)[][];
+}
+
+/** As `janken import --json` prints it. A refusal has only "error", and a dry run nothing from "stored" on. */
+interface ImportResult {
+  error?: string;
+  added: number;
+  found: Counts;
+  understood: Understood;
+  stored?: Counts;
+  duplicates?: number;
+  kept?: number;
+  excluded?: number;
+  edits?: unknown[];
+}
+
+interface ImportReport { log: string; result?: ImportResult; picture?: Pixels }
+
+interface Trial { rows: EventScore[]; notes: string[] }
+
+interface Package { version: number; target: string; image_bytes: number; model_sha256: string }
+
+interface Releases { packages: Package[]; next_version: number; has_private_key: boolean; has_public_key: boolean }
 
 type Precision = "int8" | "float";
 
@@ -245,12 +313,16 @@ interface ReportData {
 
 type Child = Node | string | number | null | undefined | false | Child[];
 
+/** Its name is its path within what was dropped. */
+interface NamedFile { name: string; file: File }
+
 /** A view is created each time it is opened. Its handlers get the state at once, and after each change. */
 interface View {
   root: HTMLElement;
   onSummary?(summary: Summary): void;
   onStatus?(status: Status): void;
   onLive?(live: Live): void;
+  onFiles?(files: NamedFile[]): void;
   /** Returns whether it used the key. */
   onKey?(key: string): boolean;
 }

@@ -58,19 +58,25 @@ void jk_posed_hand_follow(jk_posed_hand *hand, const jk_recorder *recorder)
     hand->is_recording = recorder->phase != JK_RECORDER_IDLE;
 }
 
-bool jk_posed_hand_set(jk_posed_hand *hand, const json_t *json, jk_error *error)
+bool jk_pose_read(jk_pose *pose, const json_t *json, jk_error *error)
 {
-    jk_pose pose = {0};
+    *pose = (jk_pose){0};
     jk_section section = jk_section_open(json, "pose", error);
     for (size_t i = 0; i < JK_COUNT(joints); i++) {
-        *joint_of(&pose, i) =
+        *joint_of(pose, i) =
             (float)jk_section_real(&section, joints[i].name, 0, -OUT_OF_VIEW_MM, OUT_OF_VIEW_MM);
     }
     if (!jk_section_bool(&section, "in_view", true)) {
-        pose.y_mm = OUT_OF_VIEW_MM;
+        pose->y_mm = OUT_OF_VIEW_MM;
     }
-    if (!jk_section_close(&section)) {
-        return jk_fail_usage(error, "%s", error->message);
+    return jk_section_close(&section) || jk_fail_usage(error, "%s", error->message);
+}
+
+bool jk_posed_hand_set(jk_posed_hand *hand, const json_t *json, jk_error *error)
+{
+    jk_pose pose;
+    if (!jk_pose_read(&pose, json, error)) {
+        return false;
     }
     pthread_mutex_lock(&hand->lock);
     hand->pose = pose;

@@ -33,7 +33,8 @@ bool jk_posed_hand_set(jk_posed_hand *hand, const json_t *pose, jk_error *error)
  * is out of view, or moves by itself, comes to rest first. The scene must be playing. */
 bool jk_posed_hand_perform(jk_posed_hand *hand, const char *motion, jk_error *error);
 
-/* As a `Pose`. */
+/* From and to a `Pose`. */
+bool jk_pose_read(jk_pose *pose, const json_t *json, jk_error *error);
 json_t *jk_pose_json(jk_pose pose, bool in_view);
 
 #endif

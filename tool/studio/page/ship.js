@@ -1,0 +1,82 @@
+// The ways out for a built model: as a file, or as a signed update that is sent to the board.
+import { download } from "./api.js";
+import { hilResults } from "./costs.js";
+import { card, h, menu, muted, note, size, table } from "./dom.js";
+import { jobButton, jobFailure, startJob } from "./jobs.js";
+import { hasPassedHil } from "./next_step.js";
+
+const LAYOUTS = [["cmake", "CMake"], ["arduino", "Arduino"], ["zephyr", "Zephyr"], ["esp-idf", "ESP-IDF"]];
+
+/** Kept when the view closes. */
+let layout = LAYOUTS[0][0];
+
+/** @param {Summary} summary @param {boolean} isReady */
+export function downloadCard({ project, model }, isReady) {
+  /** @param {string} id @param {string} title @param {() => void} onclick */
+  const button = (id, title, onclick, kind = "") => h("button", { id, class: kind, disabled: !isReady, onclick }, title);
+  return card("For your own firmware", model?.cpu,
+    muted("The library holds the model, the code that runs it, and an example."),
+    h("div", { class: "row" },
+      menu({ "aria-label": "Build system" }, LAYOUTS, layout, (value) => (layout = value)),
+      button("library", "Download the library", () => download(`gestures-${layout}.zip`, { kind: layout }), "primary")),
+    h("div", { class: "row" },
+      project.has_postures && button("tflite", "model.tflite", () => download("model.tflite", { kind: "tflite" })),
+      project.labels.some((info) => info.is_clip) && button("motion-tflite", "motion.tflite", () => download("motion.tflite", { kind: "motion_tflite" }))));
+}
+
+/** @param {string} title @param {boolean} isDone @param {Child} action @param {Child[]} children */
+const step = (title, isDone, action, ...children) =>
+  h("li", { class: isDone && "done" }, h("header", {}, h("b", {}, title), h("div", { class: "row" }, action)), children);
+
+/** @param {Job["name"]} name @param {Job | null} job @returns {Child} */
+function warningsOf(name, job) {
+  const lines = job?.name === name && job.state === "done" ? job.log.match(/(?<=^warning: ).*/gm) : null;
+  return lines?.map((line) => note("warn", line));
+}
+
+/** @param {Package[]} packages newest first @param {Model} model @param {Job | null} job @param {Board | null} board */
+function packageTable(packages, model, job, board) {
+  const installed = board?.slots?.model;
+  return table(["Package", "Model", "For", ""], packages.map(({ version, model_sha256, target, image_bytes }) => [
+    h("span", { title: size(image_bytes) }, `Version ${version}`),
+    model_sha256 === model.sha256 ? "this one" : model_sha256.slice(0, 12),
+    target,
+    h("div", { class: "row end" },
+      h("button", { id: `download-${version}`, class: "quiet", onclick: () => download(`model-${version}.n6fw`, { kind: "package", version: String(version) }) }, "Download"),
+      installed?.version === version && installed.model_sha256 === model_sha256 ? h("span", { class: "muted" }, "on the board")
+        : h("button", { id: `install-${version}`, disabled: !board || job?.state === "running", onclick: () => startJob("update", version) }, "Update the board")),
+  ]), "packages");
+}
+
+/**
+ * @param {Summary} summary @param {Model} model @param {Releases} releases
+ * @param {{job: Job | null, board: Board | null, isReady: boolean, connect: Child}} now
+ */
+export function updateCard(summary, model, releases, { job, board, isReady, connect }) {
+  const { has_private_key, has_public_key } = releases, isChecked = hasPassedHil(summary);
+  const packages = [...releases.packages].sort((a, b) => b.version - a.version);
+  const isPackaged = packages.some((each) => each.model_sha256 === model.sha256);
+  const isInstalled = board?.slots?.model.model_sha256 === model.sha256;
+  const nextVersion = Math.max(releases.next_version, (board?.slots?.model.highest_version ?? 0) + 1);
+  const version = h("input", { id: "version", type: "number", min: 1, value: nextVersion, "aria-label": "Version" });
+  /** @param {Job["name"]} name */
+  const isRunning = (name) => job?.name === name && job.state === "running";
+  /** @param {boolean} isDone */
+  const emphasis = (isDone) => (isDone ? "" : "primary");
+
+  return card("As a signed update", "the key stays on this computer's disk", h("ol", { class: "procedure" },
+    step("Check that the board equals the host", isChecked,
+      isRunning("hil") || (board && isReady) ? jobButton("hil", "Check the board", job, emphasis(isChecked)) : !board && connect,
+      jobFailure("hil", job), hilResults(summary)),
+    step("Have a signing key", has_private_key, !has_private_key && !has_public_key && jobButton("keygen", "Make a key", job, emphasis(!isChecked)),
+      jobFailure("keygen", job),
+      has_private_key ? muted("Back up keys/signing.pem. A real board trusts it after `janken bootstrap`.")
+        : has_public_key && muted("This project has only the public key. Sign with `janken package --key`, or with `janken sign`.")),
+    step("Package the model", isPackaged,
+      isReady && isChecked && has_private_key && [version, jobButton("package", "Package", job, emphasis(isPackaged), () => startJob("package", version.value))],
+      jobFailure("package", job), warningsOf("package", job)),
+    step("Update the board", isInstalled, isRunning("update") && jobButton("update", "", job),
+      jobFailure("update", job), warningsOf("update", job),
+      job?.name === "update" && job.state === "done" && note("good", job.log.match(/^(Installed|The board already has) .*/m)?.[0]),
+      packages.length > 0 && packageTable(packages, model, job, board))));
+}
