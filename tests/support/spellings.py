@@ -27,6 +27,7 @@ SIGNAL = RANDOM.integers(0, 3000, STALE.shape)
 PERCENT = RANDOM.integers(1, 100, STALE.shape)
 FRAMES = range(COUNT)
 ZONES = range(64)
+NEWLINE = "\n"
 COLUMNS = {f"z{z}": MM[:, z // 8, z % 8] for z in ZONES}
 
 # A hand that drifts across an uneven wall, in frames that follow each other.
@@ -443,6 +444,63 @@ FILES = {
     ),
     "columns as records.npy": records(**dict(sorted(COLUMNS.items())), note=["x"] * COUNT),
     "records in an archive.npz": npz(log=np.load(io.BytesIO(records(d=STALE, valid=GOOD)))),
+    "columns.log": lines(lambda i: grid(MM[i].T, " ", row="Col {}: {}") + "\n"),
+    "lettered columns.log": lines(lambda i: grid(MM[i].T, " ", row="C{}: {}")),
+    "lettered rows upwards.log": lines(
+        lambda i: "\n".join(grid(MM[i], " ", row="R{}: {}").split("\n")[::-1])
+    ),
+    "torn zones in another order.log": lines(
+        lambda i: cells("Z{z}={mm}", i % 8, " ", np.arange(64).reshape(8, 8)[:, ::-1].flat),
+        range(-1, 8),
+    )[99:],
+    "keys of columns.jsonl": lines(
+        lambda i: json.dumps({f"col{x}": MM[i, :, x].tolist() for x in range(8)})
+    ),
+    "declared order.json": json.dumps(
+        {"order": "column-major", "frames": MM.transpose(0, 2, 1).reshape(COUNT, 64).tolist()}
+    ),
+    "declared marker.txt": "# no return = 3000\n"
+    + lines(lambda i: join(np.where(GOOD[i], MM[i], 3000))),
+    "signal switched on and off.log": lines(
+        lambda i: boxed(i, WRAPPED_STATUS, with_signal=2 < i < 6)
+    ),
+    "numbered titles.log": lines(
+        lambda i: f"Data no : {i}\n{grid(STALE[i])}\n\nStatus for data no : {i}\n{grid(STATUS[i])}"
+    ),
+    "pairs with semicolons.log": lines(lambda i: cell_grid("{d};{s}", i) + "\n"),
+    "axes in a box.log": lines(
+        lambda i: f"  | {join(range(8), ' ')}\n{grid(MM[i], ' ', row='{} | {}')}\n"
+    ),
+    "masked arrays.log": lines(lambda i: str(np.ma.array(STALE[i], mask=~GOOD[i]))),
+    "zones without a target.log": re.sub(": 0 mm", ": No target", LOGS["a zone a line, tersely"]),
+    "ROS 2.yaml": lines(
+        lambda i: f"layout:\n  data_offset: 0\ndata:\n{join(MM[i], NEWLINE, '- {}')}\n---"
+    ),
+    "a rate last.csv": lines(lambda i: f"{join(MM[i])},{14.9 + i % 3 / 10:.2f}"),
+    "a size first.log": lines(lambda i: f"TOF,{66 * i},8,8,{join(MM[i])}"),
+    "shuffled.csv": "frame,zone,distance,status\n"
+    + "".join(np.random.default_rng(18).permutation(LONG.splitlines(True)[1:])),
+    "sorted as text.csv": "frame,zone,distance\n"
+    + lines(lambda i: cells("{i},z{z},{mm}", i, "\n", sorted(ZONES, key=str))),
+    "sorted by row.csv": "frame,row,col,distance\n"
+    + "".join(
+        cells("{i},{r},{c},{mm}\n", i, "", range(y, y + 8)) for y in ZONES[::8] for i in FRAMES
+    ),
+    "statuses in words.csv": f"{names('d{z}')},{names('status{z}')}\n"
+    + lines(lambda i: f"{join(STALE[i])},{join(np.where(GOOD[i], 'Range valid', 'No target'))}"),
+    "statuses in words.jsonl": lines(
+        lambda i: json.dumps(
+            {"d": STALE[i].tolist(), "status": np.where(GOOD[i], "ok", "fail").tolist()}
+        )
+    ),
+    "German flags.csv": f"{names('d{z}', ';')};{names('valid{z}', ';')}\n"
+    + lines(lambda i: f"{join(STALE[i], ';')};{join(np.where(GOOD[i], 'WAHR', 'FALSCH'), ';')}"),
+    "frames that are not valid.csv": f"{names('z{z}')},valid\n"
+    + lines(lambda i: f"{join(STALE[i])},False", [0, 1])
+    + ROWS.replace("\n", ",True\n"),
+    "frames that are not valid.npz": npz(depth=[*STALE, *MM], ok=[False] * 8 + [True] * 8),
+    "room to spare.npy": npy(np.concatenate([MM, 0 * MM])),
+    "times as keys.json": json.dumps({f"2026-01-05T12:00:0{i}": MM[i].tolist() for i in FRAMES}),
     "status.npz": npz(dist=STALE, status=STATUS, signal=SIGNAL, t=np.arange(COUNT)),
     "series.npz": npz(
         **{f"{name}_{i}": a[i] for i in FRAMES for name, a in [("d", STALE), ("status", STATUS)]}
@@ -501,6 +559,7 @@ ADVISED = {
         lines(lambda i: json.dumps({"d": MM[i].tolist(), "d2": MM[i + 1].tolist()}), FRAMES[::2]),
         "--array all",
     ),
+    "sensors in tags.csv": (lines(lambda i: f"{'LR'[i % 2]},{join(MM[i])},rock"), "--array all"),
     "centimetres.csv": (lines(lambda i: join(MM[i] / 10)), "--unit cm"),
     "inches.npy": (MM / 25.4, "--unit in"),
     "metres.json": (json.dumps((MM / 1000).tolist()), "--unit m"),
@@ -528,7 +587,9 @@ ADVISED = {
     "torn table.csv": (FILES["torn table.log"], "--skip-bad"),
     "marker.csv": (lines(lambda i: join(np.where(GOOD[i], MM[i], 9999))), "--no-return 9999"),
     "an id first.csv": (lines(lambda i: f"7,{i // 4},{join(MM[i])}"), "--from-column 3"),
-    "a temperature last.csv": (lines(lambda i: f"{join(MM[i])},27"), "--from-column 1"),
+    "ones.csv": (lines(lambda i: join(np.maximum(MM[i], 1))), "--no-return 1"),
+    "declared scale.npz": (npz(depth=MM * 2 + GOOD * 0.5, depth_scale=0.0005), "--unit 0.5"),
+    "a checksum last.csv": (lines(lambda i: f"{join(MM[i])},{i % 3}"), "--from-column 1"),
     "numbered grids.csv": (lines(lambda i: grid(MM[i], ",", row=f"{i},{{1}}")), "--from-column 2"),
     "frames in a line.csv": (lines(lambda i: join(MM[4 * i : 4 * i + 4]), [0, 1]), "--array all"),
     "with the signal.npy": (np.stack([MM, SIGNAL], 1), "--array 1"),
@@ -582,13 +643,28 @@ HOPELESS = {
     "centimetres midway.csv": (lines(lambda i: join(MM[i] // (10 if i > 5 else 1))), "at frame 7"),
     "quarters midway.npy": (np.concatenate([MM[:5], MM[5:] * 4]), "at frame 6"),
     "metres midway.npy": (np.concatenate([MM[:2] / 1000, MM[2:]]), "at frame 3"),
+    "too few statuses.npz": (npz(depth=STALE, status=STATUS[:, :4, :4]), "cannot be matched"),
+    "packed statuses.log": (
+        lines(lambda i: f"D:{join(STALE[i])}\nS:{join(STATUS[i], '', '{:02X}')}"),
+        "cannot be matched",
+    ),
+    "a bit mask.jsonl": (
+        lines(lambda i: json.dumps({"d": STALE[i].tolist(), "valid": join(GOOD[i] * 1, "")})),
+        "cannot be matched",
+    ),
+    "some unknown words.csv": (
+        "zone,distance,status\n"
+        + lines(lambda i: cells("{z},{d},{s}", i, "\n", status=np.where(GOOD, "valid", "wrapped"))),
+        "cannot be matched",
+    ),
+    "blank.npy": (0 * MM, "no return in any zone"),
     "lost statuses.npz": (npz(depth=STALE, status=STATUS[:3]), "cannot be matched"),
     "grey.npy": (np.minimum(MM // 4 - 40 * GOOD, 255).astype(np.int32), "8-bit preview"),
     "statuses.csv": (lines(lambda i: join(STATUS[i])), "8-bit preview"),
 }
 
 
-WORDS = np.where(GOOD, "valid", "invalid")
+WORDS = np.where(GOOD, "sure", "wrapped")
 IN_WORDS = {
     "long.csv": "zone,distance,status\n"
     + lines(lambda i: cells("{z},{d},{s}", i, "\n", status=WORDS)),
@@ -633,6 +709,22 @@ WITH_PEOPLE = {
     ),
     "name.csv": f"name,label,{names('z{z}')}\n"
     + lines(lambda i: f"{PEOPLE[i]},{LABELS[i]},{join(MM[i])}"),
+    "without a header.csv": lines(lambda i: f"{PEOPLE[i]},{join(MM[i])},{LABELS[i]}"),
+    "before a name.csv": lines(lambda i: f"{join(MM[i])},{LABELS[i]},{PEOPLE[i]}"),
+    "abbreviated.csv": f"pid,gt,{names('z{z}')}\n"
+    + lines(lambda i: f"{PEOPLE[i]},{LABELS[i]},{join(MM[i])}"),
+    "outer keys.json": json.dumps(
+        {
+            PEOPLE[i]: {LABELS[i]: MM[i:3:2].tolist(), "paper": MM[4 - i :: 2].tolist()}
+            for i in (0, 1)
+        }
+    ),
+    "indented objects.json": lines(
+        lambda i: json.dumps({"d": MM[i].tolist(), "label": LABELS[i], "user": PEOPLE[i]}, indent=1)
+    ),
+    "under a later key.json": json.dumps(
+        [{"d": MM[i].tolist(), "meta": {"label": LABELS[i], "user": PEOPLE[i]}} for i in FRAMES]
+    ),
     "groups.npz": npz(X=MM, y=LABELS, groups=PEOPLE),
     "records.npy": records(who=PEOPLE, label=LABELS, distance=MM),
     "by column.json": by_column({**COLUMNS, "label": LABELS, "person": PEOPLE}),
@@ -652,7 +744,14 @@ LABELLED = {
     ).replace("Errors: none\n", "", 1),
     "before boxes.log": lines(lambda i: f"Recording {LABELS[i]}\n{boxed(i, STATUS)}"),
     "before tables.csv": lines(lambda i: f"{LABELS[i]}\n{names('z{z}')}\n{join(MM[i])}"),
-    "before a name.csv": lines(lambda i: f"{join(MM[i])},{LABELS[i]},{PEOPLE[i]}"),
+    "numbered by pandas.csv": join(range(65))
+    + "\n"
+    + lines(lambda i: f"{join(MM[i])},{LABELS[i]}"),
+    "unclosed.json": "[\n"
+    + lines(lambda i: json.dumps({"d": MM[i].tolist(), "y": LABELS[i]}) + ","),
+    "named arrays.npz": npz(rock=MM[:3], paper=MM[3:]),
+    "before JSON.log": lines(lambda i: f"{LABELS[i]} {json.dumps(record(i))}"),
+    "listed classes.npz": npz(X=MM, y=[1] * 3 + [0] * 5, class_names=["paper", "rock"]),
     "in file names.csv": f"file,{names('z{z}')}\n"
     + lines(lambda i: f"{LABELS[i]}_{i}.png,{join(MM[i])}"),
     "in rows.json": json.dumps([[*MM[i].ravel().tolist(), LABELS[i], "left"] for i in FRAMES]),

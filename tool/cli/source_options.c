@@ -42,6 +42,8 @@ bool jk_cli_source_options(jk_source_options *options, const jk_cli *cli, jk_err
         .label = jk_cli_text(cli, "label", NULL),
         .renames = jk_cli_list(cli, "map"),
         .key = jk_cli_text(cli, "array", NULL),
+        .label_field = jk_cli_text(cli, "label-field", NULL),
+        .person_field = jk_cli_text(cli, "person-field", NULL),
         .transpose = jk_cli_flag(cli, "transpose"),
         .unchecked = jk_cli_flag(cli, "unchecked"),
         .skip_bad = jk_cli_flag(cli, "skip-bad"),

@@ -20,6 +20,8 @@
     {.name = "transpose", .help = "frames are stored column by column"},                           \
     {.name = "frame-axis", .value = "2|3", .help = "frames are stacked as (H,N,W) or (H,W,N)"},    \
     {.name = "array", .value = "NAME", .help = "which field holds the distances, or all"},         \
+    {.name = "label-field", .value = "NAME", .help = "which field holds the classes"},             \
+    {.name = "person-field", .value = "NAME", .help = "which field holds the people"},             \
     {.name = "from-column", .value = "N", .help = "the column where a row's distances start"},     \
     {.name = "valid-status", .value = "N,...", .help = "the statuses of a valid zone (5,9)"},      \
     {.name = "unchecked", .help = "take frames even if they do not look like depth"},              \

@@ -157,7 +157,7 @@ AMBIGUOUS = {
     ),
     "transposed.npy": (CLEAN.transpose(0, 2, 1), "transposed", ["--transpose"]),
     "transposed.csv": (table(np.vstack(CLEAN.transpose(0, 2, 1))), "transposed", ["--transpose"]),
-    "timed.csv": (table([7, *row, "ok"] for row in ROWS), "55 numbers", ["--from-column", "2"]),
+    "timed.csv": (table([700, *row, "ok"] for row in ROWS), "55 numbers", ["--from-column", "2"]),
     "short row.csv": (table([ROWS[0], ROWS[1][:-1], *ROWS[1:]]), ":2: is no part", ["--skip-bad"]),
     "not paper.csv": (table(ROWS), "two classes", ["--label", "rock"]),
 }

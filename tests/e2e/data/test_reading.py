@@ -18,6 +18,7 @@ from support.spellings import (
     GRIDS,
     HOPELESS,
     IN_WORDS,
+    JSON_LINES,
     LABELLED,
     LABELS,
     LOGS,
@@ -99,7 +100,7 @@ def test_statuses_in_words_are_refused_until_they_are_numbers(tool, project, tmp
     path = save(tmp_path / "rock" / name, IN_WORDS[name])
     assert "Write 5 for a valid zone, and 255" in tool.fails("import", path)
     tool(
-        "import", save(path, re.sub('"?valid"?', "5", re.sub('"?invalid"?', "255", IN_WORDS[name])))
+        "import", save(path, re.sub('"?sure"?', "5", re.sub('"?wrapped"?', "255", IN_WORDS[name])))
     )
     assert np.array_equal(stored_frames(project), TRUTH)
 
@@ -111,13 +112,6 @@ def test_a_last_number_that_is_cut_short_costs_its_frame(tool, project, tmp_path
     )
     assert np.array_equal(stored_frames(project), STALE[:7])
     assert tool.json("import", save(tmp_path / "rock 2.csv", text[:-1]))["added"] == 1
-
-
-def test_arrays_that_are_named_after_classes_have_those(tool, project, tmp_path):
-    path = save(tmp_path / "hands.npz", npz(rock=MM[:3], paper=MM[3:]))
-    assert "--array all" in tool.fails("import", path)
-    tool("import", path, "--array", "all")
-    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
 
 
 def stored_labels(project):
@@ -137,7 +131,7 @@ def test_an_array_without_a_class_beside_one_with_a_class_is_refused(tool, tmp_p
 def test_each_part_of_an_archive_has_its_own_labels(tool, project, tmp_path):
     parts = npz(x_train=MM[:4], y_train=[0, 0, 0, 1], x_test=MM[4:], y_test=[1] * 4)
     maps = ["--map", "0=rock", "--map", "1=paper"]
-    tool("import", save(tmp_path / "none.npz", parts), "--array", "all", *maps)
+    tool("import", save(tmp_path / "none.npz", parts), *maps)
     assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
 
 
@@ -160,8 +154,13 @@ def test_each_part_of_an_archive_has_its_own_labels(tool, project, tmp_path):
             for name, values in [("X", MM), ("y", LABELS), ("subjects", PEOPLE)]
             for part, at in [("train", slice(4)), ("test", slice(4, 8))]
         },
+        {
+            "take.npy": MM,
+            "take.csv": "t,label,user\n" + lines(lambda i: f"{i},{LABELS[i]},{PEOPLE[i]}"),
+        },
+        {"take 1.npy": MM, "labels.txt": join(LABELS, "\n"), "people.txt": join(PEOPLE, "\n")},
     ],
-    ids=["arrays", "pandas", "text", "parts"],
+    ids=["arrays", "pandas", "text", "parts", "sidecar", "any name"],
 )
 def test_labels_and_people_may_have_files_of_their_own(tool, project, tmp_path, files):
     for name, data in files.items():
@@ -302,12 +301,13 @@ def test_numbered_labels_need_a_map(tool, project, tmp_path, data):
         ("rock 2.npz", npz(x=MM, labels=LABELS[:5])),
         ("after.log", lines(lambda i: f"{join(MM[i])}\nlabel: {LABELS[i]}")),
         ("rock.log", "Recording rock\n" + inserted(GRIDS, 27, "Recording thumbs_up\n")),
+        ("some.jsonl", JSON_LINES.replace("{", '{"label": "rock", ', 3)),
         (
             "gaps.csv",
             f"label,{names('z{z}')}\n" + lines(lambda i: f"{'rock' * (i < 5)},{join(MM[i])}"),
         ),
     ],
-    ids=["not", "non", "objects", "too few", "after frames", "unknown", "gaps"],
+    ids=["not", "non", "objects", "too few", "after frames", "unknown", "some", "gaps"],
 )
 def test_a_label_in_doubt_is_asked_for(tool, project, tmp_path, name, data):
     assert "--label CLASS" in tool.fails("import", save(tmp_path / name, data))
@@ -336,7 +336,7 @@ def test_a_pause_does_not_change_the_unit_of_times(tool, project, tmp_path, name
 
 
 def test_a_header_settles_which_columns_are_distances(tool, project, tmp_path):
-    rows = lines(lambda i: f"{66 * i},{31 + i % 2},{join(MM[i])}")
+    rows = lines(lambda i: f"{66 * i},{310 + i % 2},{join(MM[i])}")
     assert "header that names each column, with z0 to z63" in tool.fails(
         "import", save(tmp_path / "rock.csv", rows)
     )
@@ -344,10 +344,76 @@ def test_a_header_settles_which_columns_are_distances(tool, project, tmp_path):
     assert np.array_equal(stored_frames(project), TRUTH)
 
 
-def test_texts_that_are_not_used_are_named(tool, tmp_path):
-    rows = lines(lambda i: f"{PEOPLE[i]},fist,{join(MM[i])}")
-    result = tool("import", save(tmp_path / "rock.csv", f"by,label,{names('z{z}')}\n{rows}"))
-    assert 'Left aside "by"' in result.stdout and '"fist" is no class' in result.stderr
+def test_fields_that_are_not_used_are_named_and_can_be_chosen(tool, project, tmp_path):
+    rows = lines(lambda i: f"{PEOPLE[i]},fist,{int(i > 2)},{join(MM[i])}")
+    path = save(tmp_path / "rock.csv", f"by,label,shape,{names('z{z}')}\n{rows}")
+    result = tool("import", path, "--dry-run")
+    assert 'Did not use "shape", "by"' in result.stdout and '"fist" is no class' in result.stderr
+    assert 'no field called "who"' in tool.fails("import", path, "--person-field", "who")
+    options = ["--label-field", "shape", "--person-field", "by", "--map=0=rock", "--map=1=paper"]
+    notes = tool.json("import", path, *options)["understood"]["notes"]
+    assert notes == ['Classes are from "shape".', 'People are from "by".']
+    assert stored_labels(project) == [(LABELS[i].lower(), PEOPLE[i]) for i in FRAMES]
+
+
+def test_a_column_of_numbered_labels_needs_a_map(tool, project, tmp_path):
+    path = save(tmp_path / "rock.csv", lines(lambda i: f"{join(MM[i])},{int(i > 2)}"))
+    assert "--map" in tool.fails("import", path)
+    assert '"column 65"' in tool("import", path, "--from-column", 1, "--dry-run").stdout
+    tool("import", path, "--from-column", 1, "--map", "0=rock", "--map", "1=paper")
+    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
+
+
+def test_two_fields_of_classes_that_differ_are_refused(tool, project, tmp_path):
+    path = save(tmp_path / "a.csv", lines(lambda i: f"{LABELS[i]},{join(MM[i])},{LABELS[-i]}"))
+    tool("import", path, *first_advice(tool.fails("import", path)))
+    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
+
+
+def test_a_round_value_in_many_zones_is_pointed_out(tool, project, tmp_path):
+    path = save(tmp_path / "rock.npy", np.where(GOOD, MM, 2000))
+    assert "exactly 2000 mm" in tool("import", path, "--dry-run").stdout
+    assert "exactly" not in tool("import", path, "--no-return", 2000).stdout
+    assert np.array_equal(stored_frames(project), TRUTH)
+
+
+def test_frames_in_no_order_are_not_taken_for_a_change_of_unit(tool, tmp_path):
+    scenes = np.where(STALE < 300, STALE, 0) * np.array([1, 4, 2, 1, 3, 2, 1, 2])[:, None, None]
+    assert tool.json("import", save(tmp_path / "none.npy", scenes))["added"] == 8
+
+
+NOTES = {
+    "a table": {
+        "labels.csv": "path;gesture;subject\n"
+        + lines(lambda i: f"frames\\{i}.npy;{LABELS[i]};{PEOPLE[i]}", FRAMES[::-1])
+    },
+    "no heading": {"labels.csv": lines(lambda i: f"{i}.npy,{LABELS[i]},{PEOPLE[i]}")},
+    "two lists": {
+        "labels.txt": lines(lambda i: f"{i} {LABELS[i]}"),
+        "people.json": json.dumps({f"{i}.npy": PEOPLE[i] for i in FRAMES}),
+    },
+    "sidecars": {
+        f"frames/{i}.json": json.dumps({"label": LABELS[i], "by": {"user": PEOPLE[i]}})
+        for i in FRAMES
+    },
+    "text sidecars": {f"frames/{i}.txt": f"class: {LABELS[i]}\nuser={PEOPLE[i]}" for i in FRAMES},
+}
+
+
+@pytest.mark.parametrize("name", NOTES)
+def test_other_files_may_say_what_each_file_shows(tool, project, tmp_path, name):
+    frames = {f"frames/{i}.npy": MM[i] / 10 for i in FRAMES}
+    for path, data in {**frames, "frames/meta.json": '{"unit": "cm"}', **NOTES[name]}.items():
+        save(tmp_path / "in" / path, data)
+    assert tool("import", tmp_path / "in").stderr == ""
+    assert stored_labels(project) == [(LABELS[i].lower(), PEOPLE[i]) for i in FRAMES]
+
+
+def test_a_file_name_may_number_its_person(tool, project, tmp_path):
+    for i in FRAMES:
+        save(tmp_path / f"in/user{i % 2}_rock_{i}.npy", MM[i])
+    tool("import", tmp_path / "in")
+    assert stored_labels(project) == [("rock", f"user{i % 2}") for i in FRAMES]
 
 
 def test_a_dry_run_says_what_was_understood_and_stores_nothing(tool, project, tmp_path):

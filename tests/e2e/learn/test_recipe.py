@@ -149,7 +149,7 @@ def test_other_postures_are_rejected_beside_a_class_that_has_only_recordings(jan
     configure(project, train={"epochs": 6}, augment={"epoch_samples": 5000})
     lower_gates(project)
     janken_fast.within(project)("build")
-    score = janken_fast.within(project).json("eval", *tmp_path.glob("*.npy"), "--unchecked")
+    score = janken_fast.within(project).json("eval", *tmp_path.glob("*.npy"))
     assert score["per_class"]["none"] > 0.6
     assert score["per_class"]["point"] > 0.6
     assert janken_fast.within(project).json("eval")["other_postures_rejected"] > 0.6

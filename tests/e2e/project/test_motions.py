@@ -126,7 +126,7 @@ def test_each_network_trains_again_only_for_its_own_changes(janken_fast, motions
     assert tool.json("status")["stale"] == ["train", "quantize", "compile"]
     assert trained() == ["train"]
 
-    tool("import", save_recordings(tmp_path / "frames", "rock", 1), "--unchecked")
+    tool("import", save_recordings(tmp_path / "frames", "rock", 1))
     assert trained() == ["train"]
     tool("import", save_recordings(tmp_path / "clips", "swipe_left", 2), "--clips", "--rate", 15)
     assert trained() == ["motion"]

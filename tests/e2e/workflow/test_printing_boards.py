@@ -44,6 +44,21 @@ def test_capture_stores_the_printed_frames_and_sends_nothing(tool, project, name
     assert tool.json("check")["ok"]
 
 
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        lambda i: f"{['none', 'rock'][i % 2]}\n{grid(MM[i])}\n",
+        lambda i: f"{join(MM[i])}\nI see a {['fist', 'palm'][i // 3 % 2]}",
+        lambda i: f"{['fist', 'palm'][i // 3 % 2]},{join(MM[i])}",
+    ],
+    ids=["classes in turn", "other words", "other tags"],
+)
+def test_a_sketch_may_print_what_it_recognises(tool, project, pattern):
+    with SketchStandIn(lines(pattern).encode()) as board:
+        assert tool.json("capture", "--port", board.port, "--script", "rock:3")["added"] == 3
+    assert {frame.tobytes() for frame in stored_frames(project)} <= KNOWN
+
+
 def test_a_header_that_came_once_holds_for_all_later_rows(tool, project):
     header = ",".join(f"z{z}" for z in reversed(range(64))) + "\n"
     rows = lines(lambda i: join(MM[i].ravel()[::-1]))

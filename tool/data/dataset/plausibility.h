@@ -22,6 +22,12 @@ typedef struct {
     bool is_by_hand;  /* only a hand's size shows it */
 } jk_implausibility;
 
+/* False for "none" and the like, and for JK_NO_LABEL. */
+bool jk_class_shows_hand(const jk_dataset *dataset, int label);
+
+/* For qsort(). */
+int jk_compare_doubles(const void *a, const void *b);
+
 /* Judges the frames of one recording together. Those of a class other than "none" and the like must
  * mostly show something of a hand's size. Of `dataset`, only the sensor and the classes are used.
  */

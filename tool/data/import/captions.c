@@ -10,6 +10,7 @@ typedef struct {
     const char *first; /* the first caption that labels a frame */
     size_t lead_bytes; /* how much of it comes before its last word */
     bool is_listed;    /* the line above it names another class, as in a menu */
+    bool takes_any;    /* no caption names a class that we know, so "Gesture: fist" names one */
     bool says_label;   /* it has a word for a label, as "Gesture: rock" does */
 } caption_reader;
 
@@ -20,6 +21,9 @@ static const char *class_in_caption(const caption_reader *reader, const char *te
     const char *named = jk_vocabulary_search(reader->vocabulary, text);
     if (reader->lead_bytes > 0 && strncmp(text, reader->first, reader->lead_bytes) == 0) {
         return named ? named : text + reader->lead_bytes;
+    }
+    if (reader->takes_any && jk_name_fits(text, "@(label|class|gesture|pose) +([! ])")) {
+        return strchr(text, ' ') + 1;
     }
     jk_role role = named ? jk_role_of(text) : JK_ROLE_OTHER;
     bool is_chatter =
@@ -62,10 +66,14 @@ void jk_captions_label_frames(const jk_fields *fields, const jk_vocabulary *voca
 {
     caption_reader reader = {fields, .vocabulary = vocabulary};
     assign_labels(&reader, lines, count, labels);
-    /* That found the first, which shows how the others are worded. */
     if (!reader.first) {
+        reader.takes_any = true;
+        if (!assign_labels(&reader, lines, count, labels)) {
+            memset(labels, 0, count * sizeof *labels);
+        }
         return;
     }
+    /* That found the first, which shows how the others are worded. */
     const char *space = strrchr(reader.first, ' ');
     reader.lead_bytes = space ? (size_t)(space - reader.first) + 1 : 0;
     /* A sensor's "Target: none" is about its zones. */

@@ -84,13 +84,15 @@ void jk_cells_free(jk_cells *cells)
     free(cells->starts);
 }
 
+/* Spreadsheets write true and false in their user's language. "None" is Python's, whereas "none" is
+ * a class. */
 static bool read_word(double *value, const char *text)
 {
-    bool is_flag = strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0;
-    bool is_missing = strcmp(text, "None") == 0 || /* Python's; "none" is a class */
-                      jk_name_fits(text, "@(+(x)|na|?(#)n/a|null|nan|?(-)inf|err|oor|inv)");
-    *value = is_flag ? (double)(tolower((uint8_t)text[0]) == 't') : NAN;
-    return is_flag || is_missing;
+    bool is_true = jk_name_fits(text, "@(true|wahr|vrai|verdadero|vero)");
+    bool is_false = jk_name_fits(text, "@(false|falsch|faux|falso)");
+    *value = is_true ? 1 : is_false ? 0 : NAN;
+    return is_true || is_false || strcmp(text, "None") == 0 ||
+           jk_name_fits(text, "@(+(x)|na|?(#)n/a|null|?(.)nan|?([-.])inf|err|oor|inv)");
 }
 
 /* No distance in millimetres needs more than two digits before a group of three. Returns whether

@@ -31,6 +31,12 @@ static inline bool jk_cell_is_row(const char *cell)
     return strspn(cell, "0123456789-.,; \t\r\n[]()") > 30 && strpbrk(cell, ",; \t");
 }
 
+/* Whether the cell may have a bit, a digit or a byte for each zone, with nothing between them. */
+static inline bool jk_is_packed_marks(const char *cell)
+{
+    return strspn(cell, "0123456789abcdefABCDEFx") >= 16;
+}
+
 /* The separator that the current line uses. */
 char jk_cells_separator(const jk_lines *lines);
 
@@ -44,6 +50,7 @@ void jk_cells_free(jk_cells *cells);
  */
 typedef struct {
     bool doubt_means_thousands, is_hex;
+    bool spaces_group, spaces_part;        /* "5 174" was read as one number; "5 1740" as two */
     size_t plain, hex;                     /* numbers of decimal digits alone; with A to F too */
     size_t decimal_points, decimal_commas; /* numbers that can be read no other way */
     size_t status_commas;                  /* of those, the ones that end in ",5" or ",9" */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/dataset/plausibility.h"
 #include "janken/vl53l5.h"
 #include "janken/vl53l9.h"
 
@@ -133,11 +134,6 @@ static void part_by_values(uint8_t *parts, const jk_channel *whole, const jk_sen
     }
 }
 
-static int compare_values(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* How much two frames differ in which values they have, wherever those lie: from 0 to 1. */
 static double difference(const jk_channel *channel, size_t a, size_t b, const jk_sensor *sensor)
 {
@@ -148,8 +144,8 @@ static double difference(const jk_channel *channel, size_t a, size_t b, const jk
     for (size_t i = 0; i < 2 * zones; i++) {
         first[i] = first[i] > 0 && first[i] < JK_NO_RETURN ? first[i] : 0;
     }
-    qsort(first, zones, sizeof *first, compare_values);
-    qsort(second, zones, sizeof *second, compare_values);
+    qsort(first, zones, sizeof *first, jk_compare_doubles);
+    qsort(second, zones, sizeof *second, jk_compare_doubles);
     for (size_t i = 0; i < zones; i++) {
         sum += first[i] == second[i] ? 0 : fabs(first[i] - second[i]) / (first[i] + second[i]);
     }

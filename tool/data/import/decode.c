@@ -278,6 +278,21 @@ static bool add_companion(jk_fields *fields, const jk_reading *file, const char 
     return ok;
 }
 
+static void add_notes(jk_fields *fields, json_t *notes)
+{
+    const char *name;
+    json_t *texts;
+    json_object_foreach (notes, name, texts) {
+        size_t count = json_array_size(texts);
+        uint32_t *indexes = jk_alloc(count, sizeof *indexes);
+        for (size_t i = 0; i < count; i++) {
+            indexes[i] = (uint32_t)fields->texts.count;
+            jk_string_list_add(&fields->texts, json_string_value(json_array_get(texts, i)));
+        }
+        jk_fields_add(fields, name)->values = (jk_array){JK_DTYPE_TEXT, 1, {count}, indexes};
+    }
+}
+
 static bool decode_by_contents(const jk_reading *file, const uint8_t *bytes, size_t size,
                                jk_error *error)
 {
@@ -299,9 +314,10 @@ static bool decode_by_contents(const jk_reading *file, const uint8_t *bytes, siz
     }
     jk_fields fields = {.items = jk_alloc(0, sizeof(jk_field))};
     bool ok = read_fields(&fields, file, bytes, size, error);
-    for (size_t i = 0; ok && file->companions && i < file->companions->count; i++) {
-        ok = add_companion(&fields, file, file->companions->items[i], error);
+    for (size_t i = 0; ok && file->file && i < file->file->companions.count; i++) {
+        ok = add_companion(&fields, file, file->file->companions.items[i], error);
     }
+    add_notes(&fields, file->file ? file->file->notes : NULL);
     ok = ok && jk_fields_interpret(&fields, file, error);
     jk_fields_free(&fields);
     return ok;
@@ -404,6 +420,8 @@ void jk_frames_free(jk_frames *frames)
     free(frames->warning);
     free(frames->summary.field);
     free(frames->summary.other_fields);
-    free(frames->summary.unused_text);
+    free(frames->summary.label_field);
+    free(frames->summary.person_field);
+    free(frames->summary.unused_fields);
     *frames = (jk_frames){0};
 }

@@ -10,11 +10,13 @@
 /* What was understood of a file. */
 typedef struct {
     char *field, *other_fields; /* quoted names: of the distances, and of what was left aside */
-    char *unused_text;          /* the same, of a text for each frame that is no label or person */
+    char *label_field, *person_field;
+    char *unused_fields; /* that were not understood, and differ from frame to frame */
     double mm_per_unit;
     size_t rejected_zones; /* had a distance, but a bad status */
     size_t lines_passed_over;
-    bool had_bit_15, has_times, lacks_calibration;
+    size_t invalid_frames; /* left out, since the file marks them so */
+    bool is_by_column, had_bit_15, has_times, lacks_calibration;
     bool grids_touch; /* nothing in the text shows where one grid ends and the next starts */
 } jk_read_summary;
 
@@ -40,7 +42,7 @@ typedef struct {
     jk_sensor *sensor; /* if its width is 0, it gets the size of the first frame */
     const jk_source_options *options;
     const jk_vocabulary *vocabulary;
-    const jk_string_list *companions; /* as in jk_loose_file; may be NULL */
+    const jk_loose_file *file; /* for its companions and notes; may be NULL */
 } jk_reading;
 
 /* Goes by the contents. The sensor's own no-return marker is left in the frames. Free the frames in

@@ -37,6 +37,7 @@ typedef struct {
     size_t count, capacity;
     jk_string_list texts;
     jk_captions captions;
+    bool are_by_column; /* the text numbers the lines of its grids as columns */
 } jk_fields;
 
 static inline bool jk_field_is_text(const jk_field *field)
@@ -57,6 +58,14 @@ bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, const uin
 /* Whether the bytes start as one of the four kinds of arrays. */
 bool jk_holds_arrays(const uint8_t *bytes, size_t size);
 
+/* Completes `options` with what the file itself says of its unit, its order and its no-return
+ * value. Fails for a statement that could mean two things. */
+bool jk_fields_declare(jk_source_options *options, const jk_fields *fields, const char *file,
+                       jk_error *error);
+
+/* For a field that marks zones in a form that cannot be used. Returns false. */
+bool jk_fail_unmatched_marks(const jk_reading *reading, const char *name, jk_error *error);
+
 /* Step 2: fills `reading->frames`. */
 bool jk_fields_interpret(jk_fields *fields, const jk_reading *reading, jk_error *error);
 
@@ -66,7 +75,8 @@ void jk_captions_label_frames(const jk_fields *fields, const jk_vocabulary *voca
                               const jk_line_span *lines, size_t count, const char **labels);
 
 /* Gives the frames from `first` on, which are those of the field `name`, their labels, people and
- * times. `lines` says where each of those frames stands, and is NULL unless the file is text. */
+ * times, and drops those that are marked as not valid. `lines` says where each of those frames
+ * stands, and is NULL unless the file is text. */
 bool jk_fields_describe_frames(const jk_fields *fields, const jk_reading *reading, const char *name,
                                size_t first, const jk_line_span *lines, jk_error *error);
 

@@ -13,7 +13,7 @@
 #define MAX_DEPTH 32
 #define PROMISING "png|npy|npz|csv|tsv|n6df|tif|tiff"
 #define PROMISES_FRAMES "*.@(" PROMISING ")"
-#define MAY_HAVE_FRAMES "*.@(" PROMISING "|txt|dat|bin|raw|log|json|jsonl|ndjson)"
+#define MAY_HAVE_FRAMES "*.@(" PROMISING "|txt|dat|bin|raw|log|json|jsonl|ndjson|yaml|yml|labels)"
 #define CLUTTER                                                                                    \
     "@(.*|~$*|previews|__MACOSX|@eaDir|$RECYCLE.BIN|System Volume Information|lost+found|"         \
     "Thumbs.db|desktop.ini)"
@@ -48,6 +48,7 @@ static void drop_files_from(jk_found_files *found_files, size_t first)
         free(found_files->files[found_files->count - 1].path);
         free(found_files->files[found_files->count - 1].folder);
         jk_string_list_free(&found_files->files[found_files->count - 1].companions);
+        json_decref(found_files->files[found_files->count - 1].notes);
     }
 }
 
@@ -241,7 +242,7 @@ static char *pairing_key(const jk_loose_file *file)
 
 size_t jk_found_files_pair(jk_found_files *found_files, const jk_string_list *classes)
 {
-    json_t *distances = json_object(), *kept = json_object();
+    json_t *distances = json_object(), *only_files = json_object(), *kept = json_object();
     size_t count = found_files->count, unused = 0;
     for (size_t i = 0; i < 2 * count; i++) {
         jk_loose_file *file = &found_files->files[i % count];
@@ -252,7 +253,13 @@ size_t jk_found_files_pair(jk_found_files *found_files, const jk_string_list *cl
         bool may_be_distances = role > JK_ROLE_OTHER && !is_of_use;
         char *key = pairing_key(file);
         const json_t *partner = json_object_get(distances, key);
+        /* A list also belongs to the only file of frames in its folder, whatever that is called. */
+        const json_t *alone = json_object_get(only_files, file->folder);
+        partner =
+            !partner && json_is_integer(alone) && jk_path_list_name(file->path) ? alone : partner;
         if (i < count && may_be_distances) {
+            json_object_set_new_nocheck(only_files, file->folder,
+                                        alone ? json_null() : json_integer((json_int_t)i));
             json_object_set_new_nocheck(distances, key, json_integer((json_int_t)i));
         } else if (i >= count && (may_be_distances || !partner)) {
             json_object_set_new_nocheck(kept, jk_loose_file_path(file).text, json_true());
@@ -266,6 +273,7 @@ size_t jk_found_files_pair(jk_found_files *found_files, const jk_string_list *cl
     }
     jk_found_files_keep(found_files, kept);
     json_decref(distances);
+    json_decref(only_files);
     json_decref(kept);
     return unused;
 }

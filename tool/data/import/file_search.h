@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/json.h"
 
+#define JK_FEWEST_ZONES 16 /* of any sensor */
+
 /* A VL53L9CX's own block, beside its raw frames. */
 #define JK_CALIBRATION_FILE "calibration.bin"
 
@@ -14,6 +16,7 @@ typedef struct {
     int depth;         /* of that folder, below the path that was given, or the paths' root */
     bool may_be_stray; /* its extension promises nothing */
     jk_string_list companions; /* the files that have its frames' statuses, labels or people */
+    json_t *notes; /* from other files: lists of texts, by their fields' names; may be NULL */
 } jk_loose_file;
 
 /* {0} is empty. */

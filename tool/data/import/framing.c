@@ -4,9 +4,9 @@
 #define MAX_CHANNELS 4      /* numbers for each zone in a grid's row */
 #define MAX_SPARE_COLUMNS 4 /* beside a grid's row */
 #define SMALLEST_DISTANCE 20
+#define LARGEST_READING 100 /* of a temperature, a rate or a size */
 
-/* The number of its cells up to the last that is not empty. */
-static size_t count_filled(const jk_run *row, const jk_runs *runs)
+size_t jk_row_filled_count(const jk_run *row, const jk_runs *runs)
 {
     size_t filled = row->count;
     while (filled > 0 && runs->values[row->first + filled - 1] == JK_CELL_EMPTY) {
@@ -25,7 +25,7 @@ size_t jk_rows_usual_count(jk_run_list rows, const jk_runs *runs)
     size_t *weights = jk_alloc(longest + 1, sizeof *weights);
     for (size_t i = 0; i < rows.count; i++) {
         size_t count = rows.items[i]->count;
-        weights[count] += count_filled(rows.items[i], runs) > 0 ? count : 0;
+        weights[count] += jk_row_filled_count(rows.items[i], runs) > 0 ? count : 0;
         usual = weights[count] > weights[usual] ? count : usual;
     }
     free(weights);
@@ -36,20 +36,26 @@ typedef struct {
     bool is_blank;        /* it has no number in any row */
     bool counts;          /* it rises in even steps, as a time or a row's number does */
     bool may_be_an_aside; /* it never falls, or is too small for a distance */
+    bool is_reading;      /* it is always small, and never 0, as a temperature is */
+    bool may_be_labels;   /* it has several small whole numbers, and no others */
 } column_traits;
 
 static column_traits study_column(jk_run_list rows, const jk_runs *runs, size_t count,
                                   size_t column)
 {
-    size_t seen = 0, blank = 0, even = 0, falls = 0, small = 0, huge = 0;
+    size_t seen = 0, blank = 0, even = 0, falls = 0, small = 0, huge = 0, readings = 0, codes = 0,
+           changes = 0;
     float previous = 0, previous_step = 0;
     for (size_t i = 0; i < rows.count; i++) {
-        if (rows.items[i]->count == count && count_filled(rows.items[i], runs) > 0) {
+        if (rows.items[i]->count == count && jk_row_filled_count(rows.items[i], runs) > 0) {
             float value = runs->values[rows.items[i]->first + column];
             float step = seen++ ? value - previous : 0;
             blank += isinf(value) != 0;
             small += value < SMALLEST_DISTANCE;
             huge += value > 1e6f && value < 4e9f;
+            readings += value > 0 && value < LARGEST_READING;
+            codes += value >= 0 && value < SMALLEST_DISTANCE && value == floorf(value);
+            changes += step != 0;
             falls += step < 0;
             even += step > 0 && (previous_step == 0 ||
                                  JK_MAX(step, previous_step) <= 2 * JK_MIN(step, previous_step));
@@ -58,7 +64,8 @@ static column_traits study_column(jk_run_list rows, const jk_runs *runs, size_t 
         }
     }
     bool counts = (seen >= 4 && 4 * even > 3 * (seen - 1)) || (huge == seen && falls == 0);
-    return (column_traits){blank == seen, counts, falls == 0 || small == seen || counts};
+    return (column_traits){blank == seen, counts, falls == 0 || small == seen || counts,
+                           readings == seen, codes == seen && changes > 0};
 }
 
 static size_t height_for(size_t width, const jk_sensor *sensor)
@@ -72,13 +79,22 @@ static size_t height_for(size_t width, const jk_sensor *sensor)
     return width == sensor->height ? sensor->width : 0;
 }
 
-/* How many columns at one end of the rows are plainly no distances. */
-static size_t count_spare(jk_run_list rows, const jk_runs *runs, size_t count, bool at_end)
+typedef enum {
+    SPARE_COUNTERS, /* and blank columns */
+    SPARE_READINGS, /* too */
+    SPARE_LABELS,   /* too */
+} spare_kinds;
+
+/* How many columns at one end of the rows are no distances. */
+static size_t count_spare(jk_run_list rows, const jk_runs *runs, size_t count, bool at_end,
+                          spare_kinds kinds)
 {
     size_t spare = 0;
     for (size_t counters = 0; spare < count && counters < MAX_SPARE_COLUMNS; spare++) {
         column_traits traits = study_column(rows, runs, count, at_end ? count - 1 - spare : spare);
-        if (!traits.is_blank && !traits.counts) {
+        bool is_aside = traits.may_be_labels ? kinds == SPARE_LABELS
+                                             : traits.is_reading && kinds >= SPARE_READINGS;
+        if (!traits.is_blank && !traits.counts && !is_aside) {
             break;
         }
         counters += !traits.is_blank;
@@ -92,7 +108,7 @@ static jk_row_layout layout_from_column(jk_run_list rows, const jk_runs *runs, s
 {
     size_t zones = jk_sensor_zones(sensor), rest = count - skip;
     size_t width = rest >= zones ? rest - rest % zones : sensor->width;
-    size_t end = JK_MAX(count - count_spare(rows, runs, count, true), skip + width);
+    size_t end = JK_MAX(count - count_spare(rows, runs, count, true, SPARE_COUNTERS), skip + width);
     bool fits = rest >= zones ? end == skip + width ||
                                     skip % zones + end - skip - width <= JK_MAX(zones / 4, 8)
                               : rest >= width && end - width <= MAX_SPARE_COLUMNS;
@@ -112,8 +128,8 @@ static jk_row_layout find_layout(jk_run_list rows, const jk_runs *runs, size_t c
         return layout_from_column(rows, runs, count, from - column, reading->sensor);
     }
     /* An empty column at an edge may also be a zone that never has a return. */
-    size_t leading = count_spare(rows, runs, count, false);
-    size_t trailing = JK_MIN(count_spare(rows, runs, count, true), count - leading);
+    size_t leading = count_spare(rows, runs, count, false, SPARE_COUNTERS);
+    size_t trailing = JK_MIN(count_spare(rows, runs, count, true, SPARE_COUNTERS), count - leading);
     size_t zones = jk_sensor_zones(reading->sensor), filled = count - leading - trailing;
     for (size_t back = 0; back <= leading + trailing; back++) {
         size_t height = height_for(filled + back, reading->sensor);
@@ -121,7 +137,15 @@ static jk_row_layout find_layout(jk_run_list rows, const jk_runs *runs, size_t c
             return (jk_row_layout){leading - JK_MIN(back, leading), filled + back, height};
         }
     }
-    return (jk_row_layout){0};
+    /* Other small numbers are spare if just a frame is left. Those that may be labels are only once
+     * the user has said what they mean. */
+    const jk_source_options *options = reading->options;
+    bool has_labels = options->label_field || options->person_field ||
+                      (options->renames && options->renames->count > 0);
+    spare_kinds kinds = has_labels ? SPARE_LABELS : SPARE_READINGS;
+    leading = count_spare(rows, runs, count, false, kinds);
+    trailing = count_spare(rows, runs, count, true, kinds);
+    return (jk_row_layout){leading, zones, leading + zones + trailing == count};
 }
 
 static uint32_t gap_before(jk_run *const *row)
@@ -148,12 +172,6 @@ static size_t block_end(jk_run_list rows, size_t start, uint32_t gap)
         end++;
     }
     return JK_MIN(end, rows.count);
-}
-
-size_t jk_rows_frame_start(jk_run_list rows, size_t height)
-{
-    size_t start = block_end(rows, 0, usual_gap(rows));
-    return block_end(rows, start, usual_gap(rows)) == start + height ? start : 0;
 }
 
 jk_run_list jk_rows_count_off(jk_run_list rows, size_t height, size_t *block_count)
@@ -205,13 +223,14 @@ static jk_run_list select_rows(jk_run_list rows, const jk_runs *runs, size_t cou
 {
     size_t usual_filled = layout.skip + layout.width;
     for (size_t i = 0; i < rows.count; i++) {
-        size_t filled = rows.items[i]->count == count ? count_filled(rows.items[i], runs) : 0;
+        size_t filled =
+            rows.items[i]->count == count ? jk_row_filled_count(rows.items[i], runs) : 0;
         usual_filled = JK_MAX(usual_filled, filled);
     }
     jk_run_list selected = {jk_alloc(rows.count, sizeof(jk_run *)), 0};
     for (size_t i = 0; i < rows.count; i++) {
         jk_run *row = rows.items[i];
-        size_t filled = count_filled(row, runs);
+        size_t filled = jk_row_filled_count(row, runs);
         if (row->count >= usual_filled && filled <= usual_filled && (filled > 0 || with_empty) &&
             !is_cut_short(row, rows, runs)) {
             selected.items[selected.count++] = row;
@@ -308,7 +327,7 @@ bool jk_rows_fail(jk_run_list rows, const jk_runs *runs, const jk_reading *readi
         (skip == extra || study_column(rows, runs, count, count - 1).may_be_an_aside)) {
         jk_error_set(&advice, false,
                      "If the distances start in column %zu, add --from-column %zu, which ignores "
-                     "the other columns. To keep labels or people, name the columns in a header",
+                     "the other columns. If one has numbers for classes, add --map THEIRS=OURS too",
                      row->column + skip, row->column + skip);
     } else if (count > zones && extra <= MAX_SPARE_COLUMNS &&
                layout_from_column(rows, runs, count, extra, sensor).height > 0) {

@@ -6,7 +6,8 @@
 #include "janken/vl53l9.h"
 
 enum {
-    LONGEST_ZONE_ROW = 6
+    LONGEST_ZONE_ROW = 6,
+    MAX_SPARE_FIELDS = 8, /* at each end of a row */
 };
 
 typedef struct {
@@ -14,10 +15,11 @@ typedef struct {
     jk_runs *runs;
     const jk_reading *reading;
     jk_run_list sorted;
-    jk_run_list row_numbers; /* of grids whose lines have them */
-    size_t frame_values;     /* in the fields that hold frames */
-    jk_run_list misfit;      /* the largest list of rows that made none */
+    jk_run_list row_numbers, column_numbers; /* of grids whose lines have them */
+    size_t frame_values;                     /* in the fields that hold frames */
+    jk_run_list misfit;                      /* the largest list of rows that made none */
     size_t misfit_values;
+    const char *odd_marks; /* the name of rows of statuses that made none */
 } gatherer;
 
 static const char *word_of(const gatherer *gather, uint32_t word)
@@ -123,13 +125,11 @@ static bool add_frames(gatherer *gather, jk_run_list frames, jk_row_layout layou
     return true;
 }
 
-/* Labels, people, times and sensors, and any text, which may turn out to hold labels. */
-static bool describes_frames(const gatherer *gather, const jk_run *run)
+/* Whether the row is JSON's list of every frame's label, person or time. */
+static bool lists_values(const gatherer *gather, const jk_run *row)
 {
-    const char *name = word_of(gather, run->tag);
-    jk_role role = jk_role_of(name);
-    return run->count == 0 || (run->count == 1 && jk_name_is_source(name)) ||
-           (role >= JK_ROLE_PERSON && role <= JK_ROLE_TIME && (run->count == 1 || run->is_json));
+    jk_role role = jk_role_of(word_of(gather, row->tag));
+    return row->is_json && role >= JK_ROLE_PERSON && role <= JK_ROLE_TIME;
 }
 
 static void add_values(gatherer *gather, jk_run_list list)
@@ -154,28 +154,6 @@ static void add_values(gatherer *gather, jk_run_list list)
             *lines++ = list.items[i]->lines;
         }
     }
-}
-
-/* On request, ST's demos print "Signal : Ambient" under each row of "Distance : Status". Moves the
- * upper rows to the front, and returns them. */
-static jk_run_list drop_second_lines(const gatherer *gather, jk_run_list rows)
-{
-    size_t count = jk_rows_usual_count(rows, gather->runs), kept = 0;
-    const char *title = word_of(gather, rows.items[rows.count / 2]->title);
-    if (rows.items[0]->tag || jk_role_of(title) != JK_ROLE_OTHER ||
-        count < 2u * gather->reading->sensor->width) {
-        return rows;
-    }
-    for (size_t i = 1; i + 2 < rows.count; i++) {
-        jk_run *upper = rows.items[i], *lower = rows.items[i + 1];
-        if (upper->count == count && lower->count == count && rows.items[i - 1]->count != count &&
-            rows.items[i + 2]->count != count) {
-            lower->is_used = true;
-            rows.items[i] = rows.items[kept];
-            rows.items[kept++] = upper;
-        }
-    }
-    return kept > 0 ? (jk_run_list){rows.items, kept} : rows;
 }
 
 /* How many whole numbers the list's values span, counting from 0 or 1; else 0. */
@@ -206,6 +184,63 @@ static jk_run_list find_counter(const gatherer *gather, jk_role role, size_t ran
     return (jk_run_list){0};
 }
 
+static bool stands_beside(jk_run_list numbers, const jk_run *row)
+{
+    size_t at = 0;
+    while (at < numbers.count && numbers.items[at]->lines.first != row->lines.first) {
+        at++;
+    }
+    return at < numbers.count;
+}
+
+/* Puts the lines of each grid in the order of their numbers, which may be those of its columns. */
+static void order_lines(gatherer *gather, jk_run_list *grids, size_t height)
+{
+    const jk_run *middle = grids->items[grids->count / 2];
+    const char *tag = word_of(gather, middle->tag);
+    jk_piece_numbers numbers = {0};
+    if (stands_beside(gather->row_numbers, middle)) {
+        numbers.place[0] = gather->row_numbers;
+    } else if (stands_beside(gather->column_numbers, middle)) {
+        numbers.place[0] = gather->column_numbers;
+        gather->fields->are_by_column = true;
+    } else if (jk_pieces_number_themselves(*grids, height)) {
+        numbers.are_in_tags = true;
+        gather->fields->are_by_column |= jk_name_mentions(tag, JK_ROLE_COLUMN);
+    } else {
+        return;
+    }
+    jk_run_list printed = *grids;
+    *grids = jk_pieces_to_frames(printed, height, numbers, gather->reading);
+    free(printed.items);
+}
+
+/* Each column beside the distances, in rows that are whole frames, is a field. */
+static void add_spare_columns(gatherer *gather, jk_run_list rows, jk_row_layout layout)
+{
+    const jk_run *first = rows.items[0];
+    jk_run *cells = jk_alloc(rows.count, sizeof *cells);
+    jk_run_list list = {jk_alloc(rows.count, sizeof(jk_run *)), rows.count};
+    size_t end = JK_MIN(jk_row_filled_count(first, gather->runs),
+                        layout.skip + layout.width + MAX_SPARE_FIELDS);
+    for (size_t x = layout.skip - JK_MIN(layout.skip, MAX_SPARE_FIELDS); x < end; x++) {
+        if (x >= layout.skip && x < layout.skip + layout.width) {
+            continue;
+        }
+        bool is_text = value_of(gather, first, x) == JK_CELL_MISTYPED;
+        uint32_t tag = jk_runs_word(gather->runs, jk_column_name(first->column + x).text);
+        for (size_t i = 0; i < rows.count; i++) {
+            cells[i] = (jk_run){tag, .word = rows.items[i]->word, .count = is_text ? 0u : 1u,
+                                .lines = rows.items[i]->lines,
+                                .value = value_of(gather, rows.items[i], x)};
+            list.items[i] = &cells[i];
+        }
+        add_values(gather, list);
+    }
+    free(cells);
+    free(list.items);
+}
+
 static bool gather_rows(gatherer *gather, jk_run_list rows, jk_error *error)
 {
     jk_run_list frames;
@@ -213,12 +248,15 @@ static bool gather_rows(gatherer *gather, jk_run_list rows, jk_error *error)
     if (!jk_rows_to_frames(&frames, &layout, rows, gather->runs, gather->reading, error)) {
         return false;
     }
-    if (layout.height > 1 && frames.count > 0 && gather->row_numbers.count > 0) {
-        jk_run_list whole = frames;
-        frames = jk_pieces_to_frames(whole, layout.height,
-                                     (jk_piece_numbers){.place = {gather->row_numbers}},
-                                     gather->reading);
-        free(whole.items);
+    if (frames.count > 0 && layout.height > 1) {
+        order_lines(gather, &frames, layout.height);
+    } else if (frames.count > 0) {
+        add_spare_columns(gather, frames, layout);
+    }
+    const char *name = word_of(gather, rows.items[0]->tag);
+    if (frames.count == 0 && rows.count > 2 && jk_role_marks_zones(jk_role_of(name)) &&
+        rows.items[rows.count / 2]->count >= JK_FEWEST_ZONES) {
+        gather->odd_marks = name;
     }
     size_t lost = jk_rows_usual_count(rows, gather->runs) * rows.count;
     if (frames.count == 0 && lost > gather->misfit_values) {
@@ -240,7 +278,8 @@ static bool find_numbers(const gatherer *gather, jk_piece_numbers *numbers, jk_e
         size_t range = list.count < zones ? 0 : index_range(list);
         bool is_row = range && jk_name_mentions(name, JK_ROLE_ROW);
         bool is_column = range && jk_role_of(name) == JK_ROLE_COLUMN;
-        bool is_zone = list.count >= zones && jk_role_of(name) == JK_ROLE_ZONE;
+        bool is_zone =
+            list.count >= zones && jk_role_of(name) == JK_ROLE_ZONE && !list.items[0]->index;
         if ((is_zone && range != zones) || (is_row && range != sensor->height) ||
             (is_column && range != sensor->width)) {
             return jk_fail(error,
@@ -276,13 +315,17 @@ static bool gather_single_zones(gatherer *gather, jk_error *error)
     gather->reading->frames->has_numbers |= numbers.place[0].count > 0;
     FOR_EACH_LIST(list, gather)
     {
-        jk_role role = jk_role_of(word_of(gather, list.items[0]->tag));
-        if (ok && kind_of(list.items[0]) == 1 && list.count >= jk_sensor_zones(sensor) &&
-            list.count > gather->misfit_values &&
-            (role <= JK_ROLE_DISTANCE || role == JK_ROLE_NONE) &&
+        const char *name = word_of(gather, list.items[0]->tag);
+        jk_role role = jk_role_of(name);
+        if (ok && kind_of(list.items[0]) == 1 && !jk_name_is_source(name) &&
+            list.count >= jk_sensor_zones(sensor) && list.count > gather->misfit_values &&
+            (role <= JK_ROLE_DISTANCE || role == JK_ROLE_NONE ||
+             (role == JK_ROLE_ZONE && list.items[0]->index)) &&
             list.items != numbers.place[0].items && list.items != numbers.place[1].items &&
             (list.items != numbers.frame.items || !numbers.place[0].count)) {
             gather->reading->frames->has_numbers |= role == JK_ROLE_DISTANCE;
+            numbers.are_in_tags = !numbers.place[0].count &&
+                                  jk_pieces_number_themselves(list, jk_sensor_zones(sensor));
             ok = add_frames(
                 gather,
                 jk_pieces_to_frames(list, jk_sensor_zones(sensor), numbers, gather->reading),
@@ -290,79 +333,6 @@ static bool gather_single_zones(gatherer *gather, jk_error *error)
         }
     }
     return ok;
-}
-
-typedef struct {
-    uint32_t runs;
-    bool made_frames;
-} name_use;
-
-/* Whether an unused run is part of a frame: it has the name of some that made one, or is most of
- * a frame under a name that no other run has, as after a mistyped cell. */
-static bool is_damaged(const gatherer *gather, jk_run *run, name_use use)
-{
-    size_t zones = jk_sensor_zones(gather->reading->sensor);
-    return run->is_short ||
-           (!run->is_used && run->count > 0 &&
-            (use.made_frames || (use.runs == 1 && 2 * run->count > zones)) &&
-            (run->count == 1 || jk_rows_usual_count((jk_run_list){&run, 1}, gather->runs) > 0));
-}
-
-/* Warns of the lines that are damaged, or fails if they are too many or unexpected. */
-static bool count_lost_lines(const gatherer *gather, jk_error *error)
-{
-    const jk_runs *runs = gather->runs;
-    const jk_reading *reading = gather->reading;
-    name_use *uses = jk_alloc(2 * runs->words.count, sizeof *uses); /* of singles, and of rows */
-    uint32_t misfit = gather->misfit.count > 0 ? gather->misfit.items[0]->tag : 0;
-    bool is_other = misfit && jk_role_of(word_of(gather, misfit)) != JK_ROLE_DISTANCE;
-    size_t used_lines = 0, lost_lines = 0, lost_values = is_other ? 0 : gather->misfit_values;
-    uint32_t last_used = 0, first_lost = 0, last_lost = 0, lost_within = 0; /* lines */
-    for (const jk_run *run = runs->items; run < runs->items + runs->count; run++) {
-        uses[2 * run->tag + (run->count > 1)].runs++;
-        uses[2 * run->tag + (run->count > 1)].made_frames |= run->is_used;
-        reading->frames->starts_torn |= !last_used && !run->is_used && run->count > 1;
-        if (run->is_used && run->lines.last > last_used) {
-            used_lines += run->lines.last - JK_MAX(last_used, run->lines.first - 1);
-            last_used = run->lines.last;
-        }
-    }
-    bool has_started = false;
-    for (jk_run *run = runs->items; run < runs->items + runs->count; run++) {
-        has_started |= run->is_used;
-        if (is_damaged(gather, run, uses[2 * run->tag + (run->count > 1)])) {
-            lost_values += run->is_short ? runs->zones : run->count;
-            lost_lines += run->lines.first != last_lost;
-            last_lost = run->lines.first;
-            first_lost = first_lost ? first_lost : last_lost;
-            lost_within =
-                !lost_within && has_started && last_lost < last_used ? last_lost : lost_within;
-        }
-    }
-    free(uses);
-    reading->frames->summary.lines_passed_over =
-        runs->filled_lines - JK_MIN(used_lines, runs->filled_lines);
-    if (lost_lines > 0) {
-        reading->frames->warning =
-            jk_text_format("%s:%u: is cut short or no part of a whole frame. Left out %s like it.",
-                           reading->name, first_lost, jk_counted(lost_lines, "line").text);
-    }
-    if (lost_values > JK_MAX(gather->frame_values, 2 * jk_sensor_zones(reading->sensor)) &&
-        !reading->options->skip_bad) {
-        return jk_fail(
-            error,
-            "%s:%u: is no part of a whole frame, and nor are most of the file's numbers. "
-            "Check \"sensor\" in janken.json, or take the rest with --skip-bad.",
-            reading->name,
-            first_lost || !gather->misfit.count ? first_lost
-                                                : gather->misfit.items[0]->lines.first);
-    }
-    /* A serial line loses bytes. Elsewhere, a short row is a mistake that the user should see. */
-    return !lost_within || runs->is_log || reading->options->skip_bad ||
-           jk_fail(
-               error,
-               "%s:%u: is no part of a whole frame. Correct it, or leave it out with --skip-bad.",
-               reading->name, lost_within);
 }
 
 static bool gather_sorted(gatherer *gather, jk_error *error)
@@ -375,20 +345,30 @@ static bool gather_sorted(gatherer *gather, jk_error *error)
     size_t numbered_zones =
         find_counter(gather, JK_ROLE_ZONE, jk_sensor_zones(reading->sensor)).count;
     gather->row_numbers = find_counter(gather, JK_ROLE_ROW, reading->sensor->height);
+    gather->column_numbers = find_counter(gather, JK_ROLE_COLUMN, reading->sensor->width);
     bool ok = true;
     FOR_EACH_LIST(list, gather)
     {
-        if (describes_frames(gather, list.items[0])) {
-            add_values(gather, list);
-        } else if (ok && kind_of(list.items[0]) == 0 && list.count != numbered_zones) {
-            ok = gather_rows(gather, drop_second_lines(gather, list), error);
+        if (ok && kind_of(list.items[0]) == 0 && !lists_values(gather, list.items[0]) &&
+            list.count != numbered_zones) {
+            ok = gather_rows(gather, list, error);
         }
     }
     ok = ok && (gather->frame_values > 0 || gather_single_zones(gather, error));
+    FOR_EACH_LIST(list, gather)
+    {
+        const jk_run *middle = list.items[list.count / 2];
+        if (middle->count > 1 ? lists_values(gather, middle) : !middle->is_used) {
+            add_values(gather, list);
+        }
+    }
     reading->frames->has_numbers |= !ok || gather->frame_values > 0 ||
                                     2 * gather->misfit_values > jk_sensor_zones(reading->sensor);
     if (!ok || gather->frame_values > 0) {
-        return ok && count_lost_lines(gather, error);
+        return ok &&
+               (!gather->odd_marks || jk_fail_unmatched_marks(reading, gather->odd_marks, error)) &&
+               jk_runs_count_lost(gather->runs, gather->misfit, gather->frame_values, reading,
+                                  error);
     }
     return gather->misfit.count > 0
                ? jk_rows_fail(gather->misfit, gather->runs, reading, error)
@@ -429,7 +409,7 @@ static void split_short_rows(jk_runs *runs, const jk_sensor *sensor)
 bool jk_runs_gather(jk_fields *fields, jk_runs *runs, const jk_reading *reading, jk_error *error)
 {
     split_short_rows(runs, reading->sensor);
-    jk_runs_settle_names(runs, reading->vocabulary);
+    jk_runs_settle_names(runs, reading);
     gatherer gather = {fields, runs, reading,
                        .sorted = {jk_alloc(runs->count, sizeof(jk_run *)), runs->count}};
     for (size_t i = 0; i < runs->count; i++) {

@@ -107,12 +107,15 @@ static bool is_series(const column *columns, size_t count)
     if (count < JK_SENSOR_MIN_SIDE || columns->indexes == 0) {
         return count >= JK_SENSOR_MIN_SIDE && jk_role_of(columns->name.text) <= JK_ROLE_DISTANCE;
     }
+    bool is_bare = strcmp(columns->name.text, "#") == 0;
     for (size_t i = 0; i < count; i++) {
-        if (columns[i].index[0] != columns->index[0] + (long)i) {
+        /* A few in another order are a zone's row, such as 1,2,3,0. */
+        if (columns[i].index[0] != columns->index[0] + (long)i ||
+            (is_bare && count < JK_FEWEST_ZONES && columns[i].place != columns->place + i)) {
             return false;
         }
     }
-    return strcmp(columns->name.text, "#") != 0 || columns->index[0] <= 1;
+    return !is_bare || columns->index[0] <= 1;
 }
 
 /* Returns the length of the longest series. */
@@ -183,12 +186,14 @@ static void name_columns(jk_header *header, jk_runs *runs, const jk_cells *cells
         }
         *out = '\0';
         const char *shown = at->series ? name : jk_cell(cells, at->place);
-        at->role = jk_role_of(shown);
+        for (size_t i = 0; i < JK_MAX(at->series, 1); i++) {
+            at[i].role = i > 0 ? at->role : jk_role_of(shown);
+        }
         bool is_dropped = chosen && at->series && at != chosen && !jk_role_marks_zones(at->role);
         at->tag = is_dropped ? UINT32_MAX : jk_runs_word(runs, shown);
         const char *named = at->series || at->role == JK_ROLE_OTHER
                                 ? NULL
-                                : jk_vocabulary_search(header->vocabulary, shown);
+                                : jk_vocabulary_search(runs->vocabulary, shown);
         at->class_word = named ? jk_runs_word(runs, named) : 0;
         for (size_t i = 0; i < (at->series ? at->series : at->role != JK_ROLE_NONE); i++) {
             header->needed = JK_MAX(header->needed, at[i].place + 1);
@@ -215,8 +220,7 @@ bool jk_header_read(jk_header *header, jk_runs *runs, const jk_cells *cells,
         return false;
     }
     free(header->columns);
-    *header = (jk_header){columns, count, .separator = cells->separator, .has_series = longest > 0,
-                          .vocabulary = reading->vocabulary};
+    *header = (jk_header){columns, count, .separator = cells->separator, .has_series = longest > 0};
     name_columns(header, runs, cells, reading->options->from_column);
     return true;
 }
@@ -243,13 +247,17 @@ static bool fits_header(const jk_header *header, const jk_cells *cells)
         has_digit |= isdigit((uint8_t)cell[strspn(cell, "[( ")]) ||
                      (!header->has_series && jk_name_fits(cell, "+([a-z_])+([0-9])"));
     }
+    for (const column *at = header->columns; at < header->columns + header->count; at++) {
+        texts -= jk_role_marks_zones(at->role) && at->place < filled &&
+                 is_text(jk_cell(cells, at->place));
+    }
     /* A row of empty cells may be a grid's, but is no zone. */
     return (2 * texts < filled && (has_digit || header->has_series)) ||
            (has_digit && filled < 2 * JK_SENSOR_MIN_SIDE);
 }
 
 /* A spreadsheet's last rows may sum up the others. They say so, or lack the others' number. */
-static bool is_summary(jk_header *header, const jk_cells *cells)
+static bool is_summary(jk_header *header, const jk_runs *runs, const jk_cells *cells)
 {
     bool found = false, is_numbered = header->rows > 1 && header->numbered_rows == header->rows;
     for (const column *at = header->columns; at < header->columns + header->count;
@@ -263,7 +271,7 @@ static bool is_summary(jk_header *header, const jk_cells *cells)
             found |= at->place == 0 && jk_name_fits(cell, "+([0-9])%"); /* a percentile */
             found |= is_text(cell) && (at->place == 0 || !strchr(cell, ' ')) &&
                      jk_role_of(cell) == JK_ROLE_SUMMARY &&
-                     jk_vocabulary_find(header->vocabulary, cell) == JK_NO_LABEL;
+                     jk_vocabulary_find(runs->vocabulary, cell) == JK_NO_LABEL;
         }
     }
     header->rows += !found;
@@ -279,7 +287,8 @@ static void read_series(jk_runs *runs, jk_run run, const column *columns, const 
     for (run.count = 0; run.count < columns->series; run.count++) {
         const char *cell = jk_cell(cells, columns[run.count].place);
         double value = JK_CELL_EMPTY;
-        if (!jk_cell_is_empty(cell) && !jk_cell_number(&value, &run.mm_per_unit, cell, style)) {
+        if (!jk_cell_is_empty(cell) && !jk_mark_from_word(&value, cell, columns->role) &&
+            !jk_cell_number(&value, &run.mm_per_unit, cell, style)) {
             value = JK_CELL_MISTYPED;
             run.word = run.word ? run.word : jk_runs_word(runs, cell);
         }
@@ -307,6 +316,7 @@ static void read_single(jk_runs *runs, jk_run run, const column *named, const ch
                    (named->role == JK_ROLE_LABEL && (named->name.text[1] || is_text(cell)));
     run.value = NAN;
     run.count = !is_name && (!cell[0] || jk_clock_read(&run.value, cell) ||
+                             jk_mark_from_word(&run.value, cell, named->role) ||
                              jk_cell_number(&run.value, &run.mm_per_unit, cell, style));
     if (!run.count && named->role == JK_ROLE_ZONE && parse_name(cell, 1).indexes == 1) {
         run.value = (double)parse_name(cell, 1).index[0]; /* a melted table has "z12" */
@@ -337,8 +347,7 @@ static bool read_one_hot(const jk_header *header, jk_runs *runs, const jk_cells 
         }
     }
     if (flags > 1) {
-        jk_runs_add(runs, (jk_run){jk_runs_word(runs, "one-hot"), .word = ones == 1 ? word : 0,
-                                   .lines = lines});
+        jk_runs_add_text(runs, "one-hot", runs->words.items[ones == 1 ? word : 0], lines);
     }
     return flags > 1;
 }
@@ -367,7 +376,7 @@ bool jk_header_read_row(jk_header *header, jk_runs *runs, const jk_cells *cells,
     if (!fits_header(header, cells)) {
         return false;
     }
-    if (is_summary(header, cells)) {
+    if (is_summary(header, runs, cells)) {
         return true;
     }
     bool is_one_hot = read_one_hot(header, runs, cells, lines);

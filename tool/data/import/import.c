@@ -332,6 +332,7 @@ bool jk_import_preview(jk_import_result *result, const jk_store *store, const jk
     as_delivered.no_return_mm = JK_NO_RETURN;
     jk_source_options labelled = *options;
     labelled.labels_optional = false;
+    labelled.leaves_out_blanks = store->kind == JK_SAMPLE_FRAME && !options->unchecked;
     labelled.later_marker_mm = store->sensor->no_return_mm;
     labelled.kind = store->kind;
     labelled.motions = store->clip_labels;

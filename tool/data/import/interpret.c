@@ -87,6 +87,15 @@ static bool precedes_header(const jk_channel *unnamed, const jk_channel *named)
            jk_channel_lines(unnamed, unnamed->count - 1).last < jk_channel_lines(named, 0).first;
 }
 
+/* Arrays that are named after classes, or after the parts of a split, are all frames. */
+static bool is_part_of_set(const interpreter *work, const jk_channel *channel)
+{
+    const char *name = channel->name;
+    return !strchr(name, ':') &&
+           (jk_vocabulary_search(work->reading->vocabulary, name) ||
+            jk_name_fits(jk_name_qualifier(name).text, "@(train|test|val)?(ing|idation)"));
+}
+
 /* Sets `best` to the rank of the channels to take. */
 static bool choose_distances(const interpreter *work, int *ranks, int *best, jk_error *error)
 {
@@ -104,7 +113,11 @@ static bool choose_distances(const interpreter *work, int *ranks, int *best, jk_
         rivals = ranks[i] > *best ? 1 : rivals + (ranks[i] == *best);
         *best = JK_MAX(*best, ranks[i]);
     }
-    bool takes_all = options->all_fields;
+    size_t parts = 0;
+    for (size_t i = 0; i < channels->count; i++) {
+        parts += ranks[i] == *best && is_part_of_set(work, &channels->items[i]);
+    }
+    bool takes_all = options->all_fields || parts == rivals;
     if (!options->key && channels->count == 2 && *best > 0 &&
         precedes_header(channels->items, channels->items + 1)) {
         ranks[0] = ranks[1] = *best;
@@ -202,25 +215,6 @@ static void add_frame(const interpreter *work, const jk_channel *distances, size
     }
 }
 
-/* The unit beside the numbers, in their name, in a field such as "units", or in a line such as
- * "Unit: cm"; else 0. */
-static double find_unit(const jk_fields *fields, const jk_field *distances)
-{
-    double mm =
-        distances->mm_per_unit > 0 ? distances->mm_per_unit : jk_name_unit_mm(distances->name);
-    for (const jk_field *at = fields->items; mm == 0 && at < fields->items + fields->count; at++) {
-        if (jk_field_is_text(at) && at->values.shape[0] > 0 && strcasestr(at->name, "unit")) {
-            const char *text = fields->texts.items[(size_t)jk_array_get(&at->values, 0)];
-            mm = jk_unit_mm(text, strlen(text));
-        }
-    }
-    for (size_t i = 0; mm == 0 && i < fields->texts.count; i++) {
-        mm = strcasestr(fields->texts.items[i], "unit") ? jk_name_unit_mm(fields->texts.items[i])
-                                                        : 0;
-    }
-    return mm;
-}
-
 /* An array such as (clips, time, height, width) has no one axis along which all its frames lie. */
 static bool holds_several_clips(const jk_channel *distances)
 {
@@ -239,7 +233,9 @@ static bool add_frames(const interpreter *work, const jk_channel *distances,
     const jk_field *field = distances->field;
     jk_frames *frames = reading->frames;
     double unit = reading->options->mm_per_unit;
-    unit = unit > 0 ? unit : find_unit(work->fields, field);
+    unit = unit > 0 ? unit : field->mm_per_unit;
+    unit = unit > 0 ? unit : jk_name_unit_mm(field->name);
+    unit = unit > 0 ? unit : reading->options->declared_mm_per_unit;
     if (jk_dtype_bytes(field->values.dtype) == 1 && unit == 0) {
         return jk_fail(
             error,
@@ -328,10 +324,16 @@ static bool find_channels(interpreter *work, jk_error *error)
         size_t count = jk_array_count(&field->values);
         jk_error misfit;
         if (jk_field_is_text(field) ||
-            (field->values.rank < 2 && ((role >= JK_ROLE_PERSON && role <= JK_ROLE_TIME) ||
-                                        jk_name_is_source(field->name))) ||
+            (field->values.rank < 2 &&
+             (field->lines || (role >= JK_ROLE_PERSON && role <= JK_ROLE_TIME) ||
+              jk_name_is_source(field->name))) ||
             jk_channels_add(&work->channels, field, work->reading, &misfit)) {
             continue;
+        }
+        if (jk_role_marks_zones(role) && field->values.rank > 1 &&
+            count >= jk_sensor_zones(work->reading->sensor) &&
+            count >= JK_FEWEST_ZONES * field->values.shape[0]) {
+            return jk_fail_unmatched_marks(work->reading, field->name, error);
         }
         bool is_needed = field->values.rank > 1 &&
                          count >= jk_sensor_zones(work->reading->sensor) &&
@@ -348,11 +350,16 @@ static bool find_channels(interpreter *work, jk_error *error)
     return work->channels.count > 0;
 }
 
-bool jk_fields_interpret(jk_fields *fields, const jk_reading *reading, jk_error *error)
+bool jk_fields_interpret(jk_fields *fields, const jk_reading *as_asked, jk_error *error)
 {
+    jk_source_options options = *as_asked->options;
+    jk_reading declared = *as_asked, *reading = &declared;
+    declared.options = &options;
     interpreter work = {fields, reading, .channels.items = jk_alloc(0, sizeof(jk_channel))};
     join_picture_bytes(fields, reading->sensor);
-    bool ok = find_channels(&work, error);
+    bool ok =
+        jk_fields_declare(&options, fields, reading->name, error) && find_channels(&work, error);
+    reading->frames->summary.is_by_column = options.transpose;
     work.values = jk_alloc(jk_sensor_zones(reading->sensor), sizeof(double));
     int *ranks = jk_alloc(work.channels.count, sizeof *ranks), best = 0;
     settle_roles(&work);

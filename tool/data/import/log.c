@@ -9,7 +9,7 @@
 
 enum {
     MAX_NAME_BYTES = 100,
-    MAX_ASIDES = 3, /* numbers before or after a row, such as its time */
+    MAX_ASIDES = 3, /* numbers or words before or after a row, such as its time */
 };
 
 /* Up to three numbers are no row of any sensor, so each is a field by its place. */
@@ -32,6 +32,17 @@ static bool is_set_apart(const jk_bytes *marks, size_t index)
            !memchr(mark + 1, *mark, marks->size - index - 1);
 }
 
+/* Whether the row only numbers the columns of the grid below it. */
+static bool is_axis(const jk_run *row, const jk_runs *runs)
+{
+    size_t counted = 0, empty = 0;
+    for (size_t i = row->first; i < JK_MIN(row->first + row->count, runs->value_count); i++) {
+        empty += runs->values[i] == JK_CELL_EMPTY;
+        counted += runs->values[i] == (float)counted;
+    }
+    return counted >= JK_SENSOR_MIN_SIDE && counted + empty == row->count;
+}
+
 static void add_row(jk_log *log, jk_runs *runs)
 {
     jk_run row = log->run;
@@ -50,19 +61,29 @@ static void add_row(jk_log *log, jk_runs *runs)
         row.tag = jk_runs_word(runs, name + (name[0] == ' '));
         free(name);
     }
-    jk_runs_add(runs, row);
+    if (!is_axis(&row, runs)) {
+        jk_runs_add(runs, row);
+    }
+}
+
+/* Whether the run starts with a zone's number, as in "Zone 3: 618". */
+static bool is_after_zone(const jk_log *log, const jk_runs *runs)
+{
+    return jk_role_of(runs->words.items[log->run.tag]) == JK_ROLE_ZONE;
 }
 
 static void end_run(jk_log *log, jk_runs *runs)
 {
     /* A spreadsheet pads a title such as "Take;2" to the width of its table. */
     size_t count = log->marks.size;
-    bool is_padded = log->run.tag && log->numbers <= 1 && !isinf(log->opening[0]);
+    bool is_padded = log->run.tag && log->numbers <= 1 && !isinf(log->opening[0]) &&
+                     !(count == 2 && is_after_zone(log, runs));
     if (count >= JK_SENSOR_MIN_SIDE && !is_padded && (log->numbers > 0 || !log->run.tag)) {
         add_row(log, runs);
     } else if (count > 0) {
         runs->value_count = log->run.first;
-        add_singles(log, runs, JK_MIN(log->numbers, is_padded ? 1 : count));
+        bool is_empty_zone = count == 2 && log->numbers == 1 && !is_padded && log->run.tag;
+        add_singles(log, runs, is_empty_zone ? count : log->numbers);
     }
     log->marks.size = log->numbers = log->flags = log->bracketed = 0;
 }
@@ -78,7 +99,11 @@ static void add_number(jk_log *log, jk_runs *runs, double value, float mm_per_un
 {
     if (log->marks.size == 0) {
         log->tag = log->words.size > 0 ? take_words(&log->words, runs) : log->tag;
-        log->run = (jk_run){log->tag, log->title, .column = log->column, .lines = log->lines,
+        log->run = (jk_run){log->tag,
+                            log->title,
+                            .column = log->column,
+                            .lines = log->lines,
+                            .index = log->index,
                             .first = runs->value_count};
     }
     if (log->marks.size < JK_COUNT(log->opening)) {
@@ -94,12 +119,12 @@ static void add_number(jk_log *log, jk_runs *runs, double value, float mm_per_un
 }
 
 /* Digits are left out, so that "z0" and "z1" are one name. Noise on the line names nothing. */
-static void append_word(jk_bytes *words, const char *start, size_t length)
+static void append_word(jk_bytes *words, const char *word)
 {
-    if (words->size + length < MAX_NAME_BYTES && !memchr(start, 0x7F, length) &&
-        !memmem(start, length, "\uFFFD", 3)) {
+    if (words->size + strlen(word) < MAX_NAME_BYTES && !strchr(word, 0x7F) &&
+        !strstr(word, "\uFFFD")) {
         jk_bytes_append(words, " ", 1);
-        for (const char *at = start; at < start + length; at++) {
+        for (const char *at = word; *at; at++) {
             jk_bytes_append(words, at, !isdigit((uint8_t)*at));
         }
     }
@@ -126,6 +151,37 @@ static void read_bracket(jk_log *log, jk_runs *runs, char bracket)
     }
 }
 
+static void add_word(jk_log *log, jk_runs *runs, const char *word, bool is_key)
+{
+    /* In "Distance : No target" and "Zone 3: invalid", words stand for a distance. */
+    if (strchr("noiNOI", *word) && jk_name_fits(word, "@(no|none|out|invalid)") &&
+        (log->marks.size > 0
+             ? log->marks.size == 1 && is_after_zone(log, runs)
+             : log->words.size > 0 && jk_role_of(jk_bytes_text(&log->words)) == JK_ROLE_DISTANCE)) {
+        add_number(log, runs, NAN, 0);
+        end_run(log, runs);
+        append_word(&log->phrase, word);
+        return;
+    }
+    end_run(log, runs);
+    /* Names lose their digits, which may tell sensors, rows or zones apart. */
+    if (is_key && log->phrase.size == 0 && jk_name_numbers_source(word)) {
+        jk_runs_add_text(runs, "sensor", word, log->lines);
+    }
+    log->index = jk_name_index(word) ? jk_name_index(word) : log->index;
+    runs->is_log = true;
+    append_word(&log->words, word);
+    append_word(&log->phrase, word);
+}
+
+/* The length of a mark such as "--" or "?" that stands in a number's place; else 0. */
+static size_t placeholder_length(const char *cell, const char *at)
+{
+    size_t length = strspn(at, "-.?*_#");
+    bool stands_alone = (at == cell || strchr(" [", at[-1])) && strchr(" ]", at[length]);
+    return stands_alone && (length > 1 || *at == '?' || *at == '*') ? length : 0;
+}
+
 /* Returns how far the word or number at `start` reaches. */
 static size_t read_token(jk_log *log, jk_runs *runs, const char *start, bool starts_cell,
                          jk_number_style *style)
@@ -143,7 +199,10 @@ static size_t read_token(jk_log *log, jk_runs *runs, const char *start, bool sta
     double value;
     float mm_per_unit = 0;
     bool is_key = !is_numeric && *start != 'X' && (*end == ':' || *end == '=');
-    if (!is_key && jk_cell_number(&value, &mm_per_unit, token.text, style)) {
+    if (!is_key && log->words.size > 0 && jk_is_packed_marks(token.text) &&
+        jk_role_marks_zones(jk_role_of(jk_bytes_text(&log->words)))) {
+        jk_runs_add_text(runs, jk_bytes_text(&log->words) + 1, token.text, log->lines);
+    } else if (!is_key && jk_cell_number(&value, &mm_per_unit, token.text, style)) {
         add_number(log, runs, value, mm_per_unit);
         log->flags += !is_numeric && value <= 1;
     } else if (log->marks.size > 0 && log->mark == ' ' && jk_unit_mm(start, length) > 0) {
@@ -153,25 +212,12 @@ static size_t read_token(jk_log *log, jk_runs *runs, const char *start, bool sta
         add_number(log, runs, JK_CELL_MISTYPED, 0);
         log->run.word = log->run.word ? log->run.word : jk_runs_word(runs, token.text);
     } else {
-        end_run(log, runs);
-        if (is_key && log->phrase.size == 0 && jk_name_is_numbered(token.text)) {
-            jk_runs_note_source(runs, token.text, log->lines);
-        }
-        /* ST's examples print "Distance : No target". */
-        if (log->words.size > 0 && strchr("noiNOI", *start) &&
-            jk_name_fits(token.text, "@(no|out|invalid)") &&
-            jk_role_of(jk_bytes_text(&log->words)) == JK_ROLE_DISTANCE) {
-            add_number(log, runs, NAN, 0);
-            end_run(log, runs);
-        }
-        runs->is_log = true;
-        append_word(&log->words, start, length);
-        append_word(&log->phrase, start, length);
+        add_word(log, runs, token.text, is_key);
     }
     return length;
 }
 
-static void read_tokens(jk_log *log, jk_runs *runs, const char *cell, bool is_hex)
+static void read_tokens(jk_log *log, jk_runs *runs, const char *cell, bool is_hex, bool is_grid)
 {
     for (const char *at = cell; *at;) {
         double ms;
@@ -183,6 +229,9 @@ static void read_tokens(jk_log *log, jk_runs *runs, const char *cell, bool is_he
             jk_runs_add(runs, (jk_run){jk_runs_word(runs, "time"), .count = 1, .lines = log->lines,
                                        .value = ms});
             at += clock;
+        } else if (is_grid && placeholder_length(cell, at) > 0) {
+            add_number(log, runs, JK_CELL_EMPTY, 0);
+            at += placeholder_length(cell, at);
         } else if (is_in_word(*at) || is_signed) {
             at += read_token(log, runs, at, at == cell, &(jk_number_style){.is_hex = is_hex});
         } else {
@@ -197,12 +246,19 @@ static void read_tokens(jk_log *log, jk_runs *runs, const char *cell, bool is_he
 
 static void read_cells(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_number_style *style)
 {
+    bool has_letters = false;
+    for (size_t i = 0; i < cells->text.size; i++) {
+        has_letters |= isalpha(cells->text.data[i]) != 0;
+    }
     for (size_t i = 0; i < cells->count; i++) {
         /* A time such as 1.066 comes first, and says nothing about how distances are written. */
         jk_number_style unused = *style;
         const char *cell = jk_cell(cells, i);
         bool is_last = i + 1 == cells->count;
-        bool may_group = cells->separator != ',' || !strchr(cell, ' ');
+        const char *space = isdigit((uint8_t)*cell) ? strchr(cell, ' ') : NULL;
+        bool has_two =
+            space && isdigit((uint8_t)space[1]) && space == cell + strspn(cell, "0123456789");
+        bool may_group = !has_two || (cells->separator != ',' && !style->spaces_part);
         double value;
         float mm_per_unit = 0;
         log->column = (uint32_t)i + 1;
@@ -214,8 +270,25 @@ static void read_cells(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_num
         } else if (may_group && jk_cell_number(&value, &mm_per_unit, cell, i ? style : &unused)) {
             add_number(log, runs, value, mm_per_unit);
             log->flags += isalpha((uint8_t)*cell) && value <= 1;
+            style->spaces_group |= has_two;
         } else {
-            read_tokens(log, runs, cell, style->is_hex);
+            style->spaces_part |=
+                has_two && i > 0 && !has_letters && cells->count > JK_SENSOR_MIN_SIDE;
+            read_tokens(log, runs, cell, style->is_hex, !has_letters);
+        }
+    }
+}
+
+/* A word in a cell of its own, at either end of a row, may be its label or its person. */
+static void add_word_columns(jk_runs *runs, const jk_cells *cells, jk_line_span lines)
+{
+    for (size_t i = 0; i < cells->count; i++) {
+        const char *cell = jk_cell(cells, i);
+        if ((i <= MAX_ASIDES || i + MAX_ASIDES + 1 >= cells->count) && is_in_word(*cell) &&
+            !isdigit((uint8_t)*cell) && !strpbrk(cell, ":=[(") && jk_text_is_plain(cell) &&
+            !jk_cell_number(&(double){0}, &(float){0}, cell, &(jk_number_style){0}) &&
+            (i == 0 || jk_role_of(jk_cell(cells, i - 1)) != JK_ROLE_OTHER)) {
+            jk_runs_add_text(runs, jk_column_name(i + 1).text, cell, lines);
         }
     }
 }
@@ -233,7 +306,7 @@ static void add_caption(jk_runs *runs, jk_caption caption)
 void jk_log_close_arrays(jk_log *log, jk_runs *runs)
 {
     end_run(log, runs);
-    log->depth = log->tag = 0;
+    log->depth = log->tag = log->index = 0;
     log->words.size = 0;
 }
 
@@ -257,6 +330,10 @@ void jk_log_read_line(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_line
         (has_row || (runs->count > runs_before &&
                      jk_role_marks_zones(jk_role_of(jk_bytes_text(&log->words)))))) {
         jk_runs_add(runs, (jk_run){.word = take_words(&log->words, runs), .lines = lines});
+    }
+    if (runs->value_count >= values_before + JK_MAX(runs->zones, JK_SENSOR_MIN_SIDE) &&
+        !style->is_hex) {
+        add_word_columns(runs, cells, lines);
     }
     log->mentions_person = phrase && jk_name_mentions(runs->words.items[phrase], JK_ROLE_PERSON);
     if (!has_row && phrase) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "data/dataset/plausibility.h"
 #include "janken/preprocess.h"
 
 #define UNNAMED "\"\""
@@ -31,10 +32,14 @@ void jk_read_report_add(jk_read_report *report, const jk_read_summary *summary)
     add_name(&report->fields,
              summary->field && strcmp(summary->field, UNNAMED) != 0 ? summary->field : NULL);
     add_name(&report->other_fields, summary->other_fields);
-    add_name(&report->other_fields, summary->unused_text);
+    add_name(&report->label_fields, summary->label_field);
+    add_name(&report->person_fields, summary->person_field);
+    add_name(&report->unused_fields, summary->unused_fields);
     jk_read_summary *totals = &report->totals;
     totals->rejected_zones += summary->rejected_zones;
     totals->lines_passed_over += summary->lines_passed_over;
+    totals->invalid_frames += summary->invalid_frames;
+    totals->is_by_column |= summary->is_by_column;
     totals->grids_touch |= summary->grids_touch;
     totals->had_bit_15 |= summary->had_bit_15;
     totals->lacks_calibration |= summary->lacks_calibration;
@@ -45,6 +50,95 @@ static uint16_t *first_frame_upright(const jk_dataset *found)
     uint16_t *frame_mm = jk_alloc(jk_sensor_zones(&found->sensor), sizeof *frame_mm);
     jk_frame_to_upright(frame_mm, found->samples[0].depth_mm, &found->sensor);
     return frame_mm;
+}
+
+/* A round distance that a tenth of the zones have, with none near it, is a marker or a limit,
+ * unless it is a drawn wall. It is 0 if there is none. */
+static uint16_t find_suspect_marker(const jk_dataset *found)
+{
+    size_t *counts = jk_alloc(JK_NO_RETURN + 1, sizeof *counts), all = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        for (size_t at = 0; at < jk_sample_values(&found->samples[i], &found->sensor);
+             at++, all++) {
+            counts[found->samples[i].depth_mm[at]]++;
+        }
+    }
+    uint16_t marker = 0;
+    for (uint16_t mm = UINT8_MAX; mm < JK_LONGEST_RANGE_MM; mm++) {
+        bool is_round = mm % 100 == 0 || mm % 100 == 99 || (mm & (mm + 1)) == 0;
+        size_t near = counts[mm - 2] + counts[mm - 1] + counts[mm + 1] + counts[mm + 2];
+        marker = is_round && counts[mm] > JK_MAX(all / 10, 20 * near) ? mm : marker;
+    }
+    free(counts);
+    return marker;
+}
+
+static void print_count(jk_bytes *text, const char *before, size_t count, const char *noun,
+                        const char *after)
+{
+    if (count > 0) {
+        jk_bytes_printf(text, "%s%s%s", before, jk_counted(count, noun).text, after);
+    }
+}
+
+static void print_list(jk_bytes *text, const char *before, const jk_string_list *names,
+                       const char *after)
+{
+    char *list = jk_string_list_join(names, ", ");
+    jk_text_mask_controls(list);
+    jk_bytes_printf(text, "%s%s%s", names->count ? before : "", list, names->count ? after : "");
+    free(list);
+}
+
+/* All that there is to say beyond the fields, the unit, and the zones and lines that were left out.
+ * Each remark is a line. */
+static void print_remarks(jk_bytes *text, const jk_read_report *report, const jk_dataset *found)
+{
+    const jk_read_summary *totals = &report->totals;
+    print_list(text, "Classes are from ", &report->label_fields, ".\n");
+    print_list(text, "People are from ", &report->person_fields, ".\n");
+    print_list(text, "Did not use ", &report->unused_fields,
+               ". If one holds the classes or the people, name it with --label-field or "
+               "--person-field.\n");
+    print_count(text, "Left out ", totals->invalid_frames, "frame", " marked as not valid.\n");
+    print_count(text, "Left out ", report->blank_frames, "frame", " without any return.\n");
+    print_count(text, "Left aside ", report->other_files, "file", " of other quantities.\n");
+    uint16_t marker = find_suspect_marker(found);
+    if (marker > 0) {
+        jk_bytes_printf(text,
+                        "Many zones read exactly %d mm. If that means no return, give the file's "
+                        "number for it to --no-return.\n",
+                        marker);
+    }
+    if (totals->is_by_column) {
+        jk_bytes_printf(text, "The frames were read column by column.\n");
+    }
+    if (totals->grids_touch) {
+        jk_bytes_printf(text,
+                        "Nothing parts its frames, so they were counted off from the first "
+                        "row. If that is not a frame's first, delete the incomplete frames.\n");
+    }
+    if (totals->had_bit_15) {
+        jk_bytes_printf(text, "Cleared bit 15. Such distances are uncalibrated, so import the "
+                              "raw frames if you have them.\n");
+    }
+    if (totals->lacks_calibration) {
+        jk_bytes_printf(text, "Decoded raw frames as a typical sensor's. Put its own "
+                              "calibration.bin beside them if you have it.\n");
+    }
+}
+
+static json_t *remarks_json(const jk_read_report *report, const jk_dataset *found)
+{
+    jk_bytes text = {0};
+    json_t *remarks = json_array();
+    print_remarks(&text, report, found);
+    for (char *rest, *line = text.size ? strtok_r((char *)text.data, "\n", &rest) : NULL; line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        json_array_append_new(remarks, jk_json_string(line));
+    }
+    jk_bytes_free(&text);
+    return remarks;
 }
 
 json_t *jk_read_report_json(const jk_read_report *report, const jk_dataset *found)
@@ -61,20 +155,12 @@ json_t *jk_read_report_json(const jk_read_report *report, const jk_dataset *foun
                                                           : json_integer(frame_mm[i]));
     }
     free(frame_mm);
-    return json_pack("{so so so sI sI so}", "fields", jk_json_string_list(&report->fields),
+    return json_pack("{so so so sI sI so so}", "fields", jk_json_string_list(&report->fields),
                      "other_fields", jk_json_string_list(&report->other_fields), "units",
                      jk_json_string_list(&report->units), "rejected_zones",
                      (json_int_t)report->totals.rejected_zones, "lines_passed_over",
-                     (json_int_t)report->totals.lines_passed_over, "first_frame_mm", rows);
-}
-
-static void print_list(jk_bytes *text, const char *before, const jk_string_list *names,
-                       const char *after)
-{
-    char *list = jk_string_list_join(names, ", ");
-    jk_text_mask_controls(list);
-    jk_bytes_printf(text, "%s%s%s", names->count ? before : "", list, names->count ? after : "");
-    free(list);
+                     (json_int_t)report->totals.lines_passed_over, "notes",
+                     remarks_json(report, found), "first_frame_mm", rows);
 }
 
 /* A small frame is shown as its numbers. In a large one, a character is two zones high. */
@@ -110,34 +196,14 @@ void jk_read_report_print(jk_bytes *text, const jk_read_report *report, const jk
     print_list(text, " from ", &report->fields, "");
     print_list(text, " in ", &report->units, "");
     jk_bytes_printf(text, ".");
-    if (totals->rejected_zones > 0) {
-        jk_bytes_printf(text, " Dropped %s with a bad status.",
-                        jk_counted(totals->rejected_zones, "zone").text);
-    }
-    if (totals->lines_passed_over > 0) {
-        jk_bytes_printf(text, " Passed over %s.",
-                        jk_counted(totals->lines_passed_over, "line").text);
-    }
+    print_count(text, " Dropped ", totals->rejected_zones, "zone", " with a bad status.");
+    print_count(text, " Passed over ", totals->lines_passed_over, "line", ".");
     print_list(text, " Left aside ", &report->other_fields, ".");
-    if (report->other_files > 0) {
-        jk_bytes_printf(text, " Left aside %s of other quantities.",
-                        jk_counted(report->other_files, "file").text);
-    }
-    if (totals->grids_touch) {
-        jk_bytes_printf(text, "\nNothing parts its frames, so they were counted off from the first "
-                              "row. If that is not a frame's first, delete the incomplete frames.");
-    }
-    if (totals->had_bit_15) {
-        jk_bytes_printf(text, "\nCleared bit 15. Such distances are uncalibrated, so import the "
-                              "raw frames if you have them.");
-    }
-    if (totals->lacks_calibration) {
-        jk_bytes_printf(text, "\nDecoded raw frames as a typical sensor's. Put its own "
-                              "calibration.bin beside them if you have it.");
-    }
+    jk_bytes_printf(text, "\n");
+    print_remarks(text, report, found);
     jk_sensor upright = jk_sensor_upright(&found->sensor);
     uint16_t *frame_mm = first_frame_upright(found);
-    jk_bytes_printf(text, "\nThe first is \"%s\"", found->classes.items[found->samples[0].label]);
+    jk_bytes_printf(text, "The first is \"%s\"", found->classes.items[found->samples[0].label]);
     draw_frame(text, frame_mm, upright.width, upright.height);
     free(frame_mm);
 }
@@ -147,4 +213,7 @@ void jk_read_report_free(jk_read_report *report)
     jk_string_list_free(&report->fields);
     jk_string_list_free(&report->other_fields);
     jk_string_list_free(&report->units);
+    jk_string_list_free(&report->label_fields);
+    jk_string_list_free(&report->person_fields);
+    jk_string_list_free(&report->unused_fields);
 }

@@ -7,8 +7,10 @@
 /* {0} is empty. */
 typedef struct jk_read_report {
     jk_string_list fields, other_fields, units; /* the first few that differ */
-    jk_read_summary totals;                     /* its counts and flags alone */
-    size_t other_files;                         /* left aside as holding another quantity */
+    jk_string_list label_fields, person_fields, unused_fields;
+    size_t blank_frames;    /* of gestures, which were left out */
+    jk_read_summary totals; /* its counts and flags alone */
+    size_t other_files;     /* left aside as holding another quantity */
 } jk_read_report;
 
 void jk_read_report_add(jk_read_report *report, const jk_read_summary *summary);

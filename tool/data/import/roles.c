@@ -8,6 +8,11 @@
 
 #include "base/file.h"
 
+enum {
+    ST_VALID = 5,
+    ST_NO_TARGET = 255
+};
+
 /* A star stands for any ending. A single letter counts only at the end of a name that has no other
  * known word. */
 static const char *const role_words[] = {
@@ -21,9 +26,10 @@ static const char *const role_words[] = {
     [JK_ROLE_SUMMARY] = "total sum mean average avg median min minimum max maximum std* count",
     [JK_ROLE_DISTANCE] = "dist dists distan* depth* range ranges d",
     [JK_ROLE_PERSON] = ("person* people subject* participant* volunteer* operator* performer* "
-                        "actor signer proband* "
+                        "actor signer proband* teilnehmer* subj player student pid uid "
                         "tester who user users username groups"),
-    [JK_ROLE_LABEL] = "label* class classname gesture* target pose posture category y",
+    [JK_ROLE_LABEL] = ("label* lbl class cls classname gesture* target pose posture category "
+                       "ground truth gt y"),
     [JK_ROLE_TIME] = "time* stamp millis micros ms ts t",
     [JK_ROLE_ZONE] = "zone pixel variable",
     [JK_ROLE_ROW] = "row r y",
@@ -143,15 +149,70 @@ const char *jk_path_list_name(const char *path)
                                                                                : NULL;
 }
 
-bool jk_name_is_source(const char *name)
+jk_short_text jk_path_person(const char *path)
 {
-    return jk_name_fits(name, "?(*[ .])@(sensor|tof|lidar|device|cam?(era))?(?([ _])@(id|name))");
+    jk_short_text person = {""};
+    for (word at = {jk_path_name(path), 0}; next_word(&at);) {
+        size_t digits = strspn(at.start + at.length, "0123456789");
+        if (digits > 0 && roles_of_word(at) >> JK_ROLE_PERSON & 1) {
+            snprintf(person.text, sizeof person.text, "%.*s", (int)JK_MIN(at.length + digits, 100),
+                     at.start);
+        }
+    }
+    return person;
 }
 
-bool jk_name_is_numbered(const char *name)
+bool jk_name_is_source(const char *name)
+{
+    return jk_name_fits(name, "?(*[ .])@(sensor|tof|lidar|device|cam?(era))?(?([ _])@(id|name))") &&
+           !jk_name_mentions(name, JK_ROLE_DISTANCE);
+}
+
+bool jk_name_numbers_source(const char *name)
 {
     const char *digit = strpbrk(name, "0123456789");
-    return digit && digit > name && !digit[1];
+    return digit && digit > name && !digit[1] &&
+           (jk_role_of(name) <= JK_ROLE_DISTANCE || jk_role_of(name) == JK_ROLE_NONE);
+}
+
+uint32_t jk_name_index(const char *name)
+{
+    const char *digits = strpbrk(name, "0123456789");
+    size_t length = digits ? strlen(digits) : 0;
+    bool has_index =
+        digits && digits > name && length <= 5 && strspn(digits, "0123456789") == length;
+    return has_index ? (uint32_t)strtoul(digits, NULL, 10) + 1 : 0;
+}
+
+const char *jk_name_last_key(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && dot[1] ? dot + 1 : name;
+}
+
+bool jk_mark_from_word(double *value, const char *text, jk_role role)
+{
+    if ((role != JK_ROLE_VALID && role != JK_ROLE_STATUS) || !isalpha((uint8_t)*text)) {
+        return false;
+    }
+    bool is_bad = jk_name_fits(text, "?(*[ _])@(n|no?(t|ne)|invalid|fail*|bad|err?(or))?([ _]*)");
+    bool is_good = !is_bad && jk_name_fits(text, "?(*[ _])@(y|yes|ok|good|valid)?([ _]*)");
+    if (is_good || is_bad) {
+        *value = role == JK_ROLE_VALID ? is_good : is_good ? ST_VALID : ST_NO_TARGET;
+    }
+    return is_good || is_bad;
+}
+
+jk_short_text jk_column_name(size_t number)
+{
+    jk_short_text name;
+    snprintf(name.text, sizeof name.text, "column %zu", number);
+    return name;
+}
+
+bool jk_name_is_given(const char *name)
+{
+    return jk_text_starts(name, "column ") || strcmp(name, JK_KEYS_FIELD) == 0;
 }
 
 bool jk_name_fits(const char *name, const char *pattern)

@@ -43,11 +43,34 @@ jk_short_text jk_path_quantity(const char *path);
 /* "labels" or "people" for a file that lists those, as y_test.npy and groups.csv do; else NULL. */
 const char *jk_path_list_name(const char *path);
 
+/* "user3" for a file such as user3_rock.csv; "" unless a word for a person has a number. */
+jk_short_text jk_path_person(const char *path);
+
 /* Whether a field of this name would say which sensor a frame is from. */
 bool jk_name_is_source(const char *name);
 
-/* Whether the name has one digit, at its end, as "tof1" does. */
-bool jk_name_is_numbered(const char *name);
+/* Whether the name ends in one digit that may tell sensors apart: "tof1" does, but not "row1". */
+bool jk_name_numbers_source(const char *name);
+
+/* One more than the number that a name such as "row3" ends in; 0 if it has none. */
+uint32_t jk_name_index(const char *name);
+
+/* "label" of "meta.label". */
+const char *jk_name_last_key(const char *name);
+
+/* Whether a word such as "OK" or "No target" says that a zone is good or bad. If so, sets `value`
+ * to the number that says the same in a field with this role. */
+bool jk_mark_from_word(double *value, const char *text, jk_role role);
+
+/* "column 3", for a column without a name. */
+jk_short_text jk_column_name(size_t number);
+
+/* The name of the field that holds JSON's keys, where those are values, as "ana" is in
+ * {"ana": {"rock": ...}}. */
+#define JK_KEYS_FIELD "key"
+
+/* Whether the name is one of those two kinds, which we gave. */
+bool jk_name_is_given(const char *name);
 
 /* Matches a shell's pattern, with @(a|b) and the like, in any letter case. */
 bool jk_name_fits(const char *name, const char *pattern);

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t column; /* of its first number, from 1 */
     jk_line_span lines;
     float mm_per_unit;
+    uint32_t index;        /* jk_name_index() of its tag, before that lost its digits */
     bool ends_array;       /* it is the last row within an outer pair of brackets */
     bool is_short;         /* it stands for a table's row that lacks cells */
     bool is_json, is_used; /* the last is set once it is part of a frame */
@@ -41,6 +42,7 @@ typedef struct {
     jk_string_list words; /* the first is "" */
     json_t *word_places;
     jk_captions captions;
+    const jk_vocabulary *vocabulary;
     size_t zones;        /* of the sensor; 0 if it is not known */
     bool is_log;         /* it has words, brackets or times outside a table, as a serial log does */
     size_t filled_lines; /* 0 for a JSON document */
@@ -62,8 +64,7 @@ void jk_runs_add(jk_runs *runs, jk_run run);
  * tag and the lines of `run`. */
 void jk_runs_add_printed(jk_runs *runs, const char *text, jk_run run);
 
-/* Names lose their digits, so this keeps one such as "tof1", which may tell sensors apart. */
-void jk_runs_note_source(jk_runs *runs, const char *name, jk_line_span lines);
+void jk_runs_add_text(jk_runs *runs, const char *tag, const char *text, jk_line_span lines);
 
 /* Adds the numbers and texts of a JSON value. On a `line` of 0 it is a whole document. */
 void jk_runs_add_json(jk_runs *runs, const json_t *value, uint32_t line);
@@ -75,7 +76,6 @@ typedef struct {
     size_t rows, numbered_rows;
     char separator;
     bool has_series;
-    const jk_vocabulary *vocabulary;
 } jk_header;
 
 /* If the cells are a header, replaces `header` with it. */
@@ -96,7 +96,7 @@ typedef struct {
     size_t flags, numbers;              /* among the run's cells: True or False; not empty */
     size_t bracketed;                   /* its numbers since the last opening bracket */
     size_t depth;                       /* of brackets */
-    uint32_t tag, title, column;
+    uint32_t tag, index, title, column;
     jk_line_span lines;
     char mark;
     bool mentions_person;   /* the last line did */
@@ -114,10 +114,10 @@ void jk_log_free(jk_log *log);
 
 /* Leaves each row with the name of its field as its tag, and with any class as its `lines.label`.
  */
-void jk_runs_settle_names(jk_runs *runs, const jk_vocabulary *vocabulary);
+void jk_runs_settle_names(jk_runs *runs, const jk_reading *reading);
 
-/* Joins the runs into fields: those that can be frames with a frame an entry, and labels, people
- * and times with a value an entry. Rows that make no whole frame are counted and left out. */
+/* Joins the runs into fields: those that can be frames with a frame an entry, and all other values
+ * with a value an entry. Rows that make no whole frame are counted and left out. */
 bool jk_runs_gather(jk_fields *fields, jk_runs *runs, const jk_reading *reading, jk_error *error);
 
 /* Runs of one name, in the order of the file. */
@@ -139,23 +139,32 @@ bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list r
 /* Any unusual gap ends a block of rows, and a block is kept if it is a whole number of frames. */
 jk_run_list jk_rows_count_off(jk_run_list rows, size_t height, size_t *block_count);
 
-/* Where the second block starts, if that is one frame; else 0. */
-size_t jk_rows_frame_start(jk_run_list rows, size_t height);
-
 /* Single values that stand on the lines of a frame's pieces. A list that is missing is empty. */
 typedef struct {
     jk_run_list place[2]; /* a piece's number; or a zone's row and column */
     jk_run_list frame;    /* its frame's number or time */
+    bool are_in_tags;     /* without a `place`, each piece's `index` is its number */
 } jk_piece_numbers;
+
+/* Whether the runs' tags number `count` different pieces, as "R0" to "R7" do. */
+bool jk_pieces_number_themselves(jk_run_list runs, size_t count);
 
 /* Makes frames of `count` pieces, which are rows or single zones, and puts each piece in its place.
  * Pieces without numbers come in order. A table may leave out zones, whose runs are then NULL. */
 jk_run_list jk_pieces_to_frames(jk_run_list runs, size_t count, jk_piece_numbers numbers,
                                 const jk_reading *reading);
 
+/* Warns of the lines that are damaged, or fails if they are too many or unexpected. `misfit` is the
+ * largest list of rows that made no frame, and `frame_values` counts those in frames. */
+bool jk_runs_count_lost(const jk_runs *runs, jk_run_list misfit, size_t frame_values,
+                        const jk_reading *reading, jk_error *error);
+
 /* Says why `rows` made no frame. */
 bool jk_rows_fail(jk_run_list rows, const jk_runs *runs, const jk_reading *reading,
                   jk_error *error);
+
+/* The number of the row's cells up to the last that is not empty. */
+size_t jk_row_filled_count(const jk_run *row, const jk_runs *runs);
 
 /* The commonest length among the rows that hold a number. */
 size_t jk_rows_usual_count(jk_run_list rows, const jk_runs *runs);

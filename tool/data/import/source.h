@@ -18,16 +18,20 @@ typedef struct {
     const char *label;             /* of every frame */
     const jk_string_list *renames; /* "THEIRS=OURS": the class that one of their labels means */
     const char *key;               /* which field holds the distances */
-    bool all_fields;               /* every field that could hold distances does */
-    size_t frame_axis;             /* 2 for (H, N, W) and 3 for (H, W, N), whatever the shape */
-    size_t from_column;            /* where a row's distances start, from 1 */
-    double mm_per_unit;            /* 0 for millimetres, unless the file names another unit */
-    double no_return;              /* one more value, in the file's unit, that means no return */
-    uint16_t later_marker_mm;      /* means no return too, but is to stay in the frames; or 0 */
+    const char *label_field, *person_field; /* which ones hold those */
+    bool all_fields;                        /* every field that could hold distances does */
+    size_t frame_axis;           /* 2 for (H, N, W) and 3 for (H, W, N), whatever the shape */
+    size_t from_column;          /* where a row's distances start, from 1 */
+    double mm_per_unit;          /* 0 for millimetres, unless the file names another unit */
+    double declared_mm_per_unit; /* what the file names apart from its distances; or 0 */
+    double no_return;            /* one more value, in the file's unit, that means no return */
+    uint16_t later_marker_mm;    /* means no return too, but is to stay in the frames; or 0 */
     bool valid_statuses[UINT8_MAX + 1]; /* if none is set, the sensors' own */
     bool transpose;                     /* frames are stored column by column */
     bool unchecked;                     /* take frames even if they do not look like depth */
     bool skip_bad;                 /* warn about what cannot be read or has no class, and go on */
+    bool is_live;                  /* the text is the latest part of what a board prints */
+    bool leaves_out_blanks;        /* a gesture's frames without any return are dropped */
     bool labels_optional;          /* frames without a class get JK_NO_LABEL */
     struct jk_read_report *report; /* if not NULL, is told what was understood */
     jk_sample_kind kind;           /* for clips, each loose file is one; sessions give their own */

@@ -9,8 +9,10 @@
 #include "base/progress.h"
 #include "data/dataset/burst_cut.h"
 #include "data/dataset/person.h"
+#include "data/dataset/plausibility.h"
 #include "data/dataset/rows.h"
 #include "data/dataset/session.h"
+#include "data/import/notes.h"
 #include "data/import/report.h"
 #include "data/import/roles.h"
 #include "data/import/source_reader.h"
@@ -40,9 +42,8 @@ static void decode_file(jk_source_reader *reader, loose_result *result)
     jk_bytes contents;
     jk_error error;
     jk_sensor sensor = reader->dataset->sensor;
-    jk_reading reading = {
-        &result->frames,          path, &sensor, reader->options, &reader->vocabulary,
-        &result->file->companions};
+    jk_reading reading = {&result->frames,     path,        &sensor, reader->options,
+                          &reader->vocabulary, result->file};
     if (!jk_file_read(&contents, path, JK_ARRAY_MAX_BYTES, &error) ||
         !jk_frames_decode(&reading, contents.data, contents.size, &error)) {
         /* Loggers write a table of their settings beside the frames. */
@@ -98,6 +99,9 @@ static void label_frames(jk_source_reader *reader, loose_result *result, const c
         (labels->count == 1 && (result->label == JK_NO_LABEL ||
                                 jk_source_class(reader, labels->items[0]) != JK_NO_LABEL));
     const char *overruled = labels->count == 1 && !labels_itself ? labels->items[0] : "";
+    if (!labels_itself && frames->summary.label_field) {
+        frames->summary.label_field[0] = '\0';
+    }
     if (isalpha((uint8_t)overruled[0])) {
         jk_warn("%s: its label \"%s\" is no class, so its path gives the class.",
                 result->file->path, overruled);
@@ -142,17 +146,24 @@ static void judge_file(jk_source_reader *reader, loose_result *result)
     }
 }
 
-/* Files of one frame each, in one folder and of one class, are a sequence, as a stack is. */
+static bool have_same_people(const loose_result *a, const loose_result *b)
+{
+    return jk_string_list_equal(&a->frames.people, &b->frames.people) &&
+           strcmp(a->person ? a->person : "", b->person ? b->person : "") == 0;
+}
+
+/* Files of one frame each, in one folder and of one class and person, are a sequence, as a stack
+ * is. */
 static size_t sequence_files(const loose_result *results, size_t left)
 {
-    size_t end = 1;
-    while (results->frames.count == 1 && end < left && results[end].frames.count <= 1 &&
-           results->frames.people.count + results[end].frames.people.count == 0 &&
-           strcmp(results[end].file->folder, results->file->folder) == 0 &&
-           (results[end].label == results->label || results[end].frames.count == 0)) {
-        end++;
+    const loose_result *next = results + 1;
+    while (results->frames.count == 1 && next < results + left && next->frames.count <= 1 &&
+           strcmp(next->file->folder, results->file->folder) == 0 &&
+           (next->frames.count == 0 ||
+            (next->label == results->label && have_same_people(results, next)))) {
+        next++;
     }
-    return end;
+    return (size_t)(next - results);
 }
 
 /* The name of the folder `level` levels below the path that was given, on the way to the file. */
@@ -215,7 +226,10 @@ static bool find_person(const jk_source_reader *reader, loose_result *result, jk
         return fail_which_level(result, error);
     }
     level = is_in_doubt ? JK_PERSON_LEVEL_NONE : level;
-    jk_short_text name = level > 0 ? folder_at_level(result, level) : (jk_short_text){""};
+    jk_short_text name = level > 0 ? folder_at_level(result, level)
+                         : options->person_level == JK_PERSON_LEVEL_UNSTATED
+                             ? jk_path_person(result->file->path)
+                             : (jk_short_text){""};
     result->person = name.text[0] ? jk_text_copy(name.text) : NULL;
     return true;
 }
@@ -281,6 +295,20 @@ static void take_frames(jk_dataset *dataset, json_t *sessions, const loose_resul
     }
 }
 
+/* A gesture's frame without any return is a sensor's first, or room in an array that was never
+ * filled. Moves the other frames to the front, and returns their number. */
+static size_t drop_blanks(const jk_source_reader *reader, jk_sample **samples, size_t count)
+{
+    size_t kept = 0, zones = jk_sensor_zones(&reader->dataset->sensor);
+    for (size_t i = 0; i < count; i++) {
+        samples[kept] = samples[i];
+        kept += !reader->options->leaves_out_blanks || samples[i]->facts.source[0] ||
+                !jk_class_shows_hand(reader->dataset, samples[i]->label) ||
+                jk_frame_measure(samples[i]->depth_mm, zones).valid > 0;
+    }
+    return kept;
+}
+
 /* Takes the frames of a sequence of files, or notes a fault if they do not look like depth. */
 static void take_sequence(jk_source_reader *reader, json_t *sessions, loose_result *results,
                           size_t files)
@@ -295,12 +323,23 @@ static void take_sequence(jk_source_reader *reader, json_t *sessions, loose_resu
     char *name = jk_text_format("%s%s", results->file->path,
                                 files > 1 && count > 1 ? " and the files after it" : "");
     jk_error fault;
+    size_t blanks = count - drop_blanks(reader, samples, count);
+    count -= blanks;
+    bool ok = count > 0 || blanks == 0 ||
+              jk_fail(&fault,
+                      "%s: has no return in any zone, so it shows no gesture. Record it again, or "
+                      "add --label none.",
+                      name);
     /* Without a list of classes, the frames are only looked at or played. */
-    if (!reader->finds_classes &&
-        !jk_frames_judge((const jk_sample *const *)samples, count, reader->dataset,
-                         results->frames.summary.mm_per_unit, reader->options, name, &fault)) {
+    if (!ok ||
+        (!reader->finds_classes &&
+         !jk_frames_judge((const jk_sample *const *)samples, count, reader->dataset,
+                          results->frames.summary.mm_per_unit, reader->options, name, &fault))) {
         jk_string_list_add(&reader->faults, fault.message);
         count = 0;
+    }
+    if (count > 0 && reader->options->report) {
+        reader->options->report->blank_frames += blanks;
     }
     for (size_t i = 0; count > 0 && reader->options->report && i < files; i++) {
         if (results[i].frames.count > 0) {
@@ -362,6 +401,8 @@ static bool check_total_size(const jk_source_reader *reader, jk_error *error)
 
 bool jk_source_read_loose_files(jk_source_reader *reader, jk_error *error)
 {
+    jk_notes_attach(&reader->found_files, &reader->vocabulary,
+                    jk_sensor_zones(&reader->dataset->sensor));
     size_t paired = jk_found_files_pair(&reader->found_files, &reader->dataset->classes);
     if (reader->options->report) {
         reader->options->report->other_files = paired;

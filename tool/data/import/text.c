@@ -51,10 +51,10 @@ void jk_runs_add(jk_runs *runs, jk_run run)
     }
 }
 
-void jk_runs_note_source(jk_runs *runs, const char *name, jk_line_span lines)
+void jk_runs_add_text(jk_runs *runs, const char *tag, const char *text, jk_line_span lines)
 {
-    jk_runs_add(runs, (jk_run){jk_runs_word(runs, "sensor"), .word = jk_runs_word(runs, name),
-                               .lines = lines});
+    jk_runs_add(
+        runs, (jk_run){jk_runs_word(runs, tag), .word = jk_runs_word(runs, text), .lines = lines});
 }
 
 static void free_runs(jk_runs *runs)
@@ -124,22 +124,66 @@ static void take_time_stamp(jk_runs *runs, jk_lines *lines, jk_line_span span)
     }
 }
 
+/* Takes the values that follow each other from `start` on, if no digit comes after the last. On a
+ * `line` of 0, they must be the whole text. */
 static bool take_json(jk_runs *runs, const char *start, const char *end, uint32_t line)
 {
+    size_t size = (size_t)(end - start), i;
+    if (!jk_json_is_within_limits(start, size, &(json_error_t){0})) {
+        return false;
+    }
     /* Python writes NaN, which JSON does not have. -1 means no return too. */
-    size_t size = (size_t)(end - start);
-    char *copy = memmem(start, size, " NaN", 4) ? jk_copy(start, size) : NULL;
-    for (char *at = copy; at && (at = memmem(at, size - (size_t)(at - copy), " NaN", 4));) {
+    char *copy = jk_text_format("%.*s", (int)size, start), *at = copy;
+    while ((at = strstr(at, " NaN"))) {
         memcpy(at, (char[]){' ', ' ', '-', '1'}, 4);
     }
-    json_t *value =
-        jk_json_parse(copy ? copy : start, size, JSON_DECODE_INT_AS_REAL, &(json_error_t){0});
-    free(copy);
-    if (value) {
-        jk_runs_add_json(runs, value, line);
+    json_t *values = json_array(), *value;
+    json_error_t stop;
+    at = copy;
+    while ((at == copy || (*at == '{' && (line > 0 || at[-1] == '}'))) &&
+           (value = json_loadb(at, size - (size_t)(at - copy),
+                               JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &stop))) {
+        json_array_append_new(values, value);
+        at += stop.position;
+        at += strspn(at, ", \t\r\n");
     }
-    json_decref(value);
-    return value != NULL;
+    bool ok = at > copy && (line > 0 ? !strpbrk(at, "0123456789") : !*at);
+    json_array_foreach (values, i, value) {
+        if (ok) {
+            jk_runs_add_json(runs, value,
+                             line > 0 ? line : (uint32_t)(json_array_size(values) > 1 ? i + 1 : 0));
+        }
+    }
+    json_decref(values);
+    free(copy);
+    return ok;
+}
+
+/* Takes JSON that starts on this line. An indented object goes on to the next line that starts with
+ * a brace, and `lines` then moves there. */
+static bool take_json_lines(jk_runs *runs, jk_lines *lines)
+{
+    const char *brace = memchr(lines->start, '{', (size_t)(lines->end - lines->start));
+    jk_lines last = *lines;
+    bool is_indented = brace == lines->start && brace + 1 == lines->end;
+    while (is_indented && jk_lines_next(&last) && !strchr("{}", *last.start)) {
+    }
+    if (!brace || last.end <= brace || !take_json(runs, brace, last.end, (uint32_t)lines->number)) {
+        return false;
+    }
+    /* Words before or after it may name its class. */
+    const char *closing = memrchr(brace, '}', (size_t)(last.end - brace));
+    const char *after = closing ? closing + 1 : last.end;
+    char *words = jk_text_format("%.*s %.*s", (int)(brace - lines->start), lines->start,
+                                 (int)(last.end - after), after);
+    const char *named = words[1] ? jk_vocabulary_search(runs->vocabulary, words) : NULL;
+    if (named && jk_role_of(words) != JK_ROLE_OTHER) {
+        jk_runs_add_text(runs, "words beside JSON", named,
+                         (jk_line_span){(uint32_t)lines->number, .last = (uint32_t)lines->number});
+    }
+    free(words);
+    *lines = last;
+    return true;
 }
 
 #define PERSON_KEY "(person|subject|participant|volunteer|operator|user)[ _]?(id|name)?"
@@ -161,6 +205,7 @@ typedef struct {
     jk_cells cells;
     jk_header header;
     jk_log log;
+    bool is_in_list;
     regex_t people[JK_COUNT(person_patterns)];
     size_t compiled; /* of those, which few files need */
 } line_reader;
@@ -176,13 +221,23 @@ static void take_person(line_reader *reader, const jk_lines *lines, jk_line_span
         }
         if (regexec(&reader->people[i], line, JK_COUNT(groups), groups, 0) == 0) {
             line[groups[3].rm_eo] = '\0';
-            uint32_t name = jk_runs_word(reader->runs, line + groups[3].rm_so);
-            jk_runs_add(reader->runs, (jk_run){jk_runs_word(reader->runs, "person"), .word = name,
-                                               .lines = span});
+            jk_runs_add_text(reader->runs, "person", line + groups[3].rm_so, span);
             break;
         }
     }
     free(line);
+}
+
+/* YAML, as ROS 2 prints it, gives each number of an array a line that starts with "- ". */
+static bool take_list_mark(line_reader *reader, jk_lines *lines)
+{
+    const char *mark = lines->start + strspn(lines->start, " ");
+    bool is_item = jk_text_starts(mark, "- ") && mark + 2 < lines->end &&
+                   mark + 2 + strspn(mark + 2, "0123456789.-+enaif") == lines->end;
+    reader->log.depth = is_item || reader->is_in_list ? is_item : reader->log.depth;
+    reader->is_in_list = is_item;
+    lines->start = is_item ? mark + 2 : lines->start;
+    return is_item;
 }
 
 static void read_line(line_reader *reader, jk_lines *lines, jk_line_span span)
@@ -190,14 +245,14 @@ static void read_line(line_reader *reader, jk_lines *lines, jk_line_span span)
     jk_runs *runs = reader->runs;
     jk_cells *cells = &reader->cells;
     jk_header *header = &reader->header;
-    const char *brace = memchr(lines->start, '{', (size_t)(lines->end - lines->start));
+    bool is_item = take_list_mark(reader, lines);
     jk_lines whole_row = *lines;
     jk_cells_split(cells, lines, jk_cells_separator(lines), false);
     /* NumPy and JSON indent whatever continues an array. */
-    bool continues = reader->log.depth > 0 && *lines->start == ' ';
+    bool continues = is_item || (reader->log.depth > 0 && *lines->start == ' ');
     if (!continues) {
         jk_log_close_arrays(&reader->log, runs);
-        if (brace && take_json(runs, brace, lines->end, span.first)) {
+        if (take_json_lines(runs, lines)) {
             return;
         }
         bool is_first = !header->columns;
@@ -242,7 +297,7 @@ static bool read_text(jk_runs *runs, const jk_bytes *text, const jk_reading *rea
                       jk_number_style *style, jk_error *error)
 {
     *runs = (jk_runs){jk_alloc(0, sizeof(jk_run)), .word_places = json_object(),
-                      .zones = jk_sensor_zones(reading->sensor),
+                      .vocabulary = reading->vocabulary, .zones = jk_sensor_zones(reading->sensor),
                       .is_log = jk_text_ends(reading->name, ".log")};
     jk_runs_word(runs, "");
     const char *start = jk_bytes_text(text), *first = start + strspn(start, " \t\r\n");
@@ -308,7 +363,8 @@ bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, const uin
     jk_number_style style = {0};
     bool ok =
         read_text(&runs, &text, reading, &style, error) && settle_style(&style, reading, error);
-    if (ok && (style.doubt_means_thousands || style.is_hex)) {
+    if (ok && (style.doubt_means_thousands || style.is_hex ||
+               (style.spaces_group && style.spaces_part))) {
         free_runs(&runs);
         ok = read_text(&runs, &text, reading, &style, error);
     }

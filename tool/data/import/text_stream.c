@@ -20,9 +20,11 @@ static void clear_text(jk_text_stream *stream)
     jk_frames_free(&stream->frames);
 }
 
-jk_text_stream jk_text_stream_open(const jk_sensor *sensor)
+jk_text_stream jk_text_stream_open(const jk_sensor *sensor, const jk_string_list *classes)
 {
     jk_text_stream stream = {.sensor = *sensor};
+    jk_vocabulary_make(&stream.vocabulary, classes ? classes : &(jk_string_list){0},
+                       &(jk_source_options){0}, &stream.trouble);
     clear_text(&stream);
     return stream;
 }
@@ -95,13 +97,10 @@ void jk_text_stream_read(jk_text_stream *stream)
     stream->read_bytes = whole - (size - stream->text.size);
     jk_frames_free(&stream->frames);
     jk_sensor sensor = stream->sensor;
-    const jk_source_options options = {.label = "", .person = "", .skip_bad = true};
-    const jk_reading reading = {&stream->frames,
-                                "its text",
-                                &sensor,
-                                &options,
-                                &(jk_vocabulary){.forced = JK_NO_LABEL},
-                                NULL};
+    const jk_source_options options = {
+        .label = "", .person = "", .skip_bad = true, .is_live = true};
+    const jk_reading reading = {&stream->frames, "its text",          &sensor,
+                                &options,        &stream->vocabulary, NULL};
     bool ok = jk_frames_decode(&reading, stream->text.data, stream->read_bytes, &stream->trouble);
     const char *others = stream->frames.summary.other_fields;
     if (!ok && !stream->frames.has_numbers) {
@@ -133,6 +132,7 @@ const uint16_t *jk_text_stream_take(jk_text_stream *stream)
 
 void jk_text_stream_close(jk_text_stream *stream)
 {
+    jk_vocabulary_free(&stream->vocabulary);
     jk_bytes_free(&stream->text);
     jk_frames_free(&stream->frames);
 }

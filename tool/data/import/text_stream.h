@@ -11,6 +11,7 @@ typedef struct {
     jk_error trouble; /* until then, why none can be taken; "" if no numbers have come */
 
     /* Private. */
+    jk_vocabulary vocabulary;
     jk_bytes text;
     size_t read_bytes;
     jk_frames frames;
@@ -18,7 +19,8 @@ typedef struct {
     bool has_other_fields;
 } jk_text_stream;
 
-jk_text_stream jk_text_stream_open(const jk_sensor *sensor);
+/* `classes` tells a class that is printed from the name of a field, and may be NULL. */
+jk_text_stream jk_text_stream_open(const jk_sensor *sensor, const jk_string_list *classes);
 void jk_text_stream_add(jk_text_stream *stream, const void *bytes, size_t size);
 
 /* Reads the lines that were added since the last call. That takes a few milliseconds. */

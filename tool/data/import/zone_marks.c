@@ -39,6 +39,12 @@ static bool comes_first(const jk_channels *channels, const jk_reading *reading,
 {
     jk_line_span mark = jk_channel_lines(marks, marks->count - 1);
     jk_line_span distance = jk_channel_lines(distances, distances->count - 1);
+    bool is_whole = !reading->frames->starts_torn && !reading->options->is_live &&
+                    marks->count == distances->count;
+    if (is_whole && mark.first > distance.first &&
+        jk_channel_lines(marks, 0).first > jk_channel_lines(distances, 0).first) {
+        return false;
+    }
     if (mark.follows_blank != distance.follows_blank && marks->count > 1) {
         return mark.follows_blank;
     }
@@ -74,7 +80,12 @@ static size_t match_frames(const jk_channels *channels, const jk_reading *readin
         has_lines &&
         jk_channel_lines(channel, 0).first < jk_channel_lines(distances, count - 1).first &&
         jk_channel_lines(distances, 0).first < jk_channel_lines(channel, channel->count - 1).first;
-    bool by_line = has_lines && (in_turns || channel->count != count);
+    size_t beside = 0; /* frames on the same lines, which a shuffled table has in any order */
+    while (has_lines && channel->count == count && beside < count &&
+           jk_channel_lines(channel, beside).first == jk_channel_lines(distances, beside).first) {
+        beside++;
+    }
+    bool by_line = has_lines && beside < count && (in_turns || channel->count != count);
     bool is_first = by_line && comes_first(channels, reading, channel, distances);
     marks->frames = jk_alloc(count, sizeof(size_t));
     for (size_t i = 0, at = 0; i < count; i++) {
@@ -133,10 +144,13 @@ bool jk_zone_marks_find(const jk_channels *channels, const jk_reading *reading,
             return false;
         }
     }
-    return !unmatched ||
-           jk_fail(
-               error,
-               "%s: its field \"%s\" marks zones, but cannot be matched to the frames of \"%s\". "
-               "Save one frame of statuses with each frame of distances.",
-               reading->name, unmatched->name, distances->name);
+    return !unmatched || jk_fail_unmatched_marks(reading, unmatched->name, error);
+}
+
+bool jk_fail_unmatched_marks(const jk_reading *reading, const char *name, jk_error *error)
+{
+    return jk_fail(error,
+                   "%s: its field \"%s\" marks zones, but cannot be matched to the distances. Save "
+                   "one status for each zone of each frame, as a number of its own.",
+                   reading->name, name);
 }

@@ -25,6 +25,7 @@ typedef struct {
     /* Unless it is NULL, a serial device may also be a board that only prints frames of this size
      * as text; a width of 0 takes any. A `baud` other than 0 says that it is one. */
     const jk_sensor *printed_sensor;
+    const jk_string_list *printed_classes; /* names that it may print between frames; or NULL */
     uint32_t baud;
 
     /* Unless it is NULL, gets the text that the port sent while it was being greeted. */

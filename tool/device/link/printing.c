@@ -90,7 +90,7 @@ bool jk_printing_detect(jk_link *link, const jk_link_options *options, jk_error 
     uint64_t started_ms = jk_clock_ms();
     bool ok = true, is_expected = options->baud > 0;
     jk_text_stream_close(&link->printed);
-    link->printed = jk_text_stream_open(options->printed_sensor);
+    link->printed = jk_text_stream_open(options->printed_sensor, options->printed_classes);
     while (ok && !link->printed.has_started && !has_console(&heard) && !jk_stop_is_requested() &&
            jk_clock_ms() - started_ms < (is_expected ? START_MS : SILENCE_MS)) {
         ok = jk_printing_fill(link, 100, &heard, error);

@@ -78,7 +78,7 @@ jk_link *jk_board_connect_for_frames(const jk_project *project, const char *port
 {
     const jk_sensor any = {.no_return_mm = JK_NO_RETURN};
     jk_link_options options = {port, .printed_sensor = project ? &project->sensor : &any,
-                               .baud = baud};
+                               .printed_classes = project ? &project->classes : NULL, .baud = baud};
     return connect_with(project, options, need, error);
 }
 
