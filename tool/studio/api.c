@@ -117,9 +117,12 @@ static jk_response post_board(jk_api *api, const jk_request *request)
 static jk_response post_job(jk_api *api, const jk_request *request)
 {
     jk_error error;
-    const char *name = jk_json_get_text(request->body, "name", "");
-    return jk_response_outcome(jk_job_start(&api->job, name, jk_request_version(request), &error),
-                               &error);
+    const jk_job_order order = {
+        .name = jk_json_get_text(request->body, "name", ""),
+        .version = jk_request_version(request),
+        .allows_worse = json_is_true(json_object_get(request->body, "allows_worse")),
+    };
+    return jk_response_outcome(jk_job_start(&api->job, order, &error), &error);
 }
 
 static jk_response post_cancel(jk_api *api, const jk_request *request)
@@ -190,6 +193,8 @@ static const struct {
     {false, "/api/report", get_report},
     {false, "/api/replay", get_replayed_frame},
     {false, "/api/setup", jk_route_setup},
+    {false, "/api/runs", jk_route_runs},
+    {false, "/api/compare", jk_route_compare},
     {false, "/api/releases", jk_route_releases},
     {false, "/api/download", jk_route_download},
     {true, "/api/board", post_board},
@@ -203,6 +208,7 @@ static const struct {
     {true, "/api/batch", jk_route_start_batch},
     {true, "/api/import", jk_route_import},
     {true, "/api/tune", jk_route_tune},
+    {true, "/api/name", jk_route_name_run},
     {true, JK_UPLOAD_PATH "replay", post_replay},
     {true, JK_UPLOAD_PATH "file", jk_route_upload},
 };

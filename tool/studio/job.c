@@ -31,11 +31,11 @@ static void reap(jk_job *job)
     }
 }
 
-static bool list_words(jk_string_list *words, const struct jk_job_kind *kind, uint32_t version,
+static bool list_words(jk_string_list *words, const struct jk_job_kind *kind, jk_job_order order,
                        jk_error *error)
 {
-    char *number = jk_text_format("%u", (unsigned)version);
-    const jk_short_text package = jk_model_package_name(version);
+    char *number = jk_text_format("%u", (unsigned)order.version);
+    const jk_short_text package = jk_model_package_name(order.version);
     bool needs_version = false;
     for (const char *const *word = kind->words; *word; word++) {
         needs_version |= *word == PACKAGE;
@@ -44,7 +44,10 @@ static bool list_words(jk_string_list *words, const struct jk_job_kind *kind, ui
                                                      : *word);
     }
     free(number);
-    return !needs_version || version > 0 ||
+    if (order.allows_worse) {
+        jk_string_list_add(words, "--allow-worse");
+    }
+    return !needs_version || order.version > 0 ||
            jk_fail_usage(error, "A version is a whole number from 1 to %u.", UINT32_MAX);
 }
 
@@ -73,11 +76,11 @@ static bool launch(jk_job *job, const struct jk_job_kind *kind, jk_string_list *
     return true;
 }
 
-bool jk_job_start(jk_job *job, const char *name, uint32_t version, jk_error *error)
+bool jk_job_start(jk_job *job, jk_job_order order, jk_error *error)
 {
     const struct jk_job_kind *kind = NULL;
     for (size_t i = 0; i < JK_COUNT(kinds); i++) {
-        kind = strcmp(kinds[i].name, name) == 0 ? &kinds[i] : kind;
+        kind = strcmp(kinds[i].name, order.name) == 0 ? &kinds[i] : kind;
     }
     if (!kind) {
         return jk_fail_usage(error, "There is no such job.");
@@ -85,7 +88,7 @@ bool jk_job_start(jk_job *job, const char *name, uint32_t version, jk_error *err
     jk_string_list words = {0};
     pthread_mutex_lock(&job->lock);
     reap(job);
-    bool ok = list_words(&words, kind, version, error) &&
+    bool ok = list_words(&words, kind, order, error) &&
               (job->child.process.id == 0 ||
                jk_fail(error, "`janken %s` is still running. Wait for it, or cancel it.",
                        job->kind->words[0])) &&

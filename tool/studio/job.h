@@ -20,9 +20,15 @@ typedef struct {
     bool is_cancelled;
 } jk_job;
 
-/* `name` is "build", "hil", "profile" (which counts each layer's instructions), "keygen", "package"
- * or "update". The last two take a `version` of workflow/release/model_packages.h. */
-bool jk_job_start(jk_job *job, const char *name, uint32_t version, jk_error *error);
+typedef struct {
+    /* "build", "hil", "profile" (which counts each layer's instructions), "keygen", "package" or
+     * "update" */
+    const char *name;
+    uint32_t version;  /* for the last two, as in workflow/release/model_packages.h */
+    bool allows_worse; /* as `package --allow-worse` */
+} jk_job_order;
+
+bool jk_job_start(jk_job *job, jk_job_order order, jk_error *error);
 void jk_job_cancel(jk_job *job);
 
 /* Call this regularly. When a job has ended, it returns the board to the board thread. */

@@ -17,12 +17,17 @@ jk_route jk_route_posture;  /* {"pose", "keeps_direction"} gives a `PostureDraft
 jk_route jk_route_start_batch; /* gives {"batch"} */
 jk_route jk_route_upload;      /* adds the file to the query's "batch", under its "name" */
 
-/* {"batch", "options": those of `janken import`, by name} gives an `ImportReport`. */
+/* {"options": those of `janken import`, by name} gives an `ImportReport` on the query's "batch". */
 jk_route jk_route_import;
 
-/* {"on": "postures", "motions" or "streams", "decision": changes} gives a `Trial`. Streams also
- * take "batch" and "shows_nothing", and the query's "rate". */
+/* tune_route.c. {"on": "postures", "motions", "gates" or "streams", "decision": changes} gives a
+ * `Trial`. Streams also take "shows_nothing", and the query's "batch" and "rate". */
 jk_route jk_route_tune;
+
+/* history_routes.c. A run is given by its whole id. */
+jk_route jk_route_runs;     /* a list of `Run`, oldest first */
+jk_route jk_route_name_run; /* {"id", "name"}; an empty name takes the name away */
+jk_route jk_route_compare;  /* the query's "a" and "b" give a `Comparison` */
 
 /* release_routes.c */
 jk_route jk_route_releases; /* `Releases` */

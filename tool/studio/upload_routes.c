@@ -1,19 +1,9 @@
-#include <string.h>
-
-#include "base/note_capture.h"
-#include "project/changes.h"
 #include "studio/picture.h"
 #include "studio/routes.h"
-#include "workflow/summary/file_signature.h"
 
 static jk_uploads *uploads_for(jk_api *api, const jk_request *request)
 {
     return jk_request_has(request, "for", "streams") ? &api->streams : &api->imports;
-}
-
-static uint64_t batch_of(const jk_request *request)
-{
-    return (uint64_t)json_integer_value(json_object_get(request->body, "batch"));
 }
 
 jk_response jk_route_start_batch(jk_api *api, const jk_request *request)
@@ -66,10 +56,12 @@ static bool add_options(jk_string_list *words, const json_t *options, jk_error *
         const char *name;
         bool is_flag;
     } known[] = {
-        {"dry-run", true},     {"clips", true},  {"transpose", true},    {"unchecked", true},
-        {"skip-bad", true},    {"rate", false},  {"person", false},      {"person-level", false},
-        {"label", false},      {"map", false},   {"unit", false},        {"no-return", false},
-        {"frame-axis", false}, {"array", false}, {"from-column", false}, {"valid-status", false},
+        {"dry-run", true},       {"clips", true},         {"transpose", true},
+        {"unchecked", true},     {"skip-bad", true},      {"rate", false},
+        {"person", false},       {"person-level", false}, {"label", false},
+        {"map", false},          {"unit", false},         {"no-return", false},
+        {"frame-axis", false},   {"array", false},        {"from-column", false},
+        {"valid-status", false}, {"label-field", false},  {"person-field", false},
     };
     size_t added = 0;
     for (size_t i = 0; i < JK_COUNT(known); i++) {
@@ -103,10 +95,10 @@ jk_response jk_route_import(jk_api *api, const jk_request *request)
     import_command command = {.folder = api->folder};
     jk_string_list_add(&command.words, "import");
     jk_string_list_add(&command.words, "--json");
-    json_t *report =
-        add_options(&command.words, json_object_get(request->body, "options"), &error)
-            ? jk_uploads_read(&api->imports, batch_of(request), run_import, &command, &error)
-            : NULL;
+    json_t *report = add_options(&command.words, json_object_get(request->body, "options"), &error)
+                         ? jk_uploads_read(&api->imports, jk_request_number(request, "batch"),
+                                           run_import, &command, &error)
+                         : NULL;
     jk_string_list_free(&command.words);
     if (!report) {
         return jk_response_failure(&error);
@@ -116,71 +108,4 @@ jk_response jk_route_import(jk_api *api, const jk_request *request)
                         jk_picture_of_rows(json_object_get(understood, "first_frame_mm")));
     jk_summary_cache_refresh(api->cache);
     return jk_response_json(report);
-}
-
-/* Tune -------------------------------------------------------------------------------------- */
-
-/* Takes over `rows`, which may be NULL, and ends the capture of `notes`. */
-static json_t *trial_json(json_t *rows, jk_string_list *notes)
-{
-    jk_notes_capture(NULL);
-    json_t *trial =
-        rows ? json_pack("{so so}", "rows", rows, "notes", jk_json_string_list(notes)) : NULL;
-    jk_string_list_free(notes);
-    return trial;
-}
-
-static json_t *try_streams(void *job, const jk_string_list *paths, jk_error *error)
-{
-    jk_string_list notes = {0};
-    jk_notes_capture(&notes);
-    return trial_json(jk_tuning_score_streams(*(jk_stream_job *)job, paths, error), &notes);
-}
-
-static json_t *score_postures(jk_api *api, const jk_project *project, jk_error *error)
-{
-    pthread_mutex_lock(&api->tuning_lock);
-    const uint64_t signature = jk_project_signature(api->folder);
-    if (signature != api->tuning_signature) {
-        jk_assessment_free(api->tuning_cache);
-        api->tuning_cache = NULL;
-        api->tuning_signature = signature;
-    }
-    json_t *rows = jk_tuning_score_postures(project, &api->tuning_cache, error);
-    pthread_mutex_unlock(&api->tuning_lock);
-    return rows;
-}
-
-static json_t *try_settings(jk_api *api, const jk_project *project, const jk_request *request,
-                            jk_error *error)
-{
-    const char *on = jk_json_get_text(request->body, "on", "");
-    if (strcmp(on, "streams") == 0) {
-        const bool shows_nothing = json_is_true(json_object_get(request->body, "shows_nothing"));
-        jk_stream_job job = {project, .source.label = shows_nothing ? "none" : NULL};
-        return jk_request_rate(&job.rate_hz, request, error)
-                   ? jk_uploads_read(&api->streams, batch_of(request), try_streams, &job, error)
-                   : NULL;
-    }
-    jk_string_list notes = {0};
-    jk_notes_capture(&notes);
-    return trial_json(strcmp(on, "motions") == 0 ? jk_tuning_score_motions(project, error)
-                                                 : score_postures(api, project, error),
-                      &notes);
-}
-
-jk_response jk_route_tune(jk_api *api, const jk_request *request)
-{
-    jk_error error;
-    jk_project project;
-    if (!jk_project_open(&project, api->folder, JK_PROJECT_READ, &error)) {
-        return jk_response_failure(&error);
-    }
-    json_t *changes = json_pack("{sO*}", "decision", json_object_get(request->body, "decision"));
-    json_t *trial = jk_project_try_changes(&project, changes, &error)
-                        ? try_settings(api, &project, request, &error)
-                        : NULL;
-    json_decref(changes);
-    jk_project_close(&project);
-    return trial ? jk_response_json(trial) : jk_response_failure(&error);
 }

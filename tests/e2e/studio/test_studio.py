@@ -82,10 +82,19 @@ ROUTES = [
         ("POST", f"/api/{name}")
         for name in ["board", "job", "cancel", "edit", "replay", "upload/replay"]
     ],
-    *[("GET", f"/api/{name}") for name in ["setup", "releases", "download"]],
+    *[("GET", f"/api/{name}") for name in ["setup", "releases", "download", "runs", "compare"]],
     *[
         ("POST", f"/api/{name}")
-        for name in ["init", "settings", "posture", "batch", "upload/file", "import", "tune"]
+        for name in [
+            "init",
+            "settings",
+            "posture",
+            "batch",
+            "upload/file",
+            "import",
+            "tune",
+            "name",
+        ]
     ],
     ("HEAD", "/"),
     ("DELETE", "/"),

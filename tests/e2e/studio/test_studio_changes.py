@@ -4,13 +4,16 @@ the commands."""
 import fcntl
 import io
 import json
+import re
+import shutil
 import zipfile
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from support.projects import configure, gesture_frame
-from support.studio import open_studio
+from support.studio import go_to, open_page, open_studio
 
 
 def settings_of(project):
@@ -97,13 +100,13 @@ def test_uploads_stay_in_their_folder_and_are_removed(janken, tmp_path, monkeypa
         assert studio.upload("file", b"1", batch=old, name="a")[0] == 409
         too_long = {"Content-Type": "application/octet-stream", "Content-Length": str(65 << 20)}
         assert studio.request("POST", "/api/upload/file", None, too_long)[0] == 413
-        assert "no files" in studio.post("import", 409, batch=batch)
+        assert "no files" in studio.post(f"import?batch={batch}", 409)
 
         assert studio.upload("file", b"", batch=batch, name="--help")[0] == 200
         assert "twice" in studio.upload("file", b"1", batch=batch, name="--help")[1]["error"]
         assert studio.upload("file", b"1", batch=batch, name="--help/a")[0] == 409
         assert [path.name for path in scratch.glob("*/*")] == ["--help"]
-        refusal = studio.ask("import", batch=batch)
+        refusal = studio.ask(f"import?batch={batch}")
         assert refusal["result"]["error"].startswith("--help: ")
         assert str(scratch) not in json.dumps(refusal)
         for options in [
@@ -113,7 +116,7 @@ def test_uploads_stay_in_their_folder_and_are_removed(janken, tmp_path, monkeypa
             {"person": 1},
             {"clips": "a"},
         ]:
-            studio.post("import", 400, batch=batch, options=options)
+            studio.post(f"import?batch={batch}", 400, options=options)
     assert list(scratch.iterdir()) == [] and not (tmp_path / "a").exists()
 
 
@@ -129,12 +132,12 @@ def test_clips_are_read_as_by_import(janken, tmp_path):
     )
     with open_studio(tool) as studio:
         batch = studio.drop("import", place.parent)
-        assert "--clips" in studio.ask("import", batch=batch)["result"]["error"]
+        assert "--clips" in studio.ask(f"import?batch={batch}")["result"]["error"]
         options = {"clips": True, "rate": "15", "person": person}
-        preview = studio.ask("import", batch=batch, options={**options, "dry-run": True})
+        preview = studio.ask(f"import?batch={batch}", options={**options, "dry-run": True})
         assert preview["result"] == expected and preview["picture"]["width"] == 54
         assert studio.summary()["clips"] == []
-        assert studio.ask("import", batch=batch, options=options)["result"]["added"] == 2
+        assert studio.ask(f"import?batch={batch}", options=options)["result"]["added"] == 2
         assert [clip["person"] for clip in studio.summary()["clips"]] == [person] * 2
 
 
@@ -170,13 +173,21 @@ def test_tuning_gives_the_figures_of_a_build(janken_fast, motions_project, tmp_p
             for changes in [{}, decision]
         )
         batch = studio.drop("streams", streams)
-        recorded = studio.ask("tune?rate=15", on="streams", batch=batch, decision=decision)
+        recorded = studio.ask(f"tune?rate=15&batch={batch}", on="streams", decision=decision)
         assert "lizard" in recorded["notes"][0]
         assert "decision.leave" in studio.post("tune", 400, on="motions", decision={"leave": 1})
         studio.post("settings", decision=decision)
+        assert studio.ask("tune", on="gates")["rows"] == []
+        configure(motions_project, gates={"recordings": [str(streams)]})
+        gated = studio.ask("tune", on="gates")["rows"]
+        configure(motions_project, gates={"recordings": []})
     assert saved[0] != tried[0] and saved[-1] != tried[-1]
     assert tool.json("build")["ran"] == ["quantize", "compile"]
-    for rows, arguments in [(tried, []), (recorded["rows"], [streams, "--rate", 15])]:
+    for rows, arguments in [
+        (tried, []),
+        (recorded["rows"], [streams, "--rate", 15]),
+        (gated, [streams]),
+    ]:
         scored = tool.json("eval", *arguments)["events"]
         assert [row["classes"] for row in rows] == [row["classes"] for row in scored]
 
@@ -220,3 +231,44 @@ def test_only_a_finished_model_is_handed_out_and_no_key(gesture_tool, gesture_pr
         configure(gesture_project, gates={"quantization_loss": 1}, decision={"enter": 0.5})
         status, body = download("kind=tflite")
         assert status == 409 and b"not up to date" in body
+
+
+def test_a_worse_model_is_packaged_only_on_request(janken_fast, browser, gesture_project):
+    tool = janken_fast.within(gesture_project)
+    tool("keygen")
+    tool("package", "model", "--version", 1, "--unchecked", "--target", "host", "-o", "1.n6fw")
+    shutil.copy(gesture_project / "build/model.tflite", gesture_project / "own.tflite")
+    configure(gesture_project, model="own.tflite", classes=["none", "paper", "scissors", "rock"])
+    tool("build")
+    tool("hil", "--port", "host")
+    with open_studio(tool) as studio, open_page(browser, studio.url + "#deploy") as page:
+        latest = studio.get("runs")[-1]["id"]
+        for other in ["1.n6fw", "previous", latest[:6]]:
+            assert studio.request("GET", f"/api/compare?a={other}&b={latest}")[0] == 409
+            assert "no such run" in studio.post("name", 409, id=other, name="a")
+
+        page.get_by_role("button", name="Package", exact=True).click()
+        page.get_by_role("button", name="See the comparison").click()
+        expect(page.locator("#broken .thumb").first).to_be_visible()
+        go_to(page, "Deploy")
+        page.get_by_role("button", name="Package it all the same").click()
+        expect(page.get_by_role("row", name="Version 2")).to_contain_text("this one")
+
+
+def test_a_dropped_file_opens_import_with_every_option(janken, browser, tmp_path):
+    janken("init", tmp_path)
+    options = set(re.findall(r"^ +--([\w-]+)", janken("import", "--help").stdout, re.MULTILINE))
+    (file := tmp_path / "a.csv").write_text("1")
+    with open_studio(janken.within(tmp_path)) as studio, open_page(browser, studio.url) as page:
+        expect(page.get_by_role("heading", level=1)).to_have_text("Live")
+        drop = {
+            "x": 600,
+            "y": 300,
+            "data": {"items": [], "files": [str(file)], "dragOperationsMask": 1},
+        }
+        session = page.context.new_cdp_session(page)
+        for step in ["dragEnter", "dragOver", "drop"]:
+            session.send("Input.dispatchDragEvent", {"type": step, **drop})
+        expect(page.locator(".note.bad")).to_contain_text("a.csv")
+        offered = {text[2:] for text in page.locator(".option small").all_inner_texts()}
+    assert offered == options - {"dry-run", "json", "help"}

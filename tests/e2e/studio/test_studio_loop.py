@@ -7,8 +7,9 @@ import zipfile
 import numpy as np
 from playwright.sync_api import expect
 
-from support.projects import TINY_NETWORK, configure, gesture_frame, lower_gates
+from support.projects import configure, gesture_frame, lower_gates
 from support.studio import go_to, open_page, open_studio
+from support.waiting import until
 
 
 def settings_of(project):
@@ -93,6 +94,24 @@ def tune(page, project):
     expect(page.get_by_text(f"{tried}% hit").first).to_be_visible()
 
 
+def compare(page, tool):
+    go_to(page, "History")
+    expected = tool.json("compare")
+    expect(page.locator("#comparison .note")).to_have_text(expected["conclusion"])
+    held = next(
+        i
+        for i, each in enumerate(expected["measures"])
+        if each["fixed"] and "held" in each["source"]
+    )
+    page.locator(f"#measure-{held}").click()
+    fixed = expected["measures"][held]["fixed"][:48]
+    expect(page.locator("#fixed .tag")).to_have_text([each["label"] for each in fixed])
+    expect(page.locator("#fixed img").first).to_have_js_property("naturalWidth", 54)
+    page.get_by_label(f"Name of {expected['b']['id']}").fill("<b>eager")
+    page.keyboard.press("Enter")
+    until(lambda: tool.json("runs")["runs"][-1]["name"] == "<b>eager")
+
+
 def downloaded(page, name):
     with page.expect_download() as download:
         press(page, name)
@@ -105,7 +124,8 @@ def ship(page, project):
     assert tflite.read_bytes() == (project / "build/model.tflite").read_bytes()
     library = zipfile.ZipFile(downloaded(page, "Download the library"))
     assert "gestures/CMakeLists.txt" in library.namelist()
-    for name in ["Check the board", "Make a key", "Package", "Update the board"]:
+    for done, name in enumerate(["Check the board", "Make a key", "Package", "Update the board"]):
+        expect(page.locator(".procedure .done")).to_have_count(done)
         press(page, name)
     expect(page.get_by_text("on the board", exact=True)).to_be_visible()
     package = downloaded(page, "Download")
@@ -120,7 +140,7 @@ def test_from_an_empty_folder_to_an_updated_board(janken_fast, browser, tmp_path
         open_page(browser, studio.url, viewport={"width": 1366, "height": 768}) as page,
     ):
         make_project(page, project)
-        configure(project, network=TINY_NETWORK, train={"epochs": 3})
+        configure(project, train={"epochs": 3})
         configure(project, synth={"frames": 1500}, augment={"epoch_samples": 3000})
         lower_gates(project)
         pose_a_class(page, project)
@@ -128,6 +148,7 @@ def test_from_an_empty_folder_to_an_updated_board(janken_fast, browser, tmp_path
         build(page)
         filter_frames(page)
         tune(page, project)
+        compare(page, tool)
         ship(page, project)
         built = studio.summary()["model"]["sha256"]
     slot = tool.json("update", "--port", "host")["slots"]["model"]

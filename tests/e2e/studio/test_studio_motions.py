@@ -129,6 +129,16 @@ def test_every_view_and_the_report_cover_motions(janken, browser, request, name)
         expect(page.get_by_text("Confusion, int8")).to_have_count(int(has_postures))
         assert not re.search("NaN|undefined", page.locator("main").inner_text())
     with open_studio(janken.within(project)) as studio, open_page(browser, studio.url) as page:
-        for view in ["Setup", "Capture", "Import", "Data", "Train", "Tune", "Deploy", "Replay"]:
+        for view in [
+            "Setup",
+            "Capture",
+            "Import",
+            "Data",
+            "Train",
+            "Tune",
+            "History",
+            "Deploy",
+            "Replay",
+        ]:
             go_to(page, view)
             assert not re.search("NaN|undefined", page.locator("main").inner_text())

@@ -57,6 +57,7 @@ def test_from_an_empty_project_to_a_recognised_gesture(janken_fast, browser, tmp
         expect(page.get_by_role("img", name="loss by epoch")).to_be_visible()
         page.get_by_role("button", name="of rock taken for rock").first.click()
         expect(page.locator("#cell .thumb").first).to_be_visible()
+        page.get_by_role("button", name="Show float").click()
         expect(page.get_by_text("Confusion, float")).to_be_visible()
 
         press("2")

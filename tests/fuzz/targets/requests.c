@@ -170,6 +170,9 @@ static void add_seeds(fuzz_seeds *seeds)
         POST("/api/cancel", "{}"),
         GET("/api/setup", ""),
         GET("/api/releases", ""),
+        GET("/api/runs", ""),
+        GET("/api/compare", "a=0123abcd\nb=latest\n"),
+        POST("/api/name", "{\"id\":\"0123abcd\",\"name\":\"a\"}"),
         GET("/api/download", "kind=package\nversion=1\n"),
         POST("/api/init", "{\"classes\":[\"a\",\"b\"],\"motions\":[],\"sensor\":\"8x8\"}"),
         POST("/api/settings", "{\"postures\":{\"bar\":{\"index\":[0,1]}},\"cpu\":null}"),
@@ -177,7 +180,7 @@ static void add_seeds(fuzz_seeds *seeds)
         POST("/api/batch", "{}"),
         "POST\n/" SECRET "/api/upload/file\nlocalhost\n\n\napplication/"
         "octet-stream\n9\nbatch=1\nname=a/b.csv\n\n1,2",
-        POST("/api/import", "{\"batch\":1,\"options\":{\"map\":[\"a=b\"],\"dry-run\":true}}"),
+        POST("/api/import", "{\"options\":{\"map\":[\"a=b\"],\"dry-run\":true}}"),
         POST("/api/tune", "{\"on\":\"postures\",\"decision\":{\"enter\":{\"bar\":0.5}}}"),
         POST("/api/edit", "{\"action\":\"rename\",\"from\":\"bar\",\"label\":\"rod\"}"),
         POST("/api/edit", "{\"action\":\"relabel\",\"label\":\"bar\",\"targets\":[\"a/b\"]}"),

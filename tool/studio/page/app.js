@@ -6,6 +6,7 @@ import { dataView } from "./data_view.js";
 import { deployView } from "./deploy_view.js";
 import { fill, find, h, note, region } from "./dom.js";
 import { droppedFiles } from "./files.js";
+import { historyView } from "./history_view.js";
 import { importView } from "./import_view.js";
 import { liveView } from "./live_view.js";
 import { newProjectView } from "./new_project_view.js";
@@ -23,6 +24,7 @@ const VIEWS = [
   { key: "5", hash: "#data", title: "Data", make: dataView },
   { key: "6", hash: "#train", title: "Train", make: trainView },
   { key: "7", hash: "#tune", title: "Tune", make: tuneView },
+  { key: "8", hash: "#history", title: "History", make: historyView },
   { key: "9", hash: "#deploy", title: "Deploy", make: deployView },
   { key: "0", hash: "#replay", title: "Replay", make: replayView },
 ];

@@ -72,6 +72,9 @@ export const commas = (value) => value.toLocaleString("en");
 /** @param {number} share */
 export const percent = (share, digits = 1) => `${(100 * share).toFixed(digits)}%`;
 
+/** @param {Interval | null | undefined} interval */
+export const between = (interval) => (interval ? interval.map((end) => percent(end)).join(" to ") : "");
+
 /** @param {number} bytes */
 export const size = (bytes) => (bytes < 1024 ? `${bytes} B` : `${(bytes / 1024).toFixed(1)} KiB`);
 

@@ -12,7 +12,7 @@ function caption(frame, classes) {
   return h("small", {}, frame.relabelled ? "relabelled" : frame.person);
 }
 
-/** @param {Frame} frame */
+/** @param {{picture?: string, input?: string}} frame */
 export const frameAndCrop = ({ picture, input }) => h("div", { class: "pair" },
   h("img", { src: picture, alt: "", draggable: "false" }), h("img", { src: input, alt: "", draggable: "false" }));
 

@@ -11,7 +11,9 @@ import { describeFiles, filePickers, upload } from "./files.js";
 const OPTIONS = [
   ["person", "Person", "from the folders"],
   ["person-level", "Person's folder", "levels down; 0 for none"],
+  ["person-field", "Person is in", "a column or field"],
   ["label", "Class of all", "from the files"],
+  ["label-field", "Class is in", "a column or field"],
   ["map", "Their labels", "theirs=ours, …"],
   ["clips", "Each file is a clip of a motion"],
   ["rate", "Clips' rate", "frames a second"],
@@ -41,7 +43,7 @@ async function runImport(isDry) {
   state.phase = isDry ? "reading" : "storing";
   redraw();
   /** @type {{report?: ImportReport, fault?: string}} */
-  const outcome = await send("import", { batch, options }).then(
+  const outcome = await send(`import?batch=${batch}`, { options }).then(
     (report) => ({ report, fault: report.result ? report.result.error : report.log || "The import stopped." }),
     (error) => ({ report: undefined, fault: error.message }));
   if (batch !== state.batch) return;
@@ -101,7 +103,7 @@ function countTable({ classes, people }, labels) {
 const amount = ({ frames, clips }) => (clips === undefined ? counted(frames ?? 0, "frame") : counted(clips, "clip"));
 
 /** @param {Understood} understood */
-function readingFacts({ fields, other_fields, units, rejected_zones, lines_passed_over, notes = [], first_frame_mm }) {
+function readingFacts({ fields, other_fields, units, rejected_zones, lines_passed_over, notes, first_frame_mm }) {
   const distances = first_frame_mm.flat().filter((mm) => mm !== null).map(Number).sort((a, b) => a - b);
   return [
     units.length > 0 && `Distances are in ${units.join(", ")}${fields.length ? `, from ${fields.join(", ")}` : ""}.`,
@@ -130,7 +132,7 @@ function storedNotice({ added, duplicates, edits = [], kept, excluded }, stored)
 function outcome(labels) {
   const { files, phase, sent, report, fault } = state, result = report?.result;
   if (phase === "sending") return [muted(`Sending ${counted(files.length, "file")}…`), bar(sent / files.length)];
-  if (fault) return [note("bad", fault), muted("Nothing was stored. Set the option that this names, and the files are read again.")];
+  if (fault) return [note("bad", fault), muted("If this names an option, set it here, and the files are read again.")];
   if (!report || !result) return muted("Reading…");
   const picture = screen("The first frame"), { found, stored, understood } = result;
   if (report.picture) picture.draw(report.picture);
@@ -161,8 +163,9 @@ export function importView({ project }) {
     });
     result.show([describeFiles(files), state.sent, phase, fault, state.report], () =>
       card(describeFiles(files), phase === "reading" ? "reading…" : counted(files.length, "file"), outcome(project.labels)));
+    const advice = [fault, state.report?.log, state.report?.result?.understood?.notes].join(" ");
     for (const label of options.querySelectorAll("label")) {
-      label.classList.toggle("named", new RegExp(`--${label.dataset.option}(?![\\w-])`).test(fault ?? ""));
+      label.classList.toggle("named", new RegExp(`--${label.dataset.option}(?![\\w-])`).test(advice));
     }
   };
   redraw();

@@ -3,7 +3,7 @@ import { post } from "./api.js";
 import { h, note } from "./dom.js";
 
 /** @param {Job["name"]} name @param {string | number} version of a package */
-export const startJob = (name, version = "") => post(`job?${new URLSearchParams({ version: String(version) })}`, { name });
+export const startJob = (name, version = "", details = {}) => post(`job?${new URLSearchParams({ version: String(version) })}`, { name, ...details });
 
 /**
  * Starts the job, or cancels it.

@@ -56,12 +56,21 @@ export const noModel = ({ faults }, purpose) =>
   empty(faults.model ? "The model no longer fits the project" : "No model yet", faults.model ?? purpose, linkButton("#train", "Go to Train"));
 
 /**
+ * The message's first line is advice for a terminal, and each of the others is a gate.
+ * @param {string} message @param {Child[]} actions
+ */
+export function gateNotice(message, ...actions) {
+  const missed = message.split("\n").slice(1).map((line) => `• ${line.trim()}`);
+  return notice("bad", missed.length > 0 ? ["The model missed a gate, so it cannot ship:", ...missed].join("\n") : message, actions);
+}
+
+/**
  * Says so if the built model is out of date, or missed a gate.
  * @param {Summary} summary @param {Job | null} job @returns {Child}
  */
 export function modelWarning(summary, job) {
   const stale = staleStage(summary), build = job?.name === "build" && job.state;
-  if (summary.faults.gates) return notice("bad", summary.faults.gates, linkButton("#train", "See its scores", ""));
+  if (summary.faults.gates) return gateNotice(summary.faults.gates, linkButton("#train", "See its scores", ""));
   if (!stale) return null;
   if (build === "running") return notice("warn", `Building: ${stale.name}…`, jobButton("build", "Build", job));
   return notice("warn", `The model is out of date (${stale.name}: ${stale.stale}).`,

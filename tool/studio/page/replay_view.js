@@ -15,6 +15,12 @@ const LONGEST_WAIT_MS = 1000; // between two frames, when playing
  */
 let source;
 
+/** @param {Clip} clip */
+export function replayClip(clip) {
+  source = clip;
+  location.hash = "#replay";
+}
+
 /** @param {Timeline} played @param {string} title @param {Project} project @param {Child} actions */
 function player(played, title, { labels, reach }, actions) {
   const depth = screen("The recorded frame"), scores = scoreboard(played, labels), place = handPlace(reach);

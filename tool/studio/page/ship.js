@@ -2,6 +2,7 @@
 import { download } from "./api.js";
 import { hilResults } from "./costs.js";
 import { card, h, menu, muted, note, size, table } from "./dom.js";
+import { compareWithPackaged } from "./history_view.js";
 import { jobButton, jobFailure, startJob } from "./jobs.js";
 import { hasPassedHil } from "./next_step.js";
 
@@ -19,7 +20,7 @@ export function downloadCard({ project, model }, isReady) {
     h("div", { class: "row" },
       menu({ "aria-label": "Build system" }, LAYOUTS, layout, (value) => (layout = value)),
       button("library", "Download the library", () => download(`gestures-${layout}.zip`, { kind: layout }), "primary")),
-    h("div", { class: "row" },
+    h("div", { class: "row" }, h("span", { class: "muted" }, "Or a network alone:"),
       project.has_postures && button("tflite", "model.tflite", () => download("model.tflite", { kind: "tflite" })),
       project.labels.some((info) => info.is_clip) && button("motion-tflite", "motion.tflite", () => download("motion.tflite", { kind: "motion_tflite" }))));
 }
@@ -32,6 +33,17 @@ const step = (title, isDone, action, ...children) =>
 function warningsOf(name, job) {
   const lines = job?.name === name && job.state === "done" ? job.log.match(/(?<=^warning: ).*/gm) : null;
   return lines?.map((line) => note("warn", line));
+}
+
+/** @param {Job | null} job @param {HTMLInputElement} version */
+function refusedAsWorse(job, version) {
+  if (job?.name !== "package" || job.state !== "failed" || !job.log.includes("--allow-worse")) return null;
+  return [
+    note("bad", job.log.match(/^janken: (.*)/m)?.[1]),
+    h("div", { class: "row" },
+      h("button", { class: "primary", onclick: compareWithPackaged }, "See the comparison"),
+      h("button", { onclick: () => startJob("package", version.value, { allows_worse: true }) }, "Package it all the same")),
+  ];
 }
 
 /** @param {Package[]} packages newest first @param {Model} model @param {Job | null} job @param {Board | null} board */
@@ -64,7 +76,7 @@ export function updateCard(summary, model, releases, { job, board, isReady, conn
   /** @param {boolean} isDone */
   const emphasis = (isDone) => (isDone ? "" : "primary");
 
-  return card("As a signed update", "the key stays on this computer's disk", h("ol", { class: "procedure" },
+  return card("As a signed update", "the key never reaches the browser", h("ol", { class: "procedure" },
     step("Check that the board equals the host", isChecked,
       isRunning("hil") || (board && isReady) ? jobButton("hil", "Check the board", job, emphasis(isChecked)) : !board && connect,
       jobFailure("hil", job), hilResults(summary)),
@@ -74,7 +86,7 @@ export function updateCard(summary, model, releases, { job, board, isReady, conn
         : has_public_key && muted("This project has only the public key. Sign with `janken package --key`, or with `janken sign`.")),
     step("Package the model", isPackaged,
       isReady && isChecked && has_private_key && [version, jobButton("package", "Package", job, emphasis(isPackaged), () => startJob("package", version.value))],
-      jobFailure("package", job), warningsOf("package", job)),
+      refusedAsWorse(job, version) ?? jobFailure("package", job), warningsOf("package", job)),
     step("Update the board", isInstalled, isRunning("update") && jobButton("update", "", job),
       jobFailure("update", job), warningsOf("update", job),
       job?.name === "update" && job.state === "done" && note("good", job.log.match(/^(Installed|The board already has) .*/m)?.[0]),

@@ -4,7 +4,7 @@ import { curves } from "./charts.js";
 import { empty, h, heading, linkButton, note, notice, region } from "./dom.js";
 import { eventScoreCards } from "./event_scores.js";
 import { jobButton, jobFailure } from "./jobs.js";
-import { staleStage, unlearnable } from "./next_step.js";
+import { gateNotice, staleStage, unlearnable } from "./next_step.js";
 import { testScoreCards } from "./test_scores.js";
 
 /** A line of a progress bar, as a command prints it into a log: its label, and its percentage. */
@@ -33,7 +33,7 @@ function advice(summary, build) {
     return notice("warn", `There is nothing to learn ${lacking.join(", ")} from.`,
       summary.project.simulates && linkButton("#setup", "Go to Setup", ""), linkButton("#capture", "Record", ""), linkButton("#import", "Import", ""));
   }
-  if (summary.faults.gates) return notice("bad", summary.faults.gates, linkButton("#capture", "Record more", ""), linkButton("#tune", "Tune events", ""));
+  if (summary.faults.gates) return gateNotice(summary.faults.gates, linkButton("#capture", "Record more", ""), linkButton("#tune", "Tune events", ""));
   if (build?.state === "failed" && stale) return jobFailure("build", build);
   if (build?.state === "cancelled") return note("warn", "Cancelled. The next build goes on from the last finished epoch.");
   if (!summary.model) return summary.faults.model ? note("warn", summary.faults.model) : firstStep(summary);
@@ -64,7 +64,7 @@ export function trainView(summary) {
       faults.stages ? note("bad", faults.stages) : stageStrip(summary.stages, isBuilding, epochs, progress));
     outcome.show([build?.number, build?.state, !model, faults, summary.stages, unlearnable(summary)], () => advice(summary, build));
     charts.show(history, () => summary.project.has_postures && curves(history));
-    test.show([summary.test, summary.contract?.events, faults], () => [testScoreCards(summary, cellFrames), eventScoreCards(summary)]);
+    test.show([summary.test, summary.contract, faults, summary.stages.find(({ name }) => name === "split")], () => [testScoreCards(summary, cellFrames), eventScoreCards(summary)]);
     log.show(text, () => Boolean(text) && h("pre", { class: "card" }, text));
   }
 

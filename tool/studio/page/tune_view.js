@@ -1,11 +1,11 @@
 // Tune: moves the decision settings, and scores the built model's events under them at once.
 import { coalesced, get, messageOf, post, send, toast } from "./api.js";
 import { decisionControls } from "./decision_controls.js";
-import { card, checkbox, commas, counted, h, heading, muted, nameTag, note, percent, region, table } from "./dom.js";
+import { between, card, checkbox, commas, counted, h, heading, muted, nameTag, note, percent, region, table } from "./dom.js";
 import { describeFiles, filePickers, upload } from "./files.js";
 import { modelWarning, noModel } from "./next_step.js";
 
-/** @typedef {"postures" | "motions" | "streams"} Source */
+/** @typedef {"gates" | "postures" | "motions" | "streams"} Source */
 /** @typedef {Trial & {fault?: string}} Outcome */
 /** @typedef {{batch: number, title: string, shows_nothing: boolean, rate: string}} Streams */
 
@@ -31,13 +31,13 @@ function compared(now, saved, format, better) {
 /** @param {EventScore} now @param {EventScore | undefined} saved @param {ClassInfo[]} labels */
 function scoreCard(now, saved, labels) {
   /** @param {string} title @param {Child} value */
-  const figure = (title, value) => h("div", {}, h("span", { class: "muted" }, title), h("b", {}, value));
+  const figure = (title, value, detail = "") => h("div", {}, h("span", { class: "muted" }, title), h("b", {}, value), h("small", {}, detail));
   const rate = now.false_events_per_10_minutes, length = now.minutes ? `, ${now.minutes.toFixed(1)} minutes` : "";
   return card(`${now.kind === "motions" ? "Motions" : "Postures"} in ${now.source}`, counted(now.gestures, "gesture") + length,
     h("div", { class: "figures" },
-      figure("Hit", compared(now.hit_rate, saved?.hit_rate, (share) => percent(share), 1)),
+      figure("Hit", compared(now.hit_rate, saved?.hit_rate, (share) => percent(share), 1), between(now.interval)),
       rate === null ? figure("False events", compared(now.false_events, saved?.false_events, commas, -1))
-        : figure("False in 10 minutes", compared(rate, saved?.false_events_per_10_minutes, (value) => value.toFixed(1), -1)),
+        : figure("False in 10 minutes", compared(rate, saved?.false_events_per_10_minutes, (value) => value.toFixed(1), -1), `${commas(now.false_events)} in all`),
       figure("Median delay", compared(now.median_delay_ms, saved?.median_delay_ms, (ms) => `${ms} ms`, -1))),
     table(["Gesture", "Shown", "Hit", "False"], Object.entries(now.classes).map(([name, { gestures, hits, false_events }]) => [
       nameTag(labels, name), commas(gestures),
@@ -55,7 +55,7 @@ function scorer(on, labels) {
   let saved;
 
   /** @param {object} decision @returns {Promise<Outcome>} */
-  const attempt = (decision) => send(`tune?${new URLSearchParams({ rate: streams?.rate ?? "" })}`, { ...streams, on, decision })
+  const attempt = (decision) => send(`tune?${new URLSearchParams({ batch: String(streams?.batch), rate: streams?.rate ?? "" })}`, { on, decision, shows_nothing: streams?.shows_nothing })
     .catch((error) => ({ rows: [], notes: [], fault: error.message }));
   const score = coalesced(async () => {
     shown.root.setAttribute("aria-busy", "true");
@@ -65,11 +65,11 @@ function scorer(on, labels) {
       now.fault && note("bad", now.fault),
       now.notes.map((text) => note("warn", text)),
       now.rows.map((row) => scoreCard(row, before.rows.find(({ source, kind }) => source === row.source && kind === row.kind), labels)),
-      !now.fault && now.rows.length === 0 && muted(`There is nothing to score the ${on} on. Record clips of them, or drop a stream here.`),
+      !now.fault && now.rows.length === 0 && on !== "gates" && muted(`There is nothing to score the ${on} on. Record clips of them, or drop a stream here.`),
     ]);
     shown.root.setAttribute("aria-busy", String(asked !== changes));
   });
-  shown.show(null, () => h("div", { class: "card" }, muted(`Playing the ${on}…`)));
+  shown.show(null, () => on !== "gates" && h("div", { class: "card" }, muted(`Playing the ${on}…`)));
   score();
   return { root: shown.root, score };
 }
@@ -118,7 +118,7 @@ export function tuneView(summary) {
     const chosen = streams;
     if (!chosen) {
       return card("Your own streams", filePickers(take),
-        muted("Drop recordings here to tune on them instead: each with its NAME.events.csv, or ones in which nothing should fire. They are not added to the project."));
+        muted("Drop recordings here to tune on them instead: each with its NAME.events.csv, or ones in which nothing should fire. To keep them, put them in a folder that gates.recordings names."));
     }
     const rate = h("input", { id: "stream-rate", type: "number", min: 1, max: 250, step: "any", placeholder: "its own", value: chosen.rate, onchange: () => play({ ...chosen, rate: rate.value }) });
     return card(chosen.title, h("button", { onclick: () => play(undefined) }, "Back to the build's streams"),
@@ -129,7 +129,7 @@ export function tuneView(summary) {
 
   function scoreCards() {
     /** @type {(Source | false)[]} */
-    const sources = streams ? ["streams"] : [has_postures && "postures", labels.some((info) => info.is_clip) && "motions"];
+    const sources = streams ? ["streams"] : ["gates", has_postures && "postures", labels.some((info) => info.is_clip) && "motions"];
     scorers = sources.flatMap((on) => (on ? [scorer(on, labels)] : []));
     const cards = scorers.map((each) => each.root);
     return streams ? [streamCard(), cards] : [cards, streamCard()];

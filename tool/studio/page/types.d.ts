@@ -9,7 +9,9 @@ interface Summary {
   data?: Data;
   model?: Model;
   clips: Clip[];
-  contract?: { float_test_macro_accuracy?: number | null; test_macro_accuracy?: number; test_part?: string; events?: EventScore[] };
+  contract?: { float_test_macro_accuracy?: number | null; test_macro_accuracy?: number; test_part?: string;
+    test_interval?: Interval | null; float_test_interval?: Interval | null; events?: EventScore[];
+    gate_recordings?: { events?: EventScore[] }[] };
   test?: { int8: Score & { part: string; meaning: string }; float: Score | null };
 }
 
@@ -54,11 +56,14 @@ interface Coverage {
   next: { label: number | null; text: string }[];
 }
 
+type Interval = [low: number, high: number];
+
 interface GroupScore { frames: number; balanced_accuracy: number }
 
 /** As `janken eval --json` prints it. */
 interface Score extends GroupScore {
-  interval: [number, number];
+  interval: Interval;
+  per_class_interval: Record<string, Interval>;
   trained_on: number;
   confusion: number[][];
   per_person: Record<string, GroupScore>;
@@ -73,6 +78,7 @@ interface EventScore extends EventCounts {
   kind: string;
   minutes: number | null;
   hit_rate: number | null;
+  interval?: Interval | null;
   median_delay_ms: number | null;
   false_events_per_10_minutes: number | null;
   classes: Record<string, EventCounts>;
@@ -274,7 +280,7 @@ interface Understood {
   units: string[];
   rejected_zones: number;
   lines_passed_over: number;
-  notes?: string[];
+  notes: string[];
   first_frame_mm: (number | null)[][];
 }
 
@@ -294,6 +300,37 @@ interface ImportResult {
 interface ImportReport { log: string; result?: ImportResult; picture?: Pixels }
 
 interface Trial { rows: EventScore[]; notes: string[] }
+
+/** As `janken runs --json` prints it. One with a fault has little else. */
+interface Run {
+  id: string;
+  name: string | null;
+  fault: string | null;
+  created_utc: string;
+  passed: boolean;
+  built: boolean;
+  packages: { type: string; version: number }[];
+  score: string;
+  balanced_accuracy: number | null;
+  interval: Interval | null;
+  cost: { ram_bytes: number; total_flash_bytes: number };
+  changes: string[];
+}
+
+/** A frame, clip or moment of a stream on which two runs differ. Only a frame has pictures. */
+interface Change { id: string; person: string | null; label: string | null; a: string | null; b: string | null; time_ms?: number; picture?: string; input?: string }
+
+interface Measure extends Record<"a" | "b", { value: number | null; interval: Interval | null }>, Record<"fixed" | "broken", { total: number; shown: Change[] }> {
+  source: string;
+  kind: string;
+  figure: "balanced_accuracy" | "hit_rate" | "false_events";
+  count: number;
+  verdict: string;
+  tests: { unit: string; count: number; better: number; worse: number }[];
+}
+
+/** As `janken compare --json` prints it, but for the form of "fixed" and "broken". */
+interface Comparison { a: Run; b: Run; verdict: string; conclusion: string; changes: string[]; notes: string[]; measures: Measure[] }
 
 interface Package { version: number; target: string; image_bytes: number; model_sha256: string }
 

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "data/import/stream_labels.h"
 #include "project/event_test.h"
+#include "project/gate_recordings.h"
 #include "project/test_set.h"
 
 static json_t *probability_json(uint8_t score)
@@ -102,5 +104,22 @@ json_t *jk_tuning_score_streams(jk_stream_job job, const jk_string_list *paths, 
     json_t *rows =
         open_retuned(&model, job.project, error) ? jk_streams_score(&job, paths, error) : NULL;
     jk_built_model_close(&model.built);
+    return rows;
+}
+
+json_t *jk_tuning_score_gate_streams(const jk_project *project, jk_error *error)
+{
+    jk_string_list streams = {0};
+    bool ok = jk_gate_recordings_check(project, error);
+    for (size_t i = 0; ok && i < project->gate_folders.count; i++) {
+        const jk_path folder = jk_project_path(project, project->gate_folders.items[i]);
+        ok = jk_find_labelled_streams(&streams, folder.text, error);
+    }
+    json_t *rows =
+        !ok ? NULL
+        : streams.count == 0
+            ? json_array()
+            : jk_tuning_score_streams((jk_stream_job){.project = project}, &streams, error);
+    jk_string_list_free(&streams);
     return rows;
 }

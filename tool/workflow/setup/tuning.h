@@ -23,4 +23,7 @@ json_t *jk_tuning_score_motions(const jk_project *project, jk_error *error);
 /* The same for the recordings at `paths`, as jk_streams_score does. The job's model is ignored. */
 json_t *jk_tuning_score_streams(jk_stream_job job, const jk_string_list *paths, jk_error *error);
 
+/* The same for the labelled streams in gates.recordings. There may be none. */
+json_t *jk_tuning_score_gate_streams(const jk_project *project, jk_error *error);
+
 #endif
