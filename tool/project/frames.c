@@ -39,6 +39,18 @@ static void add_notices(jk_string_list *notices, const jk_kept_parts *kept, bool
     }
 }
 
+/* A run may know a class that has no recordings any more. That must not stop it being scored. */
+static void excuse_absent_classes(bool can_simulate[JK_MAX_CLASSES], const jk_dataset *frames)
+{
+    bool has_frames[JK_MAX_CLASSES] = {0};
+    for (size_t i = 0; i < frames->count; i++) {
+        has_frames[frames->samples[i].label] = true;
+    }
+    for (size_t label = 0; frames->count > 0 && label < frames->classes.count; label++) {
+        can_simulate[label] |= !has_frames[label];
+    }
+}
+
 bool jk_project_divide(jk_project_parts *parts, const jk_project *project, const jk_dataset *frames,
                        bool afresh, jk_error *error)
 {
@@ -46,6 +58,9 @@ bool jk_project_divide(jk_project_parts *parts, const jk_project *project, const
     jk_store store = jk_project_store(project), clip_store = jk_store_of_clips(&store);
     bool can_simulate[JK_MAX_CLASSES], is_new = false;
     jk_split_request request = make_request(can_simulate, project);
+    if (project->run.text[0]) {
+        excuse_absent_classes(can_simulate, frames);
+    }
     jk_kept_parts kept = {0};
     bool ok = jk_store_load(&parts->clips, &clip_store, JK_LOAD_ROWS_ONLY, error) &&
               (afresh || jk_kept_parts_read(&kept, project->folder.text, error));

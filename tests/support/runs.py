@@ -1,0 +1,37 @@
+"""A project that is built again and again, for the tests of runs."""
+
+from support.projects import configure, lower_gates
+
+UNTRAINED = {"epochs": 1, "learning_rate": 1e-6}
+
+
+class History:
+    """Builds with the fast tool. Calling it runs the sanitized one."""
+
+    def __init__(self, janken, janken_fast, folder):
+        self.folder, self.tool, self.fast = (
+            folder,
+            janken.within(folder),
+            janken_fast.within(folder),
+        )
+
+    def __call__(self, *words, **options):
+        return self.tool.json(*words, **options)
+
+    def build(self, **sections):
+        configure(self.folder, **sections)
+        return self.fast.json("build")["run"]
+
+    def build_poor(self):
+        lower_gates(self.folder)
+        return self.build(train=UNTRAINED)
+
+    def runs(self):
+        return {run["id"]: run for run in self.fast.json("runs")["runs"]}
+
+    def hil(self, *options):
+        self.fast("hil", "--port", "host", "--frames", 12, *options)
+
+    def package(self, version, *options, **keywords):
+        words = "--version", version, "--target", "host", "-o", self.folder / f"{version}.n6fw"
+        return self("package", "model", *words, *options, **keywords)
