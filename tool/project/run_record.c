@@ -278,3 +278,9 @@ bool jk_kept_run_share(const jk_kept_run *run, jk_error *error)
 {
     return jk_path_remove(file_of(run, IGNORE_FILE).text, error);
 }
+
+bool jk_kept_run_note_shipped(jk_kept_run *run, jk_error *error)
+{
+    return jk_kept_run_set_note(run, JK_NOTE_PACKAGED, json_true(), error) &&
+           jk_kept_run_share(run, error);
+}

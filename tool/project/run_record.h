@@ -14,7 +14,7 @@
 /* The topics of notes. `hil` has one for each kind of board. */
 #define JK_NOTE_NAME "name"
 #define JK_NOTE_PASSED "passed"     /* true once it has met the gates and the budgets */
-#define JK_NOTE_PACKAGED "packaged" /* true once it has been */
+#define JK_NOTE_PACKAGED "packaged" /* true once `package` or `bootstrap` has shipped it */
 
 typedef struct {
     jk_short_text id;
@@ -50,7 +50,8 @@ const json_t *jk_kept_run_note(const jk_kept_run *run, const char *topic);
 /* Takes over `value`. Writes nothing if that is the note already. */
 bool jk_kept_run_set_note(jk_kept_run *run, const char *topic, json_t *value, jk_error *error);
 
-/* Lets git see the run. */
+/* Lets git see the run. The second also notes that it has shipped, so that it is never pruned. */
 bool jk_kept_run_share(const jk_kept_run *run, jk_error *error);
+bool jk_kept_run_note_shipped(jk_kept_run *run, jk_error *error);
 
 #endif

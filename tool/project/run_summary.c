@@ -273,6 +273,7 @@ void jk_run_row_print(jk_bytes *text, const json_t *row, size_t most_changes)
                         jk_json_get_text(package, "target", ""));
     }
     if (i == 0 && json_is_true(json_object_get(row, "packaged"))) {
-        jk_bytes_printf(text, "  packaged  under a version that was signed again since\n");
+        jk_bytes_printf(
+            text, "  packaged  by `bootstrap`, or in a package that keys/signed/ no longer has\n");
     }
 }

@@ -80,10 +80,13 @@ jk_kept_run *jk_kept_runs_of_hash(const jk_kept_runs *runs, const char *model_sh
     return found;
 }
 
-jk_kept_run *jk_kept_runs_holding(const jk_kept_runs *runs, const jk_built_model *built)
+jk_kept_run *jk_kept_runs_holding(const jk_kept_runs *runs, const jk_project *project,
+                                  const jk_built_model *built)
 {
     for (size_t i = runs->count; i-- > 0;) {
-        if (jk_kept_run_holds(&runs->items[i], built)) {
+        /* Two clones may have built the same model, so a selected run goes by its id. */
+        if (project->run.text[0] ? strcmp(runs->items[i].id.text, project->run.text) == 0
+                                 : jk_kept_run_holds(&runs->items[i], built)) {
             return &runs->items[i];
         }
     }
@@ -95,8 +98,9 @@ jk_kept_run *jk_kept_runs_built(const jk_kept_runs *runs, const jk_project *proj
     const jk_project plain = {.folder = project->folder}; /* `project` may stand for a run */
     jk_built_model built;
     jk_error absent;
-    jk_kept_run *run =
-        jk_built_model_open(&built, &plain, &absent) ? jk_kept_runs_holding(runs, &built) : NULL;
+    jk_kept_run *run = jk_built_model_open(&built, &plain, &absent)
+                           ? jk_kept_runs_holding(runs, &plain, &built)
+                           : NULL;
     jk_built_model_close(&built);
     return run;
 }
@@ -282,7 +286,8 @@ bool jk_kept_runs_prune(jk_string_list *removed, const jk_kept_runs *runs,
     const jk_kept_run *built = jk_kept_runs_built(runs, project);
     for (size_t i = 0; i + keep < runs->count; i++) {
         const jk_kept_run *run = &runs->items[i];
-        if (run->fault || run == built || name_of(run) || was_packaged(runs, run)) {
+        if (run->fault || run == built || name_of(run) || was_packaged(runs, run) ||
+            json_object_get(run->record, "assumed_settings")) {
             continue;
         }
         /* Without its record, a folder that is left half deleted is no run. */

@@ -23,10 +23,11 @@ void jk_kept_runs_free(jk_kept_runs *runs);
 jk_kept_run *jk_kept_runs_find(const jk_kept_runs *runs, const jk_project *project,
                                const char *which, jk_error *error);
 
-/* Each gives NULL if there is no such run. Of several with one model, the first gives one that was
- * packaged, or else the latest. The last gives the run that is in build/ too. */
+/* The run of a hash, of the project's open model, and of the model in build/; or NULL. Of several
+ * with one hash, the first gives one that was packaged, or else the latest. */
 jk_kept_run *jk_kept_runs_of_hash(const jk_kept_runs *runs, const char *model_sha256);
-jk_kept_run *jk_kept_runs_holding(const jk_kept_runs *runs, const jk_built_model *built);
+jk_kept_run *jk_kept_runs_holding(const jk_kept_runs *runs, const jk_project *project,
+                                  const jk_built_model *built);
 jk_kept_run *jk_kept_runs_built(const jk_kept_runs *runs, const jk_project *project);
 
 /* Names the run, which also shares it. A NULL `name` takes its name away. */
@@ -34,7 +35,8 @@ bool jk_kept_runs_name(const jk_kept_runs *runs, jk_kept_run *run, const char *n
                        jk_error *error);
 
 /* Deletes all but the latest `keep`, and adds their ids to `removed`. It never takes a run that is
- * named, packaged, in build/ or damaged. Needs the lock. */
+ * named, packaged, in build/ or damaged, nor one of release 0.1, which recorded no packages.
+ * Needs the lock. */
 bool jk_kept_runs_prune(jk_string_list *removed, const jk_kept_runs *runs,
                         const jk_project *project, size_t keep, jk_error *error);
 

@@ -114,17 +114,42 @@ jk_stream_scores jk_stream_scores_start(const jk_stream_job *job, jk_class_set l
     };
 }
 
-bool jk_stream_scores_add(jk_stream_scores *it, const jk_sequence *sequence, const char *path,
-                          uint32_t number, jk_error *error)
+static bool share_folder(const char *a, const char *b)
+{
+    return strcmp(jk_path_parent(a).text, jk_path_parent(b).text) == 0;
+}
+
+bool jk_streams_are_grouped(const jk_string_list *recordings)
+{
+    for (size_t i = 1; i < recordings->count; i++) {
+        if (!share_folder(recordings->items[0], recordings->items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t person_of(const jk_string_list *recordings, uint32_t place)
+{
+    uint32_t first = jk_streams_are_grouped(recordings) ? 0 : place;
+    while (!share_folder(recordings->items[first], recordings->items[place])) {
+        first++;
+    }
+    return first;
+}
+
+bool jk_stream_scores_add(jk_stream_scores *it, const jk_sequence *sequence,
+                          const jk_string_list *recordings, uint32_t place, jk_error *error)
 {
     jk_gesture_spans spans = {0};
-    bool ok = it->job->source.label || read_spans(&spans, it, path, sequence, error);
+    bool ok =
+        it->job->source.label || read_spans(&spans, it, recordings->items[place], sequence, error);
     if (ok) {
         jk_replay replay;
         jk_replay_open(&replay, &it->job->model->model);
         play_sequence(&replay, sequence);
-        it->postures.next.source = it->postures.next.person = number;
-        it->motions.next.source = it->motions.next.person = number;
+        it->postures.next.source = it->motions.next.source = place;
+        it->postures.next.person = it->motions.next.person = person_of(recordings, place);
         jk_event_score_add_replay(&it->postures, &replay, &spans);
         jk_event_score_add_replay(&it->motions, &replay, &spans);
         jk_replay_close(&replay);
@@ -206,7 +231,7 @@ json_t *jk_streams_score(const jk_stream_job *job, const jk_string_list *paths, 
     for (uint32_t i = 0; ok && i < recordings.count; i++) {
         jk_sequence sequence;
         ok = jk_stream_read(&sequence, job, recordings.items[i], error) &&
-             jk_stream_scores_add(&it, &sequence, recordings.items[i], i, error);
+             jk_stream_scores_add(&it, &sequence, &recordings, i, error);
         if (ok && sequence.is_rate_assumed && !has_noted_rate) {
             note_assumed_rate(job, recordings.items[i]);
             has_noted_rate = true;

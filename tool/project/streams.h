@@ -54,11 +54,14 @@ typedef struct {
 
 jk_stream_scores jk_stream_scores_start(const jk_stream_job *job, jk_class_set left_out);
 
-/* Plays the recording that was read from `path`. Its `number` is its observations' source and
- * person.
- */
-bool jk_stream_scores_add(jk_stream_scores *it, const jk_sequence *sequence, const char *path,
-                          uint32_t number, jk_error *error);
+/* Whether the recordings lie in several folders. Each folder then counts as one person, as it does
+ * for `import`. Otherwise each recording does. */
+bool jk_streams_are_grouped(const jk_string_list *recordings);
+
+/* Plays the sequence, which was read from the recording at that place. The place is its
+ * observations' source, and their person is the place of that person's first recording. */
+bool jk_stream_scores_add(jk_stream_scores *it, const jk_sequence *sequence,
+                          const jk_string_list *recordings, uint32_t place, jk_error *error);
 void jk_stream_scores_free(jk_stream_scores *it);
 
 #endif

@@ -104,10 +104,11 @@ def test_streams_are_compared_by_their_events(history, tmp_path):
         == (1, 6)
     )
     assert (hits["b"]["value"], comparison["verdict"]) == (0, "worse")
-    assert hits["broken"][0] == {
-        **dict.fromkeys(["id", "person"], str(folder / "0.npy")),
-        **{"time_ms": 500, "label": "disc", "a": "disc", "b": None},
-    }
+    first = {"id": str(folder / "0.npy"), "person": None, "time_ms": 500}
+    assert hits["broken"][0] == {**first, "label": "disc", "a": "disc", "b": None}
+    for person in "ab":
+        shutil.copytree(folder, tmp_path / "by person" / person)
+    assert history.fast.json("compare", "--on", tmp_path / "by person")["verdict"] == "too_few"
 
     history.fast("import", folder / "0.npy", "--label", "none", "--person", "person0")
     history.build(split={"train": ["person0"]})

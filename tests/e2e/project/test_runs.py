@@ -230,6 +230,7 @@ def test_the_model_of_an_earlier_release_is_kept_and_previews_leave_git(history)
     assert (kept["model_sha256"], kept["passed"]) == (earlier, True)
     assert history("eval", "--run", earlier)["balanced_accuracy"] == contract["test_macro_accuracy"]
     assert history("compare")["measures"][0]["count"] == contract["test_frames"]
+    assert history("runs", "prune", "--keep", 0)["removed"] == []
     assert (history.folder / ".gitignore").read_text() == "/build/\n/.lock\npreviews/\n"
 
 

@@ -197,6 +197,7 @@ def test_the_app_brings_the_fresh_model_and_a_floor(built_tool, classic_project,
     offset = int.from_bytes(app[-8:-4], "little")
     assert app[offset + 32 : -8] == model != stale
     assert struct.unpack_from("<4sII", app, offset - 16) == (b"JKMF", 1, 5)
+    assert built_tool.json("runs")["runs"][-1]["packaged"]  # so it is never pruned
 
 
 def test_an_npu_network_of_another_model_is_warned_of(built_tool, classic_project):

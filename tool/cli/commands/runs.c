@@ -17,7 +17,8 @@ static bool list(jk_cli *cli, const jk_kept_runs *runs, jk_error *error)
         jk_run_row_print(&text, row, CHANGES_IN_LIST);
     }
     jk_say(cli, "%s%s", jk_bytes_text(&text),
-           i == 0  ? "There are no runs yet. `janken build` keeps each model that it makes.\n"
+           i == 0 ? "There are no runs yet. `janken build` keeps each model that it makes, and any "
+                    "that is in build/ already.\n"
            : i > 1 ? "\nEach score is on that day's test set. `janken compare A B` scores two runs "
                      "on the same frames.\n"
                    : "");
@@ -95,8 +96,10 @@ static bool prune(jk_cli *cli, const jk_kept_runs *runs, jk_error *error)
     ok = ok && jk_kept_runs_read(&left, cli->project, error);
     if (ok) {
         json_object_set_new(cli->result, "runs", jk_run_rows(&left, cli->project));
-        jk_say(cli, "Kept %s: the latest %lld, and any that is named, packaged or in build/.\n",
-               jk_counted(left.count, "run").text, (long long)keep);
+        jk_say(
+            cli,
+            "Kept %s: the latest %lld, and any that is named, may have shipped or is in build/.\n",
+            jk_counted(left.count, "run").text, (long long)keep);
     }
     jk_kept_runs_free(&left);
     jk_string_list_free(&removed);

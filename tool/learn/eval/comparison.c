@@ -198,8 +198,9 @@ static bool have_same_kind(const json_t *a, const json_t *b)
     return json_equal(json_object_get(a, "kind"), json_object_get(b, "kind"));
 }
 
-/* Where too few people differ for their test to decide, and most of them lose, their bursts decide.
- * A small project may not have enough of those either, so a gross loss in several is enough. */
+/* The test by person needs many to agree. So it is also enough that most of them lose, if the loss
+ * is gross and in several bursts; or if too few differ for that test, and the one by burst is sure.
+ */
 static bool is_surely_worse(const json_t *measure)
 {
     const json_t *tests = json_object_get(measure, "tests");
@@ -208,9 +209,10 @@ static bool is_surely_worse(const json_t *measure)
     const bool is_gross = !counts_false_events(measure) &&
                           value_of(measure, "a") - value_of(measure, "b") >= GROSS_LOSS &&
                           count_at(bursts, "worse") >= count_at(bursts, "better") + 2;
+    const bool is_sure_by_burst =
+        better + worse < JK_FEWEST_TO_TELL && says(bursts, "verdict", "worse");
     return says(measure, "verdict", "worse") ||
-           (better + worse < JK_FEWEST_TO_TELL && 2 * worse > count_at(people, "count") &&
-            (says(bursts, "verdict", "worse") || is_gross));
+           (2 * worse > count_at(people, "count") && (is_gross || is_sure_by_burst));
 }
 
 static bool is_much_worse(const json_t *measure)

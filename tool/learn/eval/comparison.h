@@ -15,12 +15,12 @@ typedef struct {
     const char *source; /* what was scored: "frames", "clips" */
     const char *kind;   /* "postures" or "motions" */
     jk_figure figure;
-    const char *people_noun; /* "people", "sessions" or "recordings"; NULL if it is simulated */
+    const char *people_noun; /* such as "people" or "sessions"; NULL if it is simulated */
 
     const jk_observations *observations[2]; /* of the same things, in the same order */
     const jk_string_list *names[2];         /* of each model's classes */
     const jk_string_list *ids;              /* of the observations' sources; may be NULL */
-    const jk_string_list *people;           /* of their people; NULL if it is simulated */
+    const jk_string_list *people;           /* of their people; may be NULL */
     bool is_timed;                          /* the sources are streams */
 } jk_measure;
 

@@ -202,11 +202,13 @@ static bool leave_out(jk_evaluation *evaluation, const jk_project *project,
         jk_split_free(&split);
     }
     if (ok) {
-        jk_tally tally = {0};
-        for (size_t i = before; i < evaluation->count; i++) {
-            jk_tally_add(&tally, &evaluation->predictions[i]);
-        }
-        jk_note("%s: %.1f%% on %s", label, 100 * jk_tally_balanced_accuracy(&tally), person);
+        jk_evaluation own = {evaluation->dataset, evaluation->predictions + before,
+                             .count = evaluation->count - before};
+        const jk_interval score = jk_balanced_interval(&own);
+        json_t *interval = jk_interval_json(score);
+        jk_note("%s: %.1f%% on %s%s", label, 100 * score.value, person,
+                jk_interval_suffix(interval).text);
+        json_decref(interval);
     } else {
         jk_error_set(error, false, "with %s left out: %s", person, error->message);
     }

@@ -211,8 +211,8 @@ static bool play_to_both(jk_stream_scores scores[2], const jk_run_pair *pair,
         if (ok && holds_any(&sequence, trained, jk_sensor_zones(&job.project->sensor))) {
             jk_run_pair_note(pair, "Left out %s, since A or B trained on some of it.", path);
         } else if (ok) {
-            ok = jk_stream_scores_add(&scores[0], &sequence, path, i, error) &&
-                 jk_stream_scores_add(&scores[1], &sequence, path, i, error);
+            ok = jk_stream_scores_add(&scores[0], &sequence, recordings, i, error) &&
+                 jk_stream_scores_add(&scores[1], &sequence, recordings, i, error);
         }
         jk_sequence_free(&sequence);
     }
@@ -232,8 +232,9 @@ bool jk_compare_streams(const jk_run_pair *pair, const jk_string_list *paths, co
               add_trained_frames(trained, jobs[1].project, error) &&
               play_to_both(scores, pair, &recordings, trained, error);
     char *source = jk_text_format("streams%s", place);
-    jk_measure measure = {source, .people_noun = "recordings", .ids = &recordings,
-                          .people = &recordings, .is_timed = true};
+    jk_measure measure = {
+        source, .people_noun = jk_streams_are_grouped(&recordings) ? "folders" : "recordings",
+        .ids = &recordings, .is_timed = true};
     for (int of_motions = 0; ok && of_motions < 2; of_motions++) {
         const jk_event_score both[] = {of_motions ? scores[0].motions : scores[0].postures,
                                        of_motions ? scores[1].motions : scores[1].postures};

@@ -101,7 +101,7 @@ bool jk_build_keep_run(json_t *report, const jk_project *project, const jk_built
     jk_kept_runs runs;
     jk_kept_run added = {0};
     bool ok = jk_kept_runs_read(&runs, project, error);
-    jk_kept_run *run = jk_kept_runs_holding(&runs, built);
+    jk_kept_run *run = jk_kept_runs_holding(&runs, project, built);
     if (ok && !run) {
         ok = add_run(&added, &runs, project, built, true, error);
         run = &added;
@@ -132,7 +132,7 @@ bool jk_build_keep_earlier_model(const jk_project *project, jk_error *error)
     bool ok =
         !jk_built_model_open(&built, project, &absent) || built.file.gesture_status != JK_OK ||
         (jk_kept_runs_read(&runs, project, error) &&
-         (jk_kept_runs_holding(&runs, &built) ||
+         (jk_kept_runs_holding(&runs, project, &built) ||
           (add_run(&run, &runs, project, &built, false, error) &&
            (!passes_gates(project, &built) || note_if_passed(&run, project, &built, error)))));
     jk_kept_run_free(&run);

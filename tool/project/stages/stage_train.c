@@ -59,8 +59,8 @@ static void report(jk_build_state *build, const jk_network *network, const jk_sa
     }
     jk_bytes_printf(&build->text, ".\nKept epoch %d", result->kept.number);
     if (!isnan(result->kept.validation_accuracy)) {
-        jk_bytes_printf(&build->text, ", with %.1f%% balanced accuracy in validation%s",
-                        100 * result->kept.validation_accuracy,
+        /* Its score is left out: having chosen the epoch, it says little of other hands. */
+        jk_bytes_printf(&build->text, ", chosen by validation%s",
                         sampler->simulated_validation_frames ? ", simulated frames included" : "");
     }
     jk_bytes_printf(&build->text, ".\n");

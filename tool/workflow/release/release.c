@@ -286,12 +286,8 @@ static bool find_run(package_job *job, const jk_package *package, jk_error *erro
     const char *sha256 = package->model_sha256.hex;
     bool ok = jk_kept_runs_read(&job->runs, job->project, error);
     jk_kept_run *run = strcmp(job->built.file.sha256.hex, sha256) == 0
-                           ? jk_kept_runs_holding(&job->runs, &job->built)
+                           ? jk_kept_runs_holding(&job->runs, job->project, &job->built)
                            : NULL;
-    for (size_t i = 0; run && i < job->runs.count; i++) { /* two clones may have built the same */
-        run = strcmp(job->runs.items[i].id.text, job->project->run.text) == 0 ? &job->runs.items[i]
-                                                                              : run;
-    }
     job->run = run ? run : jk_kept_runs_of_hash(&job->runs, sha256);
     return ok;
 }
@@ -321,8 +317,7 @@ static bool keep_run(const package_job *job, jk_error *error)
     const bool is_judged = !job->release->is_unchecked && !job->was_judged;
     return !job->run || job->run->fault ||
            ((!is_judged || jk_kept_run_set_note(job->run, JK_NOTE_PASSED, json_true(), error)) &&
-            jk_kept_run_set_note(job->run, JK_NOTE_PACKAGED, json_true(), error) &&
-            jk_kept_run_share(job->run, error));
+            jk_kept_run_note_shipped(job->run, error));
 }
 
 /* An unchecked package is an experiment, so it may take the version of an earlier one. */

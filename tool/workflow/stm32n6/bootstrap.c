@@ -11,6 +11,7 @@
 #include "janken/stm32n6_map.h"
 #include "package/key.h"
 #include "project/release_history.h"
+#include "project/runs.h"
 #include "project/stages/pipeline.h"
 #include "workflow/stm32n6/generate.h"
 
@@ -305,6 +306,19 @@ static void describe_job(json_t *facts, const bootstrap_job *job)
     }
 }
 
+static bool keep_run(const bootstrap_job *job, jk_error *error)
+{
+    if (job->request->mode != JK_BOOTSTRAP_FACTORY || !job->built.contract) {
+        return true;
+    }
+    jk_kept_runs runs;
+    bool ok = jk_kept_runs_read(&runs, job->project, error);
+    jk_kept_run *run = jk_kept_runs_holding(&runs, job->project, &job->built);
+    ok = ok && (!run || jk_kept_run_note_shipped(run, error));
+    jk_kept_runs_free(&runs);
+    return ok;
+}
+
 bool jk_bootstrap(json_t *facts, const jk_project *project, const jk_bootstrap_request *request,
                   jk_error *error)
 {
@@ -319,7 +333,7 @@ bool jk_bootstrap(json_t *facts, const jk_project *project, const jk_bootstrap_r
     if (ok) {
         describe_job(facts, &job);
     }
-    ok = ok && (request->is_dry_run || run_commands(&job, error));
+    ok = ok && (request->is_dry_run || (run_commands(&job, error) && keep_run(&job, error)));
     jk_built_model_close(&job.built);
     jk_bytes_free(&job.fsbl);
     jk_bytes_free(&job.secure);

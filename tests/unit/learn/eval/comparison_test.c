@@ -10,7 +10,7 @@
 enum {
     CLASSES = 4,
     BURSTS_PER_CLASS = 2,
-    FRAMES_PER_BURST = 5,
+    FRAMES_PER_BURST = 10,
     STUDIES = 400,
     STUDIES_OF_A_LOSS = 100,
 };
