@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "data/dataset/person.h"
 #include "learn/recipe/conflicts.h"
 #include "project/settings.h"
 
@@ -32,6 +33,50 @@ static void apply(json_t *settings, const json_t *changes)
     }
 }
 
+static bool is_listed(const json_t *list, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *listed = json_string_value(json_array_get(list, i));
+        if (listed && strcmp(listed, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void remove_key(json_t *object, const char *name)
+{
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(object, next, key, value)
+    {
+        if (jk_names_match(key, name)) {
+            json_object_del(object, key);
+        }
+    }
+}
+
+/* In "decision" and "gates", any object gives a value for each of some gestures. */
+static void forget_removed(json_t *settings, const char *list, const jk_string_list *before)
+{
+    json_t *sections[] = {json_object_get(settings, "decision"),
+                          json_object_get(settings, "gates")};
+    for (size_t i = 0; i < before->count; i++) {
+        if (is_listed(json_object_get(settings, list), before->items[i])) {
+            continue;
+        }
+        remove_key(json_object_get(settings, "postures"), before->items[i]);
+        for (size_t section = 0; section < JK_COUNT(sections); section++) {
+            const char *key;
+            json_t *value;
+            json_object_foreach (sections[section], key, value) {
+                remove_key(value, before->items[i]);
+            }
+        }
+    }
+}
+
 /* Returns the file's new contents, or NULL. */
 static json_t *read_changed(jk_project *project, const json_t *changes, jk_error *error)
 {
@@ -42,6 +87,8 @@ static json_t *read_changed(jk_project *project, const json_t *changes, jk_error
     jk_error earlier;
     const bool had_conflict = !jk_recipe_check_conflicts(&project->recipe, &earlier);
     apply(written, changes);
+    forget_removed(written, "classes", &project->classes);
+    forget_removed(written, "motions", &project->motions);
     if (jk_settings_read(project, written, error) &&
         (jk_recipe_check_conflicts(&project->recipe, error) ||
          (had_conflict && strcmp(earlier.message, error->message) == 0))) {

@@ -1,6 +1,6 @@
 /* Changes several settings at once. `changes` has the shape of janken.json. An object among its
  * values changes only those keys of that section, and null removes a key. The rest of the file is
- * kept, in its order.
+ * kept, in its order, but a gesture that is removed takes its own settings along.
  *
  * Both functions refuse changes that the project could not be opened with, or that bring a new
  * conflict between settings. `project` is then fit only to be closed. */

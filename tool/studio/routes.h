@@ -21,7 +21,8 @@ jk_route jk_route_upload;      /* adds the file to the query's "batch", under it
 jk_route jk_route_import;
 
 /* tune_route.c. {"on": "postures", "motions", "gates" or "streams", "decision": changes} gives a
- * `Trial`. Streams also take "shows_nothing", and the query's "batch" and "rate". */
+ * `Trial`. Streams also take "shows_nothing", the lists "map" and "ignore", and the query's "batch"
+ * and "rate". */
 jk_route jk_route_tune;
 
 /* history_routes.c. A run is given by its whole id. */

@@ -36,17 +36,31 @@ static json_t *score_postures(jk_api *api, const jk_project *project, jk_error *
     return rows;
 }
 
+static json_t *try_dropped_streams(jk_api *api, const jk_project *project,
+                                   const jk_request *request, jk_error *error)
+{
+    const bool shows_nothing = json_is_true(json_object_get(request->body, "shows_nothing"));
+    jk_string_list renames = {0}, ignored = {0};
+    jk_stream_job job = {project,
+                         .source = {.label = shows_nothing ? "none" : NULL, .renames = &renames},
+                         .ignored = &ignored};
+    const bool ok = jk_request_rate(&job.rate_hz, request, error) &&
+                    jk_request_list(&renames, request, "map", error) &&
+                    jk_request_list(&ignored, request, "ignore", error);
+    json_t *trial = ok ? jk_uploads_read(&api->streams, jk_request_number(request, "batch"),
+                                         try_streams, &job, error)
+                       : NULL;
+    jk_string_list_free(&renames);
+    jk_string_list_free(&ignored);
+    return trial;
+}
+
 static json_t *try_settings(jk_api *api, const jk_project *project, const jk_request *request,
                             jk_error *error)
 {
     const char *on = jk_json_get_text(request->body, "on", "");
     if (strcmp(on, "streams") == 0) {
-        const bool shows_nothing = json_is_true(json_object_get(request->body, "shows_nothing"));
-        jk_stream_job job = {project, .source.label = shows_nothing ? "none" : NULL};
-        return jk_request_rate(&job.rate_hz, request, error)
-                   ? jk_uploads_read(&api->streams, jk_request_number(request, "batch"),
-                                     try_streams, &job, error)
-                   : NULL;
+        return try_dropped_streams(api, project, request, error);
     }
     jk_string_list notes = {0};
     jk_notes_capture(&notes);

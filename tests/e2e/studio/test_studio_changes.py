@@ -7,6 +7,7 @@ import json
 import re
 import shutil
 import zipfile
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -73,6 +74,19 @@ def test_saving_keeps_the_rest_of_the_file_and_a_refusal_all_of_it(janken, tmp_p
     own["decision"] = {"hold_ms": {"rock": 777}, "enter": 0.8125, "still_mm": 30}
     own |= {"classes": ["none", "rock", "aim"], "postures": {"aim": "point"}}
     assert json.dumps(settings_of(tmp_path)) == json.dumps(own)
+
+
+def test_a_removed_gesture_takes_only_its_own_settings_along(janken, tmp_path):
+    janken("init", tmp_path, "--motions", "tap,wave")
+    decision = {"hold_ms": {"Rock": 500, "paper": 600}, "motion_enter": {"tap": 0.5}}
+    configure(
+        tmp_path, decision=decision, gates={"min_recall": {"rock": 0.5}}, postures={"rock": "point"}
+    )
+    with open_studio(janken.within(tmp_path)) as studio:
+        studio.post("settings", classes=["none", "paper"], motions=["wave"])
+    left = settings_of(tmp_path)
+    assert left["decision"]["hold_ms"] == {"paper": 600}
+    assert left["decision"]["motion_enter"] == left["gates"]["min_recall"] == left["postures"] == {}
 
 
 def test_a_saved_pose_is_the_hand_that_is_then_simulated(janken, tmp_path):
@@ -175,6 +189,8 @@ def test_tuning_gives_the_figures_of_a_build(janken_fast, motions_project, tmp_p
         batch = studio.drop("streams", streams)
         recorded = studio.ask(f"tune?rate=15&batch={batch}", on="streams", decision=decision)
         assert "lizard" in recorded["notes"][0]
+        for known in [{"map": ["lizard=paper"]}, {"ignore": ["liz*"]}]:
+            assert studio.ask(f"tune?rate=15&batch={batch}", on="streams", **known)["notes"] == []
         assert "decision.leave" in studio.post("tune", 400, on="motions", decision={"leave": 1})
         studio.post("settings", decision=decision)
         assert studio.ask("tune", on="gates")["rows"] == []
@@ -216,6 +232,7 @@ def test_only_a_finished_model_is_handed_out_and_no_key(gesture_tool, gesture_pr
             assert download(f"kind=package&version={version}")[0] == 409
         assert studio.get("releases") == {
             "packages": [],
+            "targets": ANY,
             "next_version": 1,
             "has_private_key": True,
             "has_public_key": True,

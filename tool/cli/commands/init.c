@@ -28,6 +28,7 @@ static void say_how_to_describe(jk_cli *cli, const char *classes, const char *fi
            "Or it starts from a built-in one, and may give a direction:\n\n"
            "  \"postures\": {\"%s\": {\"like\": \"point\", \"direction\": \"left\"}}\n\n"
            "Built in: %s.\n"
+           "`janken studio` lets you pose the hand instead.\n"
            "Add recordings with",
            classes, jk_did_you_mean(first, (const char *const *)names.items, names.count).text,
            first, first, built_in);

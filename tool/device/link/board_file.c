@@ -80,10 +80,11 @@ bool jk_is_locked(const char *path)
 static bool lock(const jk_board_file *file, jk_error *error)
 {
     return jk_lock_within(file->descriptor, LOCK_TIMEOUT_MS) ||
-           (errno == EWOULDBLOCK
-                ? jk_fail(error, "%s: another emulated board is using it. Stop that one first.",
-                          file->path.text)
-                : jk_fail_errno(error, "lock", file->path.text));
+           (errno == EWOULDBLOCK ? jk_fail(error,
+                                           "%s: another emulated board is using it. Stop that one "
+                                           "first, or press Disconnect in the studio.",
+                                           file->path.text)
+                                 : jk_fail_errno(error, "lock", file->path.text));
 }
 
 static bool open_named(jk_board_file *file, const char *path, jk_error *error)

@@ -49,14 +49,24 @@ export function decisionControls({ decision, settings }, labels, changes, change
     const values = new Map(Object.entries(inForce).map(([name, value]) =>
       [name, typeof written[key] === "number" ? written[key] : new Map(Object.entries(written[key] ?? {})).get(name) ?? value]));
     const root = h("div", { class: "region" });
-    const showEach = () => fill(root, h("span", {}, title), [...values].map(([name, value]) =>
-      slider(setting, nameTag(labels, name), `${key} of ${name}`, value, (moved) => change(key, Object.fromEntries(values.set(name, moved))))));
-    const distinct = new Set(values.values());
-    if (distinct.size > 1) showEach();
-    else {
-      const common = slider(setting, title, key, [...distinct][0], (moved) => (values.forEach((_, name) => values.set(name, moved)), change(key, moved)));
-      fill(root, common, values.size > 1 && h("button", { class: "quiet each", "aria-label": `Set ${key} for each gesture`, onclick: showEach }, "for each gesture"));
+    /** @param {string} text @param {() => void} onclick */
+    const toggle = (text, onclick) => values.size > 1 && h("button", { id: `each-${key}`, class: "quiet each", "aria-label": `Set ${key} ${text}`, onclick }, text);
+    /** @param {number} value */
+    const setAll = (value) => (values.forEach((_, name) => values.set(name, value)), change(key, value));
+    const first = () => [...values.values()][0], areAlike = () => new Set(values.values()).size === 1;
+
+    function showCommon() {
+      if (!areAlike()) setAll(first());
+      fill(root, slider(setting, title, key, first(), setAll), toggle("for each gesture", showEach));
     }
+
+    function showEach() {
+      fill(root, h("span", {}, title), [...values].map(([name, value]) =>
+        slider(setting, nameTag(labels, name), `${key} of ${name}`, value, (moved) => change(key, Object.fromEntries(values.set(name, moved))))),
+      toggle("for all alike", showCommon));
+    }
+
+    (areAlike() ? showCommon : showEach)();
     return root;
   }
 

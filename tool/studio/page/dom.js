@@ -84,9 +84,12 @@ export const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${commas(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The items of a field in which commas part them. */
+export const listed = (text = "") => text.split(",").map((item) => item.trim()).filter(Boolean);
+
 /** Formats the `commands` in a message as code. */
 export const prose = (text = "") =>
-  text.split(/`(janken[^`]*)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
+  text.split(/`((?:janken|--|hil)[^`]*)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
 
 export const muted = (text = "") => h("p", { class: "muted" }, prose(text));
 

@@ -1,7 +1,7 @@
 // Import: shows what `janken import --dry-run` makes of dropped files, and then stores them.
 import { coalesced, messageOf, send } from "./api.js";
 import { screen } from "./board.js";
-import { bar, bullets, card, commas, counted, empty, h, heading, linkButton, menu, muted, nameTag, note, notice, region, table } from "./dom.js";
+import { bar, bullets, card, commas, counted, empty, h, heading, linkButton, listed, menu, muted, nameTag, note, notice, region, table } from "./dom.js";
 import { describeFiles, filePickers, upload } from "./files.js";
 
 /**
@@ -39,7 +39,7 @@ let redraw = () => {};
 async function runImport(isDry) {
   const { batch, options: { map, ...rest } } = state;
   if (batch === undefined) return;
-  const options = { ...rest, ...(map && { map: String(map).split(",").map((pair) => pair.trim()).filter(Boolean) }), ...(isDry && { "dry-run": true }) };
+  const options = { ...rest, ...(map && { map: listed(String(map)) }), ...(isDry && { "dry-run": true }) };
   state.phase = isDry ? "reading" : "storing";
   redraw();
   /** @type {{report?: ImportReport, fault?: string}} */
@@ -71,6 +71,7 @@ async function take(files) {
 
 /** @param {Project} project */
 function optionControls({ labels }) {
+  const names = [...new Set(labels.map((info) => (info.is_none ? "none" : info.name)))];
   return OPTIONS.map(([name, title, entry]) => {
     const id = `option-${name}`, value = state.options[name];
     /** @param {string | boolean} given */
@@ -79,7 +80,7 @@ function optionControls({ labels }) {
       else delete state.options[name];
       preview();
     }
-    const choices = name === "label" ? [["", String(entry)], ...new Set(labels.map((info) => (info.is_none ? "none" : info.name)))].map((each) => [each].flat()) : entry;
+    const choices = name === "label" ? [["", String(entry)], ...names.map((each) => [each])] : entry;
     const field = h("input", {
       id, type: entry ? "text" : "checkbox", placeholder: entry, autocomplete: "off", value: entry && value, checked: value === true,
       onchange: () => set(entry ? field.value.trim() : field.checked),

@@ -7,7 +7,7 @@ import { jointSliders } from "./posed_hand.js";
 const JOINTS = ["thumb", "index", "middle", "ring", "little", "spread", "pinch", "roll_deg"];
 
 /**
- * A pose from Live. Whichever class is opened starts from it, until it is saved or dropped.
+ * A pose from Live. Whichever class is opened starts from it, until it is saved or Setup is left.
  * @type {Pose | undefined}
  */
 let offered;
@@ -17,6 +17,10 @@ export function offerPose(pose) {
   offered = pose;
   location.hash = "#setup";
 }
+
+export const isPoseOffered = () => offered !== undefined;
+
+addEventListener("hashchange", () => location.hash === "#setup" || (offered = undefined));
 
 /** @param {Record<string, unknown>} description */
 const inWords = (description) => Object.entries(description).map(([key, value]) =>

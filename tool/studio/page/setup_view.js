@@ -2,7 +2,7 @@
 import { get, post, toast } from "./api.js";
 import { card, checkbox, classTag, counted, h, heading, linkButton, menu, muted, region } from "./dom.js";
 import { countRecordings, isSimulated, unlearnable } from "./next_step.js";
-import { postureEditor } from "./posture_editor.js";
+import { isPoseOffered, postureEditor } from "./posture_editor.js";
 
 /**
  * The name of the gesture that is open. Kept when the view closes, as it does after each change.
@@ -15,7 +15,7 @@ function learntFrom(summary, label) {
   const { is_clip, is_none } = summary.project.labels[label], count = countRecordings(summary, label);
   const sources = [isSimulated(summary, label) && "simulated", count > 0 && counted(count, is_clip ? "clip" : "frame")].filter(Boolean);
   if (sources.length > 0 || is_none) return h("small", {}, sources.join(" + "));
-  return h("small", { class: "suspicion" }, is_clip ? "needs clips" : "needs a posture or frames");
+  return h("small", { class: "suspicion" }, is_clip ? "needs clips" : "needs a posture");
 }
 
 /**
@@ -43,7 +43,7 @@ function addForm(list, { settings }, builtIn) {
 function remove({ name, is_clip }, { settings }) {
   if (!confirm(`Remove “${name}” from the project? Its recordings are kept, and return if you add it again.`)) return;
   const list = is_clip ? "motions" : "classes", names = (settings?.[list] ?? []).filter((each) => each !== name);
-  post("settings", { [list]: names, postures: { [name]: null } });
+  post("settings", { [list]: names });
 }
 
 /** @param {ClassInfo} info @param {Summary} summary @param {Setup} setup */
@@ -87,6 +87,9 @@ export function setupView(summary) {
   const list = region(), detail = region(), others = region();
   /** @type {Setup | undefined} */
   let setup;
+  if (isPoseOffered() && !project.classes.some(({ name, is_none }) => name === opened && !is_none)) {
+    opened = [...unlearnable(summary), ...labels].find((info) => !info.is_clip && !info.is_none)?.name;
+  }
 
   /** @param {ClassInfo} shown @param {boolean} areClips */
   const gestureButtons = (shown, areClips) => h("div", { class: "choices single" }, labels.map((info, label) =>
@@ -98,7 +101,7 @@ export function setupView(summary) {
     if (!setup?.settings) return;
     const read = setup, { choices, settings } = setup;
     const shown = labels.find(({ name }) => name === opened) ?? unlearnable(summary)[0] ?? labels.find((info) => !info.is_none) ?? labels[0];
-    opened = labels.some(({ name }) => name === opened) || opened === undefined ? shown.name : opened;
+    opened ??= shown.name;
     list.show([shown.name, labels.map((_, label) => countRecordings(summary, label))], () => [
       card("Postures", null, gestureButtons(shown, false), addForm("classes", read, Object.keys(choices.postures))),
       card("Motions", null, gestureButtons(shown, true), addForm("motions", read, choices.motions)),

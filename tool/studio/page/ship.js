@@ -76,10 +76,14 @@ export function updateCard(summary, model, releases, { job, board, isReady, conn
   /** @param {boolean} isDone */
   const emphasis = (isDone) => (isDone ? "" : "primary");
 
-  return card("As a signed update", "the key never reaches the browser", h("ol", { class: "procedure" },
-    step("Check that the board equals the host", isChecked,
-      isRunning("hil") || (board && isReady) ? jobButton("hil", "Check the board", job, emphasis(isChecked)) : !board && connect,
-      jobFailure("hil", job), hilResults(summary)),
+  const check = step("Check that the board equals the host", isChecked,
+    isRunning("hil") || (board && isReady) ? jobButton("hil", "Check the board", job, emphasis(isChecked)) : !board && connect,
+    jobFailure("hil", job), hilResults(summary));
+  if (isChecked && !releases.targets.some((target) => summary.hil[target]?.model_sha256 === model.sha256)) {
+    return card("On the board", null, h("ol", { class: "procedure" }, check),
+      muted("Download the library, and flash it with your own firmware. Signed updates are for janken's own firmware, which runs on a Cortex-M55."));
+  }
+  return card("As a signed update", "the key never reaches the browser", h("ol", { class: "procedure" }, check,
     step("Have a signing key", has_private_key, !has_private_key && !has_public_key && jobButton("keygen", "Make a key", job, emphasis(!isChecked)),
       jobFailure("keygen", job),
       has_private_key ? muted("Back up keys/signing.pem. A real board trusts it after `janken bootstrap`.")

@@ -1,13 +1,13 @@
 // Tune: moves the decision settings, and scores the built model's events under them at once.
 import { coalesced, get, messageOf, post, send, toast } from "./api.js";
 import { decisionControls } from "./decision_controls.js";
-import { between, card, checkbox, commas, counted, h, heading, muted, nameTag, note, percent, region, table } from "./dom.js";
+import { between, card, commas, counted, h, heading, listed, muted, nameTag, note, percent, region, table } from "./dom.js";
 import { describeFiles, filePickers, upload } from "./files.js";
 import { modelWarning, noModel } from "./next_step.js";
 
 /** @typedef {"gates" | "postures" | "motions" | "streams"} Source */
 /** @typedef {Trial & {fault?: string}} Outcome */
-/** @typedef {{batch: number, title: string, shows_nothing: boolean, rate: string}} Streams */
+/** @typedef {{batch: number, title: string, shows_nothing: boolean, rate: string, map: string, ignore: string}} Streams */
 
 /**
  * What has been moved and not yet saved, as keys of "decision". Kept when the view closes, like `streams`.
@@ -55,7 +55,8 @@ function scorer(on, labels) {
   let saved;
 
   /** @param {object} decision @returns {Promise<Outcome>} */
-  const attempt = (decision) => send(`tune?${new URLSearchParams({ batch: String(streams?.batch), rate: streams?.rate ?? "" })}`, { on, decision, shows_nothing: streams?.shows_nothing })
+  const attempt = (decision) => send(`tune?${new URLSearchParams({ batch: String(streams?.batch), rate: streams?.rate ?? "" })}`,
+    { on, decision, shows_nothing: streams?.shows_nothing, map: listed(streams?.map), ignore: listed(streams?.ignore) })
     .catch((error) => ({ rows: [], notes: [], fault: error.message }));
   const score = coalesced(async () => {
     shown.root.setAttribute("aria-busy", "true");
@@ -108,7 +109,7 @@ export function tuneView(summary) {
   /** @param {NamedFile[]} files */
   async function take(files) {
     try {
-      play({ batch: await upload("streams", files, () => {}), title: describeFiles(files), shows_nothing: false, rate: "" });
+      play({ batch: await upload("streams", files, () => {}), title: describeFiles(files), shows_nothing: false, rate: "", map: "", ignore: "" });
     } catch (error) {
       toast("bad", messageOf(error));
     }
@@ -120,11 +121,16 @@ export function tuneView(summary) {
       return card("Your own streams", filePickers(take),
         muted("Drop recordings here to tune on them instead: each with its NAME.events.csv, or ones in which nothing should fire. To keep them, put them in a folder that gates.recordings names."));
     }
-    const rate = h("input", { id: "stream-rate", type: "number", min: 1, max: 250, step: "any", placeholder: "its own", value: chosen.rate, onchange: () => play({ ...chosen, rate: rate.value }) });
+    /** @param {"rate" | "map" | "ignore"} name @param {string} title @param {string} placeholder */
+    const option = (name, title, placeholder) => {
+      const field = h("input", { id: `stream-${name}`, type: "text", placeholder, value: chosen[name], onchange: () => play({ ...chosen, [name]: field.value.trim() }) });
+      return h("label", { class: "option" }, h("span", {}, title, h("small", {}, `--${name}`)), field);
+    };
+    const nothing = h("input", { id: "shows-nothing", type: "checkbox", checked: chosen.shows_nothing, onchange: () => play({ ...chosen, shows_nothing: nothing.checked }) });
     return card(chosen.title, h("button", { onclick: () => play(undefined) }, "Back to the build's streams"),
-      h("div", { class: "row settings" },
-        checkbox("shows-nothing", "Nothing should fire in these", chosen.shows_nothing, (shows_nothing) => play({ ...chosen, shows_nothing })),
-        h("label", { class: "row" }, "Rate, Hz", rate)));
+      h("div", { class: "options paired" },
+        h("label", { class: "option flag" }, h("span", {}, "Nothing should fire in these", h("small", {}, "--events --label none")), nothing),
+        option("rate", "Rate, Hz", "their own"), option("map", "Their labels", "theirs=ours, …"), option("ignore", "Ignore", "label, …")));
   }
 
   function scoreCards() {
@@ -146,7 +152,7 @@ export function tuneView(summary) {
     ]);
     if (!model || !read) return;
     controls.show([read.settings?.decision, resets], () => decisionControls(read, labels, changes, (key, value) => change({ ...changes, [key]: value })));
-    results.show([model.sha256, read.settings?.decision, streams], scoreCards);
+    results.show([model.sha256, stages.find(({ name }) => name === "split"), read.settings?.decision, streams], scoreCards);
   }
 
   return {

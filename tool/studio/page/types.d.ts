@@ -334,7 +334,7 @@ interface Comparison { a: Run; b: Run; verdict: string; conclusion: string; chan
 
 interface Package { version: number; target: string; image_bytes: number; model_sha256: string }
 
-interface Releases { packages: Package[]; next_version: number; has_private_key: boolean; has_public_key: boolean }
+interface Releases { packages: Package[]; targets: string[]; next_version: number; has_private_key: boolean; has_public_key: boolean }
 
 type Precision = "int8" | "float";
 

@@ -59,11 +59,14 @@ json_t *jk_model_packages_json(const jk_project *project)
     }
     jk_string_list_free(&names);
     uint32_t next_version = 1;
+    json_t *targets = json_array();
     for (const jk_target *const *target = jk_targets; *target; target++) {
+        json_array_append_new(targets, json_string((*target)->name));
         next_version = JK_MAX(next_version, jk_releases_model_floor(project, *target, 1));
     }
-    return json_pack(
-        "{so sI sb sb}", "packages", packages, "next_version", (json_int_t)next_version,
-        "has_private_key", jk_path_exists(jk_project_path(project, JK_PRIVATE_KEY_FILE).text),
-        "has_public_key", jk_path_exists(jk_project_path(project, JK_PUBLIC_KEY_FILE).text));
+    return json_pack("{so so sI sb sb}", "packages", packages, "targets", targets, "next_version",
+                     (json_int_t)next_version, "has_private_key",
+                     jk_path_exists(jk_project_path(project, JK_PRIVATE_KEY_FILE).text),
+                     "has_public_key",
+                     jk_path_exists(jk_project_path(project, JK_PUBLIC_KEY_FILE).text));
 }
