@@ -298,6 +298,7 @@ FILES = {
     + LOGS["tagged"]
     + f"D:{join(STALE[2])}\n",
     "torn titles.log": TITLED[-300:] + TITLED + TITLED[:350],
+    "statuses without their title.log": f"{grid(STATUS[3])}\n\n{TITLED}",
     "torn zones.log": ZONE_LINES[-900:] + ZONE_LINES + ZONE_LINES[:900],
     "torn JSON.jsonl": JSON_LINES[-99:] + inserted(JSON_LINES, 2, JSON_LINES[:99] + "\n"),
     "torn table.log": inserted(TABLE, 3, TABLE.splitlines(True)[5][2:].split(",", 1)[1]),
@@ -446,6 +447,7 @@ FILES = {
     "records in an archive.npz": npz(log=np.load(io.BytesIO(records(d=STALE, valid=GOOD)))),
     "columns.log": lines(lambda i: grid(MM[i].T, " ", row="Col {}: {}") + "\n"),
     "lettered columns.log": lines(lambda i: grid(MM[i].T, " ", row="C{}: {}")),
+    "torn numbered rows.log": lines(lambda i: grid(MM[i], " ", row="R{}: {}"), range(-1, 8))[99:],
     "lettered rows upwards.log": lines(
         lambda i: "\n".join(grid(MM[i], " ", row="R{}: {}").split("\n")[::-1])
     ),
@@ -497,6 +499,7 @@ FILES = {
     + lines(lambda i: f"{join(STALE[i], ';')};{join(np.where(GOOD[i], 'WAHR', 'FALSCH'), ';')}"),
     "frames that are not valid.csv": f"{names('z{z}')},valid\n"
     + lines(lambda i: f"{join(STALE[i])},False", [0, 1])
+    + f"{names('--')},--\n"
     + ROWS.replace("\n", ",True\n"),
     "frames that are not valid.npz": npz(depth=[*STALE, *MM], ok=[False] * 8 + [True] * 8),
     "room to spare.npy": npy(np.concatenate([MM, 0 * MM])),

@@ -587,12 +587,32 @@ def test_misread_frames_can_be_excluded_or_vouched_for(tool, project):
         (np.concatenate([MM, SIGNAL + 150]), 8),
         (np.where(GOOD, MM + 2, 0), 0),
         (MM.reshape(8, 64)[:, sorted(range(64), key=str)], 8),
+        (MM.reshape(-1, 8)[3:-5].reshape(-1, 8, 8), 7),
     ],
-    ids=["statuses ignored", "signals as frames", "another take of that name", "z10 after z1"],
+    ids=[
+        "statuses ignored",
+        "signals as frames",
+        "another take of that name",
+        "z10 after z1",
+        "from mid-frame",
+    ],
 )
 def test_a_plausible_misreading_is_replaced_too(tool, project, tmp_path, stored, replaced):
     as_the_release_stored(tool, project, "rock.npy", npy(stored), "rock.log")
     assert tool.json("import", save(tmp_path / "rock.log", TITLED))["replaced"] == replaced
+
+
+def test_another_quantity_that_was_stored_as_frames_is_named_and_replaced(tool, project, tmp_path):
+    files = [f"rock/{quantity}/{i}.npy" for quantity in ("signal", "depth") for i in FRAMES]
+    stored = np.concatenate([SIGNAL + 1, MM])
+    as_the_release_stored(tool, project, "rock.npy", npy(stored), "FILE")
+    (rows,) = project.glob("data/raw/*/metadata.jsonl")
+    rows.write_text(re.sub(r"FILE, frame (\d+)", lambda n: files[int(n[1]) - 1], rows.read_text()))
+    assert len(tool.json("check", status=1)["faults"]) == 8
+    for name, frame in zip(files, stored, strict=True):
+        save(tmp_path / "in" / name, frame)
+    assert tool.json("import", tmp_path / "in")["replaced"] == 8
+    assert tool.json("check")["frames"] == 8
 
 
 def test_importing_with_other_options_replaces_and_restores(tool, tmp_path):

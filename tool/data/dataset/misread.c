@@ -43,7 +43,14 @@ static bool is_alone_in_file(const jk_rows *rows, size_t index)
            (index + 1 == rows->count || !jk_rows_share_file(row, row + 1));
 }
 
-/* As on import, a recording is one file's frames, or a series of files with one each. */
+static bool share_folder(const jk_row *a, const jk_row *b)
+{
+    return !a->imported_file || !b->imported_file ||
+           strcmp(jk_path_parent(a->imported_file).text, jk_path_parent(b->imported_file).text) ==
+               0;
+}
+
+/* As on import, a recording is one file's frames, or a folder's series of files with one each. */
 static size_t recording_end(const jk_rows *rows, size_t start)
 {
     const jk_row *first = &rows->items[start];
@@ -51,7 +58,8 @@ static size_t recording_end(const jk_rows *rows, size_t start)
     for (const jk_row *row = first + 1; end < rows->count && is_unjudged(row); row++, end++) {
         bool is_alike = row->session == first->session &&
                         row->sample.recorded_label == first->sample.recorded_label;
-        bool is_series = is_alike && is_alone_in_file(rows, start) && is_alone_in_file(rows, end);
+        bool is_series = is_alike && share_folder(first, row) && is_alone_in_file(rows, start) &&
+                         is_alone_in_file(rows, end);
         if (!is_series && !(jk_rows_share_file(first, row) && (first->imported_file || is_alike))) {
             break;
         }

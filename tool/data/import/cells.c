@@ -88,11 +88,22 @@ void jk_cells_free(jk_cells *cells)
  * a class. */
 static bool read_word(double *value, const char *text)
 {
-    bool is_true = jk_name_fits(text, "@(true|wahr|vrai|verdadero|vero)");
-    bool is_false = jk_name_fits(text, "@(false|falsch|faux|falso)");
-    *value = is_true ? 1 : is_false ? 0 : NAN;
-    return is_true || is_false || strcmp(text, "None") == 0 ||
-           jk_name_fits(text, "@(+(x)|na|?(#)n/a|null|?(.)nan|?([-.])inf|err|oor|inv)");
+    static const struct {
+        const char *word;
+        double value;
+    } words[] = {{"true", 1},  {"wahr", 1},   {"vrai", 1},   {"verdadero", 1}, {"vero", 1},
+                 {"false", 0}, {"falsch", 0}, {"faux", 0},   {"falso", 0},     {"na", NAN},
+                 {"n/a", NAN}, {"#n/a", NAN}, {"null", NAN}, {"nan", NAN},     {".nan", NAN},
+                 {"inf", NAN}, {"-inf", NAN}, {".inf", NAN}, {"err", NAN},     {"oor", NAN},
+                 {"inv", NAN}};
+    for (size_t i = 0; i < JK_COUNT(words); i++) {
+        if (strcasecmp(text, words[i].word) == 0) {
+            *value = words[i].value;
+            return true;
+        }
+    }
+    *value = NAN;
+    return !text[strspn(text, "xX")] || strcmp(text, "None") == 0;
 }
 
 /* No distance in millimetres needs more than two digits before a group of three. Returns whether

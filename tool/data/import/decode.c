@@ -1,38 +1,16 @@
 #include "data/import/decode.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/decode.h"
 #include "base/progress.h"
 #include "data/dataset/plausibility.h"
 #include "data/dataset/rows.h"
-#include "data/import/cells.h"
 #include "data/import/fields.h"
 #include "data/import/roles.h"
 #include "formats/saved_stream.h"
 #include "formats/tiff.h"
 #include "janken/vl53l9.h"
-
-jk_field *jk_fields_add(jk_fields *fields, const char *name)
-{
-    fields->items = jk_grow(fields->items, &fields->capacity, fields->count + 1, sizeof(jk_field));
-    fields->items[fields->count] = (jk_field){.name = jk_text_copy(name)};
-    return &fields->items[fields->count++];
-}
-
-void jk_fields_free(jk_fields *fields)
-{
-    for (jk_field *field = fields->items; field < fields->items + fields->count; field++) {
-        free(field->name);
-        free(field->lines);
-        jk_array_free(&field->values);
-    }
-    free(fields->items);
-    jk_string_list_free(&fields->texts);
-    free(fields->captions.items);
-}
 
 bool jk_frames_reserve(const jk_reading *reading, size_t more, jk_error *error)
 {
@@ -177,122 +155,6 @@ static bool decode_raw_frames(const jk_reading *file, jk_vl53l9 *unit, const uin
     return true;
 }
 
-/* What to say of a file that people often have, and we do not read; else NULL. */
-static const char *foreign_kind(const uint8_t *bytes, size_t size)
-{
-    static const char *const kinds[][2] = {
-        {"\xFF\xD8\xFF", "a JPEG picture, which holds no distances. Use the 16-bit original"},
-        {"\x1F\x8B", "compressed with gzip. Unpack it"},
-        {"\x89HDF", "an HDF5 file. Save its frames as NPY"},
-        {"MATLAB 5.0 MAT", "a MATLAB file. Save its frames as NPY or CSV"},
-        {"\xD0\xCF\x11\xE0", "a spreadsheet or document. Save a table as CSV"},
-        {"version https://git-lfs", "a pointer to a file in Git LFS. Run `git lfs pull`"},
-    };
-    /* An animation declares itself before its first picture, which is all that libpng reads. */
-    const uint8_t *picture =
-        size > 4 && memcmp(bytes, "\x89PNG", 4) == 0 ? memmem(bytes, size, "IDAT", 4) : NULL;
-    if (picture && memmem(bytes, (size_t)(picture - bytes), "\0\0\0\010acTL", 8)) {
-        return "an animated PNG. Save each frame as a PNG of its own";
-    }
-    for (size_t i = 0; i < JK_COUNT(kinds); i++) {
-        if (size >= strlen(kinds[i][0]) && memcmp(bytes, kinds[i][0], strlen(kinds[i][0])) == 0) {
-            return kinds[i][1];
-        }
-    }
-    return NULL;
-}
-
-static bool read_fields(jk_fields *fields, const jk_reading *file, const uint8_t *bytes,
-                        size_t size, jk_error *error)
-{
-    const char *foreign = foreign_kind(bytes, size);
-    if (foreign) {
-        return jk_fail(error, "%s: is %s.", file->name, foreign);
-    }
-    return jk_holds_arrays(bytes, size) ? jk_fields_from_arrays(fields, file, bytes, size, error)
-                                        : jk_fields_from_text(fields, file, bytes, size, error);
-}
-
-/* pandas heads a column without a name by "0", which the rest must show to be no entry. */
-static bool is_heading(const jk_cells *cells, const char *next_line, const char *name)
-{
-    const char *cell = jk_cell(cells, cells->count - 1);
-    if (strcmp(cell, "0") == 0) {
-        return cells->count > 1 ? !jk_cell(cells, 0)[0] : isalpha((uint8_t)*next_line);
-    }
-    return jk_role_of(cell) == jk_role_of(name) && !strpbrk(cell, "0123456789");
-}
-
-/* A list of labels or people has one a line, as the last cell, perhaps under a heading. */
-static void add_list(jk_fields *fields, const char *name, const jk_bytes *contents)
-{
-    jk_bytes text, indexes = {0};
-    jk_cells cells = {0};
-    jk_decode_text(&text, contents->data, contents->size);
-    for (jk_lines lines = jk_lines_open(text.data, text.size);
-         jk_lines_next(&lines) && fields->texts.count < JK_NPZ_MAX_TEXTS;) {
-        char separator = jk_cells_separator(&lines);
-        jk_cells_split(&cells, &lines, (char)(separator == ' ' ? ',' : separator), false);
-        const char *cell = cells.count > 0 ? jk_cell(&cells, cells.count - 1) : "";
-        if (cell[0] && !(lines.number == 1 && is_heading(&cells, lines.next, name))) {
-            jk_bytes_append_u32(&indexes, (uint32_t)fields->texts.count);
-            jk_string_list_add(&fields->texts, cell);
-        }
-    }
-    jk_fields_add(fields, name)->values =
-        (jk_array){JK_DTYPE_TEXT, 1, {indexes.size / 4}, indexes.data};
-    jk_cells_free(&cells);
-    jk_bytes_free(&text);
-}
-
-/* What the other file holds is named by its path, and matches this one's frames by its order. */
-static bool add_companion(jk_fields *fields, const jk_reading *file, const char *path,
-                          jk_error *error)
-{
-    jk_reading other = {&(jk_frames){0}, path, file->sensor, file->options, file->vocabulary, NULL};
-    jk_fields found = {.items = jk_alloc(0, sizeof(jk_field))};
-    const char *list = jk_path_list_name(path);
-    jk_bytes contents;
-    bool ok = jk_file_read(&contents, path, JK_ARRAY_MAX_BYTES, error);
-    if (ok && list && !jk_holds_arrays(contents.data, contents.size)) {
-        add_list(fields, list, &contents);
-    } else {
-        ok = ok && read_fields(&found, &other, (const uint8_t *)jk_bytes_text(&contents),
-                               contents.size, error);
-    }
-    for (jk_field *field = found.items; ok && field < found.items + found.count; field++) {
-        uint32_t *indexes = field->values.data;
-        for (size_t i = 0; list && jk_field_is_text(field) && i < field->values.shape[0]; i++) {
-            jk_string_list_add(&fields->texts, found.texts.items[indexes[i]]);
-            indexes[i] = (uint32_t)fields->texts.count - 1;
-        }
-        if (list || field->values.rank > 1) {
-            jk_fields_add(fields, list ? list : jk_path_quantity(path).text)->values =
-                field->values;
-            field->values = (jk_array){0};
-        }
-    }
-    jk_frames_free(other.frames);
-    jk_fields_free(&found);
-    jk_bytes_free(&contents);
-    return ok;
-}
-
-static void add_notes(jk_fields *fields, json_t *notes)
-{
-    const char *name;
-    json_t *texts;
-    json_object_foreach (notes, name, texts) {
-        size_t count = json_array_size(texts);
-        uint32_t *indexes = jk_alloc(count, sizeof *indexes);
-        for (size_t i = 0; i < count; i++) {
-            indexes[i] = (uint32_t)fields->texts.count;
-            jk_string_list_add(&fields->texts, json_string_value(json_array_get(texts, i)));
-        }
-        jk_fields_add(fields, name)->values = (jk_array){JK_DTYPE_TEXT, 1, {count}, indexes};
-    }
-}
-
 static bool decode_by_contents(const jk_reading *file, const uint8_t *bytes, size_t size,
                                jk_error *error)
 {
@@ -312,13 +174,9 @@ static bool decode_by_contents(const jk_reading *file, const uint8_t *bytes, siz
         file->frames->has_numbers = file->frames->summary.has_times = true;
         return decode_raw_frames(file, &unit, bytes, size, error);
     }
-    jk_fields fields = {.items = jk_alloc(0, sizeof(jk_field))};
-    bool ok = read_fields(&fields, file, bytes, size, error);
-    for (size_t i = 0; ok && file->file && i < file->file->companions.count; i++) {
-        ok = add_companion(&fields, file, file->file->companions.items[i], error);
-    }
-    add_notes(&fields, file->file ? file->file->notes : NULL);
-    ok = ok && jk_fields_interpret(&fields, file, error);
+    jk_fields fields;
+    bool ok = jk_fields_read(&fields, file, bytes, size, error) &&
+              jk_fields_interpret(&fields, file, error);
     jk_fields_free(&fields);
     return ok;
 }

@@ -126,14 +126,19 @@ static double find_time_unit(const char *name, const double *times, size_t count
     return jk_name_fits(name, "?(*[!a-z])@(ms|millis*)?([!a-z])") ? 1 : scale;
 }
 
+static double frame_value(const jk_frame_series *series, const jk_field *field, size_t frame)
+{
+    size_t entry = jk_entry_of(series, field, frame);
+    return entry == SIZE_MAX ? NAN : jk_array_get(&field->values, entry);
+}
+
 /* Times that ever fall are not used. */
 static void take_times(const jk_frame_series *series, const jk_field *field)
 {
     double *times = jk_alloc(series->count, sizeof *times);
     bool rises = series->count > 1;
     for (size_t i = 0; rises && i < series->count; i++) {
-        size_t entry = jk_entry_of(series, field, i);
-        times[i] = entry == SIZE_MAX ? NAN : jk_array_get(&field->values, entry);
+        times[i] = frame_value(series, field, i);
         rises = times[i] >= times[i ? i - 1 : 0];
     }
     double span = rises ? times[series->count - 1] - times[0] : 0;
@@ -198,11 +203,12 @@ static bool check_field(const jk_frame_series *series, const jk_field *field, jk
 static bool marks_frames(const jk_frame_series *series, const jk_field *field)
 {
     bool is_flags =
-        !jk_field_is_text(field) && field->values.rank == 1 &&
-        jk_entry_count(field) == series->count &&
+        !jk_field_is_text(field) && field->values.rank == 1 && jk_entries_fit(series, field) &&
+        2 * jk_entry_count(field) > series->count &&
         jk_name_fits(jk_name_last_key(field->name), "?(is|frame|data)?([ _])@(valid|invalid|ok)");
     for (size_t i = 0; is_flags && i < series->count; i++) {
-        is_flags = jk_array_get(&field->values, i) == 0 || jk_array_get(&field->values, i) == 1;
+        double flag = frame_value(series, field, i);
+        is_flags = flag == 0 || flag == 1 || isnan(flag);
     }
     return is_flags;
 }
@@ -211,10 +217,10 @@ static bool drop_marked_frames(const jk_frame_series *series, const jk_field *fi
                                jk_error *error)
 {
     jk_frames *frames = series->reading->frames;
-    double good = jk_role_of(field->name) != JK_ROLE_INVALID;
+    double bad = jk_role_of(field->name) == JK_ROLE_INVALID;
     size_t kept = 0;
     for (size_t i = 0; i < series->count; i++) {
-        if (jk_array_get(&field->values, i) == good) {
+        if (frame_value(series, field, i) != bad) {
             series->samples[kept++] = series->samples[i];
         } else {
             jk_sample_free(&series->samples[i]);

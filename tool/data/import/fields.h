@@ -10,6 +10,7 @@
 typedef struct {
     uint32_t first, last; /* lines; in a JSON document, the number of the enclosing object */
     bool follows_blank;
+    uint8_t number; /* the one in the title just above it, folded into 1 to 255; else 0 */
     uint32_t label; /* in `texts`: the class that its own line names, or 0 */
 } jk_line_span;
 
@@ -49,7 +50,11 @@ static inline bool jk_field_is_text(const jk_field *field)
 jk_field *jk_fields_add(jk_fields *fields, const char *name);
 void jk_fields_free(jk_fields *fields);
 
-/* Step 1 for NPY, NPZ, PNG and TIFF, and for text in any layout, JSON included. */
+/* Step 1: the fields of a file, and of those that belong with it. Free them in any case. */
+bool jk_fields_read(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes, size_t size,
+                    jk_error *error);
+
+/* Its parts for NPY, NPZ, PNG and TIFF, and for text in any layout, JSON included. */
 bool jk_fields_from_arrays(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes,
                            size_t size, jk_error *error);
 bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes,

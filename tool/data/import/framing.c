@@ -267,7 +267,8 @@ static bool drop_mistyped(jk_run_list *rows, const jk_runs *runs, jk_row_layout 
 }
 
 bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list rows,
-                       const jk_runs *runs, const jk_reading *reading, jk_error *error)
+                       bool are_numbered, const jk_runs *runs, const jk_reading *reading,
+                       jk_error *error)
 {
     size_t count = jk_rows_usual_count(rows, runs), fewest_lost = SIZE_MAX;
     *frames = (jk_run_list){0};
@@ -279,6 +280,10 @@ bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list r
             free(selected.items);
             free(frames->items);
             return false;
+        }
+        if (are_numbered) {
+            *frames = selected;
+            return true;
         }
         size_t blocks;
         jk_run_list whole = jk_rows_count_off(selected, layout->height, &blocks);

@@ -193,26 +193,23 @@ static bool stands_beside(jk_run_list numbers, const jk_run *row)
     return at < numbers.count;
 }
 
-/* Puts the lines of each grid in the order of their numbers, which may be those of its columns. */
-static void order_lines(gatherer *gather, jk_run_list *grids, size_t height)
+/* Whether each line says which of a grid's rows or columns it is. */
+static bool find_line_numbers(const gatherer *gather, jk_run_list rows, jk_piece_numbers *numbers,
+                              bool *are_columns)
 {
-    const jk_run *middle = grids->items[grids->count / 2];
-    const char *tag = word_of(gather, middle->tag);
-    jk_piece_numbers numbers = {0};
+    const jk_run *middle = rows.items[rows.count / 2];
+    const jk_sensor *sensor = gather->reading->sensor;
     if (stands_beside(gather->row_numbers, middle)) {
-        numbers.place[0] = gather->row_numbers;
+        numbers->place[0] = gather->row_numbers;
     } else if (stands_beside(gather->column_numbers, middle)) {
-        numbers.place[0] = gather->column_numbers;
-        gather->fields->are_by_column = true;
-    } else if (jk_pieces_number_themselves(*grids, height)) {
-        numbers.are_in_tags = true;
-        gather->fields->are_by_column |= jk_name_mentions(tag, JK_ROLE_COLUMN);
+        numbers->place[0] = gather->column_numbers;
+        *are_columns = true;
     } else {
-        return;
+        *are_columns = jk_name_mentions(word_of(gather, middle->tag), JK_ROLE_COLUMN);
+        numbers->are_in_tags =
+            jk_pieces_number_themselves(rows, *are_columns ? sensor->width : sensor->height);
     }
-    jk_run_list printed = *grids;
-    *grids = jk_pieces_to_frames(printed, height, numbers, gather->reading);
-    free(printed.items);
+    return numbers->place[0].count > 0 || numbers->are_in_tags;
 }
 
 /* Each column beside the distances, in rows that are whole frames, is a field. */
@@ -245,12 +242,22 @@ static bool gather_rows(gatherer *gather, jk_run_list rows, jk_error *error)
 {
     jk_run_list frames;
     jk_row_layout layout;
-    if (!jk_rows_to_frames(&frames, &layout, rows, gather->runs, gather->reading, error)) {
+    jk_piece_numbers numbers = {0};
+    bool are_columns = false;
+    bool are_numbered = find_line_numbers(gather, rows, &numbers, &are_columns);
+    if (!jk_rows_to_frames(&frames, &layout, rows, are_numbered, gather->runs, gather->reading,
+                           error)) {
         return false;
     }
-    if (frames.count > 0 && layout.height > 1) {
-        order_lines(gather, &frames, layout.height);
-    } else if (frames.count > 0) {
+    const jk_sensor *sensor = gather->reading->sensor;
+    if (frames.count > 0 && layout.height > 1 && are_numbered) {
+        jk_run_list printed = frames;
+        frames = layout.height == (are_columns ? sensor->width : sensor->height)
+                     ? jk_pieces_to_frames(printed, layout.height, numbers, gather->reading)
+                     : jk_rows_count_off(printed, layout.height, &(size_t){0});
+        gather->fields->are_by_column |= are_columns;
+        free(printed.items);
+    } else if (frames.count > 0 && layout.height == 1) {
         add_spare_columns(gather, frames, layout);
     }
     const char *name = word_of(gather, rows.items[0]->tag);

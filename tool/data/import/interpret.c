@@ -19,9 +19,19 @@ typedef struct {
     double *values; /* of one frame */
 } interpreter;
 
+static size_t most_frames(const jk_channels *channels)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < channels->count; i++) {
+        most = JK_MAX(most, channels->items[i].count);
+    }
+    return most;
+}
+
 /* A name is believed only where the values bear it out, and values speak where there is none. */
 static void settle_roles(interpreter *work)
 {
+    size_t longest = most_frames(&work->channels);
     for (jk_channel *at = work->channels.items; at < work->channels.items + work->channels.count;
          at++) {
         bool is_letter = !strcasestr(at->field->name, "st");
@@ -37,13 +47,16 @@ static void settle_roles(interpreter *work)
             at->values.varies) {
             size_t usual = at->values.valid_statuses + at->values.no_targets + at->values.zeros;
             bool is_status = at->values.kind == JK_VALUES_FLAGS || 5 * usual > 3 * at->values.all;
-            at->role = is_status ? JK_ROLE_STATUS : JK_ROLE_NONE;
+            /* A log may start with one grid of statuses that has lost its title. */
+            bool is_stray =
+                !at->field->name[0] && at->field->lines && at->count == 1 && longest > 2;
+            at->role = !is_status ? JK_ROLE_NONE : is_stray ? JK_ROLE_OTHER : JK_ROLE_STATUS;
         }
     }
 }
 
 /* How sure it is that the channel holds distances; 0 if it does not. */
-static int rank_as_distance(const interpreter *work, const jk_channel *channel, size_t most_frames)
+static int rank_as_distance(const interpreter *work, const jk_channel *channel, size_t longest)
 {
     const char *key = work->reading->options->key;
     if (key) {
@@ -54,7 +67,7 @@ static int rank_as_distance(const interpreter *work, const jk_channel *channel, 
         return channel->values.kind == JK_VALUES_WIDE && channel->role == JK_ROLE_SUMMARY;
     }
     /* One frame beside many is a background or a calibration. */
-    if (!work->reading->options->all_fields && channel->count == 1 && most_frames > 2) {
+    if (!work->reading->options->all_fields && channel->count == 1 && longest > 2) {
         return 0;
     }
     if (work->channels.count > 1 && !channel->values.varies) {
@@ -101,13 +114,10 @@ static bool choose_distances(const interpreter *work, int *ranks, int *best, jk_
 {
     const jk_channels *channels = &work->channels;
     const jk_source_options *options = work->reading->options;
-    size_t most_frames = 0, rivals = 0, first = 0;
-    for (size_t i = 0; i < channels->count; i++) {
-        most_frames = JK_MAX(most_frames, channels->items[i].count);
-    }
+    size_t longest = most_frames(channels), rivals = 0, first = 0;
     *best = 0;
     for (size_t i = 0; i < channels->count; i++) {
-        ranks[i] = rank_as_distance(work, &channels->items[i], most_frames);
+        ranks[i] = rank_as_distance(work, &channels->items[i], longest);
         ranks[i] -= options->from_column && rivals > 0 && ranks[i] == *best && ranks[i] > 0;
         first = ranks[i] > *best ? i : first;
         rivals = ranks[i] > *best ? 1 : rivals + (ranks[i] == *best);

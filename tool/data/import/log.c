@@ -279,9 +279,11 @@ static void read_cells(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_num
     }
 }
 
-/* A word in a cell of its own, at either end of a row, may be its label or its person. */
-static void add_word_columns(jk_runs *runs, const jk_cells *cells, jk_line_span lines)
+/* A word in a cell of its own, at either end of a row, may be its label or its person. Returns
+ * whether the last cell is one. */
+static bool add_word_columns(jk_runs *runs, const jk_cells *cells, jk_line_span lines)
 {
+    size_t taken = 0;
     for (size_t i = 0; i < cells->count; i++) {
         const char *cell = jk_cell(cells, i);
         if ((i <= MAX_ASIDES || i + MAX_ASIDES + 1 >= cells->count) && is_in_word(*cell) &&
@@ -289,8 +291,10 @@ static void add_word_columns(jk_runs *runs, const jk_cells *cells, jk_line_span 
             !jk_cell_number(&(double){0}, &(float){0}, cell, &(jk_number_style){0}) &&
             (i == 0 || jk_role_of(jk_cell(cells, i - 1)) != JK_ROLE_OTHER)) {
             jk_runs_add_text(runs, jk_column_name(i + 1).text, cell, lines);
+            taken = i + 1;
         }
     }
+    return taken > 0 && taken == cells->count;
 }
 
 static void add_caption(jk_runs *runs, jk_caption caption)
@@ -319,6 +323,7 @@ void jk_log_read_line(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_line
         log->title = 0;
     }
     log->lines = lines;
+    log->lines.number = log->number;
     size_t values_before = runs->value_count, runs_before = runs->count;
     read_cells(log, runs, cells, style);
     if (log->depth == 0) {
@@ -326,15 +331,19 @@ void jk_log_read_line(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_line
     }
     bool has_row = runs->value_count >= values_before + JK_SENSOR_MIN_SIDE;
     uint32_t phrase = take_words(&log->phrase, runs);
+    bool is_frame = runs->value_count >= values_before + JK_MAX(runs->zones, JK_FEWEST_ZONES);
+    if (is_frame && !style->is_hex && add_word_columns(runs, cells, lines)) {
+        log->words.size = 0;
+    }
     if (log->words.size > 0 &&
         (has_row || (runs->count > runs_before &&
                      jk_role_marks_zones(jk_role_of(jk_bytes_text(&log->words)))))) {
         jk_runs_add(runs, (jk_run){.word = take_words(&log->words, runs), .lines = lines});
     }
-    if (runs->value_count >= values_before + JK_MAX(runs->zones, JK_SENSOR_MIN_SIDE) &&
-        !style->is_hex) {
-        add_word_columns(runs, cells, lines);
-    }
+    const jk_run *last = runs->count > runs_before ? &runs->items[runs->count - 1] : NULL;
+    bool is_numbered =
+        !has_row && phrase && last && last->count == 1 && last->value >= 0 && isfinite(last->value);
+    log->number = is_numbered ? (uint8_t)(fmod(last->value, UINT8_MAX) + 1) : 0;
     log->mentions_person = phrase && jk_name_mentions(runs->words.items[phrase], JK_ROLE_PERSON);
     if (!has_row && phrase) {
         add_caption(runs, (jk_caption){lines.first, phrase});

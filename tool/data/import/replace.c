@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "data/dataset/misread.h"
+#include "data/import/roles.h"
 
 enum {
     TRIED_FRAMES = 8,
@@ -65,22 +66,45 @@ static bool is_reordering(const uint16_t *old, const uint16_t *fresh, size_t zon
     return is_same;
 }
 
+/* Whether `old` is the end of one frame and the start of the next, as when a log began in
+ * mid-frame. Frames with few different distances may agree by chance. */
+static bool is_shifted(const uint16_t *old, const uint16_t *fresh, const uint16_t *next,
+                       size_t zones)
+{
+    size_t changes = 0;
+    bool fits = false;
+    for (size_t shift = 1; shift < zones; shift++) {
+        changes += old[shift] != old[shift - 1];
+        fits = fits || (old[0] == fresh[shift] &&
+                        memcmp(old, fresh + shift, (zones - shift) * sizeof *old) == 0 &&
+                        memcmp(old + zones - shift, next, shift * sizeof *old) == 0);
+    }
+    return fits && changes >= 2 * FEWEST_ZONES && memcmp(fresh, next, zones * sizeof *old) != 0;
+}
+
 /* `file` lists the places in `found` of one file's frames. */
 static bool came_from(const jk_rows *rows, const json_t *file, const jk_dataset *found)
 {
-    size_t i;
+    size_t i, zones = jk_sensor_zones(&found->sensor);
+    const uint16_t *previous = NULL;
     json_t *place;
     json_array_foreach (file, i, place) {
         const uint16_t *fresh = found->samples[json_integer_value(place)].depth_mm;
-        for (size_t tried = 0; tried < 4 * JK_MIN(rows->count, TRIED_FRAMES); tried++) {
-            const uint16_t *old = rows->items[tried / 4].sample.depth_mm;
+        for (size_t row = 0; row < JK_MIN(rows->count, TRIED_FRAMES); row++) {
+            const uint16_t *old = rows->items[row].sample.depth_mm;
+            for (size_t way = 0; old && way < 4; way++) {
+                if (is_misreading(old, fresh, &found->sensor, way & 1,
+                                  way & 2 ? INT16_MAX : UINT16_MAX)) {
+                    return true;
+                }
+            }
             if (old &&
-                (is_misreading(old, fresh, &found->sensor, tried & 1,
-                               tried & 2 ? INT16_MAX : UINT16_MAX) ||
-                 (tried % 4 == 0 && is_reordering(old, fresh, jk_sensor_zones(&found->sensor))))) {
+                (is_reordering(old, fresh, zones) ||
+                 (previous && i <= TRIED_FRAMES && is_shifted(old, previous, fresh, zones)))) {
                 return true;
             }
         }
+        previous = fresh;
     }
     return false;
 }
@@ -146,22 +170,50 @@ static bool were_read_again(jk_rows *rows, const json_t *files, const jk_dataset
     return came_from(rows, file, found) || is_garbled_from(rows, fresh, found, marker_mm);
 }
 
+static bool holds_other_quantity(const jk_row *row)
+{
+    jk_short_text quantity = jk_path_quantity(row->imported_file);
+    return jk_role_of(quantity.text) <= JK_ROLE_OTHER && !strcasestr(quantity.text, row->label);
+}
+
+/* Equal for confidence/0.png and depth/0.png in one session. */
+static char *partner_key(const jk_row *row)
+{
+    return jk_text_format("%zu %s", (size_t)row->session,
+                          jk_name_qualifier(row->imported_file).text);
+}
+
 void jk_find_misread_frames(jk_string_list *ids, jk_rows *stored, const jk_dataset *found,
                             const json_t *hashes, uint16_t marker_mm)
 {
-    json_t *files = index_files(found);
+    json_t *files = index_files(found), *partners = json_object();
+    bool *is_read_again = jk_alloc(stored->count, sizeof *is_read_again);
     for (size_t start = 0, end = 0; start < stored->count; start = end) {
-        while (end < stored->count &&
-               jk_rows_share_file(&stored->items[start], &stored->items[end])) {
+        jk_row *first = &stored->items[start];
+        while (end < stored->count && jk_rows_share_file(first, &stored->items[end])) {
             end++;
         }
-        jk_rows rows = {&stored->items[start], .count = end - start};
-        bool is_read_again = were_read_again(&rows, files, found, hashes, marker_mm);
-        for (size_t i = 0; is_read_again && i < rows.count; i++) {
-            if (is_superseded(&rows.items[i], hashes)) {
-                jk_string_list_add(ids, rows.items[i].sample.id);
-            }
+        bool is_again = were_read_again(&(jk_rows){first, .count = end - start}, files, found,
+                                        hashes, marker_mm);
+        memset(is_read_again + start, is_again, end - start);
+        if (first->imported_file && !holds_other_quantity(first) &&
+            (is_again || json_object_get(hashes, first->sample.sha256.hex))) {
+            char *key = partner_key(first);
+            json_object_set_new_nocheck(partners, key, json_true());
+            free(key);
         }
     }
+    /* Early releases took the files of other quantities beside those for frames too. */
+    for (size_t i = 0; i < stored->count; i++) {
+        const jk_row *row = &stored->items[i];
+        char *key = row->imported_file && holds_other_quantity(row) ? partner_key(row) : NULL;
+        if ((is_read_again[i] || (key && json_object_get(partners, key))) &&
+            is_superseded(row, hashes)) {
+            jk_string_list_add(ids, row->sample.id);
+        }
+        free(key);
+    }
+    free(is_read_again);
+    json_decref(partners);
     json_decref(files);
 }

@@ -99,6 +99,7 @@ typedef struct {
     uint32_t tag, index, title, column;
     jk_line_span lines;
     char mark;
+    uint8_t number;         /* as in jk_line_span, for the next line */
     bool mentions_person;   /* the last line did */
     bool title_is_fresh;    /* it names a field, and no row has come since */
     bool has_adjacent_rows; /* the last two lines were both rows */
@@ -131,10 +132,12 @@ typedef struct {
     size_t skip, width, height;
 } jk_row_layout;
 
-/* Sets `frames` to the runs that make whole frames, `layout.height` for each. Fails, with
- * nothing to free, at a mistyped number. */
+/* Sets `frames` to the runs that make whole frames, `layout.height` for each. Rows that
+ * `are_numbered` are all kept, for jk_pieces_to_frames(). Fails, with nothing to free, at a
+ * mistyped number. */
 bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list rows,
-                       const jk_runs *runs, const jk_reading *reading, jk_error *error);
+                       bool are_numbered, const jk_runs *runs, const jk_reading *reading,
+                       jk_error *error);
 
 /* Any unusual gap ends a block of rows, and a block is kept if it is a whole number of frames. */
 jk_run_list jk_rows_count_off(jk_run_list rows, size_t height, size_t *block_count);

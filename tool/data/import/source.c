@@ -264,6 +264,8 @@ static bool conclude(const jk_source_reader *reader, const jk_string_list *paths
         return false;
     }
     if (reader->faults.count > 0 && !(has_frames && reader->options->skip_bad)) {
+        /* One of these may be the list that would have given the others their classes. */
+        warn_left_out(&reader->skipped_files);
         return fail_with_list(&reader->faults, has_frames, error);
     }
     if (!has_frames) {

@@ -128,14 +128,16 @@ static void take_time_stamp(jk_runs *runs, jk_lines *lines, jk_line_span span)
  * `line` of 0, they must be the whole text. */
 static bool take_json(jk_runs *runs, const char *start, const char *end, uint32_t line)
 {
-    size_t size = (size_t)(end - start), i;
+    size_t size = (size_t)(end - start);
     if (!jk_json_is_within_limits(start, size, &(json_error_t){0})) {
         return false;
     }
     /* Python writes NaN, which JSON does not have. -1 means no return too. */
     char *copy = jk_text_format("%.*s", (int)size, start), *at = copy;
-    while ((at = strstr(at, " NaN"))) {
-        memcpy(at, (char[]){' ', ' ', '-', '1'}, 4);
+    for (; (at = strstr(at, "NaN")); at++) {
+        if (at > copy && strchr(" [,:", at[-1])) {
+            memcpy(at, (char[]){' ', '-', '1'}, 3);
+        }
     }
     json_t *values = json_array(), *value;
     json_error_t stop;
@@ -148,11 +150,11 @@ static bool take_json(jk_runs *runs, const char *start, const char *end, uint32_
         at += strspn(at, ", \t\r\n");
     }
     bool ok = at > copy && (line > 0 ? !strpbrk(at, "0123456789") : !*at);
-    json_array_foreach (values, i, value) {
-        if (ok) {
-            jk_runs_add_json(runs, value,
-                             line > 0 ? line : (uint32_t)(json_array_size(values) > 1 ? i + 1 : 0));
-        }
+    size_t count = ok ? json_array_size(values) : 0;
+    for (size_t i = 0; i < count; i++) {
+        /* Several documents count as a line each. */
+        uint32_t own = count > 1 && line == 0 ? (uint32_t)i + 1 : line;
+        jk_runs_add_json(runs, json_array_get(values, i), own);
     }
     json_decref(values);
     free(copy);
@@ -369,6 +371,10 @@ bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, const uin
         ok = read_text(&runs, &text, reading, &style, error);
     }
     jk_bytes_free(&text);
+    /* The largest files need the room that these have to spare. */
+    runs.capacity = runs.value_capacity = 0;
+    runs.items = jk_grow(runs.items, &runs.capacity, runs.count + 1, sizeof *runs.items);
+    runs.values = jk_grow(runs.values, &runs.value_capacity, runs.value_count + 1, sizeof(float));
     ok = ok && jk_runs_gather(fields, &runs, reading, error);
     fields->texts = runs.words;
     fields->captions = runs.captions;

@@ -32,38 +32,39 @@ static bool find_good_values(const jk_reading *reading, jk_zone_marks *marks, jk
                    reading->name, channel->name, channel->values.ones > channel->values.zeros);
 }
 
-/* Statuses are printed after their distances, unless the lines between them or the file's ends show
- * that they come first. */
+/* Statuses are printed after their distances, unless the numbers in their titles, the lines between
+ * them or the file's ends show that they come first. */
 static bool comes_first(const jk_channels *channels, const jk_reading *reading,
                         const jk_channel *marks, const jk_channel *distances)
 {
-    jk_line_span mark = jk_channel_lines(marks, marks->count - 1);
-    jk_line_span distance = jk_channel_lines(distances, distances->count - 1);
-    bool is_whole = !reading->frames->starts_torn && !reading->options->is_live &&
-                    marks->count == distances->count;
-    if (is_whole && mark.first > distance.first &&
-        jk_channel_lines(marks, 0).first > jk_channel_lines(distances, 0).first) {
-        return false;
-    }
-    if (mark.follows_blank != distance.follows_blank && marks->count > 1) {
-        return mark.follows_blank;
-    }
-    /* With nothing else in the file, the nearer ones belong together. */
-    size_t before = 0, after = 0;
-    for (size_t i = 0, at = 0; channels->count == 2 && i < distances->count; i++) {
+    size_t numbered_above = 0, numbered_below = 0, nearer_above = 0, nearer_below = 0;
+    for (size_t i = 0, at = 0; i < distances->count; i++) {
         jk_line_span own = jk_channel_lines(distances, i);
         while (at < marks->count && jk_channel_lines(marks, at).first < own.first) {
             at++;
         }
         if (at > 0 && at < marks->count) {
-            uint32_t above = own.first - jk_channel_lines(marks, at - 1).last;
-            uint32_t below = jk_channel_lines(marks, at).first - own.last;
-            before += above < below;
-            after += below < above;
+            jk_line_span above = jk_channel_lines(marks, at - 1),
+                         below = jk_channel_lines(marks, at);
+            numbered_above +=
+                own.number && own.number == above.number && own.number != below.number;
+            numbered_below +=
+                own.number && own.number == below.number && own.number != above.number;
+            nearer_above += own.first - above.last < below.first - own.last;
+            nearer_below += below.first - own.last < own.first - above.last;
         }
     }
-    if (2 * JK_MAX(before, after) > distances->count) {
-        return before > after;
+    if (3 * JK_MAX(numbered_above, numbered_below) > distances->count) {
+        return numbered_above > numbered_below;
+    }
+    jk_line_span mark = jk_channel_lines(marks, marks->count - 1);
+    jk_line_span distance = jk_channel_lines(distances, distances->count - 1);
+    if (mark.follows_blank != distance.follows_blank && marks->count > 1) {
+        return mark.follows_blank;
+    }
+    /* With nothing else in the file, the nearer ones belong together. */
+    if (channels->count == 2 && 2 * JK_MAX(nearer_above, nearer_below) > distances->count) {
+        return nearer_above > nearer_below;
     }
     return !reading->frames->starts_torn && mark.first < distance.first &&
            jk_channel_lines(marks, 0).first < jk_channel_lines(distances, 0).first;
