@@ -85,7 +85,8 @@ async function followStatus() {
       await sleep(RETRY_MS);
       continue;
     }
-    const summary = status.revision !== revision && !status.fault && (await get("summary").catch(() => null));
+    if (!status.has_project) revision = 0;
+    const summary = status.has_project && status.revision !== revision && !status.fault && (await get("summary").catch(() => null));
     if (summary) {
       revision = status.revision;
       takeSummary(summary);
@@ -116,7 +117,7 @@ async function followBoard() {
  * @param {KeyboardEvent} event
  */
 function belongsToControl({ target, key }) {
-  if (target instanceof HTMLInputElement && target.type === "range") return key.length > 1;
+  if (target instanceof HTMLInputElement && ["range", "radio"].includes(target.type)) return key.length > 1;
   if (target instanceof HTMLInputElement && target.type === "checkbox") return key === " ";
   return target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
 }

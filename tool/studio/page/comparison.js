@@ -30,7 +30,7 @@ function verdictOf({ verdict, tests: [test] }) {
 function changeTile(change, { project: { labels }, clips }) {
   const { id, person, label, a, b, time_ms, picture } = change, clip = clips.find((each) => each.id === id);
   const answers = `${a ?? "nothing"} → ${b ?? "nothing"}`;
-  return h("figure", { class: "thumb", title: `${id}\n${answers}` },
+  return h("figure", { class: "thumb", title: `${id ?? "simulated"}\n${answers}` },
     picture && frameAndCrop(change),
     h("figcaption", {}, nameTag(labels, label ?? "no gesture"), h("small", {}, person), h("small", {}, answers),
       clip ? h("button", { class: "quiet", onclick: () => replayClip(clip) }, "Replay")

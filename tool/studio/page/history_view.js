@@ -98,7 +98,7 @@ export function historyView(summary) {
     }
     pickUsual(runs);
     list.show(runs, () => runs.length === 0 ? empty("No runs yet", "Each model that you build is kept here.", linkButton("#train", "Go to Train"))
-      : card("Runs", "Each score is on that day's test set. Click a run to name it.",
+      : card("Runs", "Each score is on that day's test set. Type over an id to name its run.",
         table(["Name", "A", "B", "Score", "Flash", "What changed", ""], runs.map(row).reverse(), "runs")));
     compare();
   }

@@ -159,7 +159,7 @@ export function importView({ project }) {
       options.replaceChildren(...optionControls(project));
       return hasFiles ? h("div", { class: "browser wide" }, result.root, card("How to read them", null, options))
         : empty("Drop files or folders here",
-          "Tables, serial logs, JSON, NPY, NPZ, 16-bit PNG and TIFF, saved streams, and other projects' sessions.\nThe class comes from a column, a PERSON/CLASS folder, or the file's name. Nothing is stored until you say so.",
+          "Tables, logs, JSON, NPY, NPZ, PNG, TIFF, saved streams or sessions.\nThe class comes from a column, a PERSON/CLASS folder or the file's name.\nNothing is stored until you say so.",
           filePickers(take, "primary"));
     });
     result.show([describeFiles(files), state.sent, phase, fault, state.report], () =>

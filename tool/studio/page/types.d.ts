@@ -318,7 +318,7 @@ interface Run {
 }
 
 /** A frame, clip or moment of a stream on which two runs differ. Only a frame has pictures. */
-interface Change { id: string; person: string | null; label: string | null; a: string | null; b: string | null; time_ms?: number; picture?: string; input?: string }
+interface Change { id: string | null; person: string | null; label: string | null; a: string | null; b: string | null; time_ms?: number; picture?: string; input?: string }
 
 interface Measure extends Record<"a" | "b", { value: number | null; interval: Interval | null }>, Record<"fixed" | "broken", { total: number; shown: Change[] }> {
   source: string;
