@@ -56,7 +56,7 @@ bool jk_project_divide(jk_project_parts *parts, const jk_project *project, const
 {
     *parts = (jk_project_parts){0};
     jk_store store = jk_project_store(project), clip_store = jk_store_of_clips(&store);
-    bool can_simulate[JK_MAX_CLASSES], is_new = false;
+    bool can_simulate[JK_MAX_CLASSES] = {0}, is_new = false;
     jk_split_request request = make_request(can_simulate, project);
     if (project->run.text[0]) {
         excuse_absent_classes(can_simulate, frames);

@@ -66,14 +66,16 @@ bool jk_run_record_check(const json_t *record, const char *name, jk_error *error
         return jk_fail(error, "%s: a newer janken wrote this run. Upgrade to use it.", name);
     }
     const char *date, *model, *contract;
-    json_int_t sequence;
+    json_int_t sequence, bytes;
+    double milliseconds;
     json_t *renames;
     bool ok = format == JK_RUN_FORMAT &&
-              json_unpack((json_t *)record, "{ss sI ss ss so s{}}", "created_utc", &date,
+              json_unpack((json_t *)record, "{ss sI ss ss so s{sI sI sF}}", "created_utc", &date,
                           "sequence", &sequence, "model_sha256", &model, "contract_sha256",
-                          &contract, "renames", &renames, "cost") == 0 &&
-              jk_text_is_plain(date) && is_sequence(sequence) && is_digest(model) &&
-              is_digest(contract) && are_renames(renames);
+                          &contract, "renames", &renames, "cost", "ram_bytes", &bytes,
+                          "total_flash_bytes", &bytes, "estimated_ms", &milliseconds) == 0 &&
+              is_sequence(sequence) && is_digest(model) && is_digest(contract) &&
+              are_renames(renames);
     return ok || jk_fail(error, "%s: is not the record of a run. Restore it from git.", name);
 }
 

@@ -11,8 +11,9 @@
 #define JK_RUN_RECORD_FILE "run.json"
 #define JK_RUN_NOTES_FILE "notes.jsonl"
 
-/* The topics of notes. `hil` has one for each kind of board. */
+/* The topics of notes. */
 #define JK_NOTE_NAME "name"
+#define JK_NOTE_HIL "hil "          /* and then a kind of board */
 #define JK_NOTE_PASSED "passed"     /* true once it has met the gates and the budgets */
 #define JK_NOTE_PACKAGED "packaged" /* true once `package` or `bootstrap` has shipped it */
 

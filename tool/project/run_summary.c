@@ -220,7 +220,7 @@ static void print_title(jk_bytes *text, const json_t *row)
     const char *name = jk_json_get_text(row, "name", NULL);
     const char *date = jk_json_get_text(row, "created_utc", "");
     jk_bytes_printf(text, "%s", jk_json_get_text(row, "id", ""));
-    if (strlen(date) >= 16) {
+    if (strlen(date) >= 16 && jk_text_ends(date, "+00:00")) {
         jk_bytes_printf(text, "  %.10s %.5s UTC", date, date + 11);
     }
     if (name) {

@@ -211,6 +211,19 @@ static bool find_by_path(jk_kept_run **found, const jk_kept_runs *runs, const ch
            find_by_file(found, runs, path, error);
 }
 
+/* A damaged run's name may be unreadable, so it could be the one that was meant. */
+static bool fail_to_find(const jk_kept_runs *runs, const char *which, jk_error *error)
+{
+    const char *fault = NULL;
+    for (const jk_kept_run *run = runs->items; run < runs->items + runs->count; run++) {
+        fault = run->fault ? run->fault : fault;
+    }
+    return jk_fail(error,
+                   "\"%s\" is not the name, id or model hash of a run here, nor a package. `janken "
+                   "runs` lists them.%s%s",
+                   which, fault ? " One cannot be read: " : "", fault ? fault : "");
+}
+
 jk_kept_run *jk_kept_runs_find(const jk_kept_runs *runs, const jk_project *project,
                                const char *which, jk_error *error)
 {
@@ -218,14 +231,13 @@ jk_kept_run *jk_kept_runs_find(const jk_kept_runs *runs, const jk_project *proje
     bool ok = is_word(which)         ? find_by_word(&found, runs, which, error)
               : looks_like_id(which) ? find_by_prefix(&found, runs, which, error)
                                      : find_by_name(&found, runs, which, error);
-    ok =
-        ok &&
-        (found || find_by_path(&found, runs, which, jk_project_path(project, which).text, error)) &&
-        (found || jk_fail(error,
-                          "\"%s\" is not the name, id or model hash of a run here, nor a package. "
-                          "`janken runs` lists them.",
-                          which)) &&
-        (!found->fault || jk_fail(error, "%s", found->fault));
+    if (ok && !found) {
+        ok = find_by_path(&found, runs, which, jk_project_path(project, which).text, error) &&
+             (found || fail_to_find(runs, which, error));
+    }
+    if (ok && found && found->fault) {
+        ok = jk_fail(error, "%s", found->fault);
+    }
     return ok ? found : NULL;
 }
 

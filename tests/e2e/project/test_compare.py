@@ -39,6 +39,7 @@ def test_it_lists_what_was_fixed_and_cannot_tell_from_one_person(history):
     assert {it["id"] for it in frames["broken"]} == after - before
     assert frames["a"]["interval"] == history("eval", "--run", poor)["interval"]
     assert (comparison["verdict"], comparison["clearly_worse"]) == ("too_few", False)
+    assert "the same model" in history.fast("compare", good, good).stdout
     assert "Cannot tell" in history.tool("compare").stdout
     assert measure(history("compare"), "frames")["broken"][0]["id"] == frames["fixed"][0]["id"]
 
@@ -143,6 +144,21 @@ def test_motions_are_compared_on_clips_and_the_simulator(
     assert "only A knows them: none, rock, paper" in comparison["notes"][0]
     on_files = history("compare", "--on", tmp_path / "clips", "--clips", "--rate", 15)
     assert measure(on_files, "clips", "hit_rate")["classes"] == clips["classes"]
+
+    history.fast("edit", "exclude", "--labelled", SWIPES[0])
+    history.build(
+        motions=SWIPES[1:],
+        motion={"minutes": 2, "epochs": 1},
+        split={"train": ["ann"], "test": ["bo"]},
+    )
+    comparison = history.fast.json("compare")
+    assert {
+        name: it["count"]
+        for name, it in measure(comparison, "clips", "hit_rate")["classes"].items()
+    } == {SWIPES[1]: 2}
+    assert "Left out 4 clips that A or B trained on." in comparison["notes"]
+    shutil.rmtree(history.folder / "build")
+    assert history.fast.json("eval", "--run", "latest")["events"] == comparison["b"]["events"]
 
 
 def test_without_recordings_the_simulator_decides(janken, janken_fast, panel_project):

@@ -119,6 +119,7 @@ def test_pruning_spares_what_is_named_packaged_built_or_damaged(history):
     damaged, spare, latest = (vary(history, hold_ms) for hold_ms in (500, 600, 700))
     vary(history, 400)
     (history.folder / "runs" / damaged / "notes.jsonl").write_text("<<<<<<< HEAD\n")
+    assert "notes.jsonl" in history.tool.fails("runs", "show", "its name")
     assert history("runs", "prune")["removed"] == []
     assert history("runs", "prune", "--keep", 1)["removed"] == [spare]
     assert history("runs", "prune", "--keep", 0)["removed"] == [latest]
@@ -169,8 +170,9 @@ def test_ci_signs_the_tested_model_from_a_fresh_clone(
     history.fast("keygen")
     history.hil()
     history.package(1, "--unsigned")
-    unshared, tested = vary(history, 300), vary(history, 400)
+    unshared = vary(history, 400)
     history.hil()
+    tested = history.build(synth={"near_mm": 201})  # another run of the same model
     history("runs", "name", tested, "v2")
     git(history.folder, "init", "-b", "main")
     if not with_data:

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/dispatch.h"
+#include "learn/eval/statistics.h"
 #include "package/key.h"
 
 /* Only a folder with this file is ever used again, so that nobody's real project gets an update. */
@@ -172,8 +173,9 @@ static void summarise_swipes(const demo_run *demo)
     json_array_foreach (result_of(demo, "eval", "events"), i, row) {
         if (strcmp(jk_json_get_text(row, "kind", ""), "motions") == 0) {
             jk_say(demo->cli,
-                   "  swipes        %.1f%% hit, and %.1f false events in 10 minutes of %s\n",
+                   "  swipes        %.1f%% hit%s, and %.1f false events in 10 minutes of %s\n",
                    100 * json_number_value(json_object_get(row, "hit_rate")),
+                   jk_interval_suffix(json_object_get(row, "interval")).text,
                    json_number_value(json_object_get(row, "false_events_per_10_minutes")),
                    jk_json_get_text(row, "source", ""));
         }
@@ -197,13 +199,15 @@ static void summarise(const demo_run *demo)
     }
 
     const char *meaning = json_string_value(result_of(demo, "eval", "meaning"));
-    jk_say(cli,
-           "\nSummary\n  accuracy      %.1f%% balanced, on %s frames of %s hands\n                "
-           "%.*s\n",
-           100 * json_number_value(result_of(demo, "eval", "balanced_accuracy")),
-           jk_commas(count_of(result_of(demo, "eval", "frames"))).text,
-           json_is_true(result_of(demo, "eval", "simulated")) ? "simulated" : "recorded",
-           (int)strcspn(meaning, "\n"), meaning);
+    jk_say(
+        cli,
+        "\nSummary\n  accuracy      %.1f%% balanced%s, on %s frames of %s hands\n                "
+        "%.*s\n",
+        100 * json_number_value(result_of(demo, "eval", "balanced_accuracy")),
+        jk_interval_suffix(result_of(demo, "eval", "interval")).text,
+        jk_commas(count_of(result_of(demo, "eval", "frames"))).text,
+        json_is_true(result_of(demo, "eval", "simulated")) ? "simulated" : "recorded",
+        (int)strcspn(meaning, "\n"), meaning);
     summarise_swipes(demo);
     jk_say(cli,
            "  instructions  %s a frame on the emulated Cortex-M55 (preprocessing %s, network %s)\n",

@@ -162,6 +162,11 @@ json_t *jk_compare_runs(const jk_project *project, const jk_compare_request *req
     if (ok) {
         jk_comparison_conclude(comparison);
     }
+    if (ok &&
+        strcmp(pair->runs[0].built.file.sha256.hex, pair->runs[1].built.file.sha256.hex) == 0) {
+        jk_json_set_text(comparison, "verdict", "chance");
+        jk_json_set_text(comparison, "conclusion", "A and B are the same model, byte for byte.");
+    }
     for (jk_compared_run *run = pair->runs; run < pair->runs + 2; run++) {
         jk_string_list_free(&run->names);
         jk_built_model_close(&run->built);

@@ -59,6 +59,20 @@ static json_t *assumed_settings(const jk_project *project, const jk_built_model 
     return settings;
 }
 
+/* New test recordings make a new run of the same model, which a board need not check again. */
+static bool inherit_hil_notes(jk_kept_run *run, const jk_kept_run *earlier, jk_error *error)
+{
+    const char *topic;
+    json_t *line;
+    json_object_foreach (earlier ? earlier->notes : NULL, topic, line) {
+        if (jk_text_starts(topic, JK_NOTE_HIL) &&
+            !jk_kept_run_set_note(run, topic, json_incref(json_object_get(line, "value")), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool add_run(jk_kept_run *run, const jk_kept_runs *runs, const jk_project *project,
                     const jk_built_model *built, bool is_fresh, jk_error *error)
 {
@@ -82,7 +96,8 @@ static bool add_run(jk_kept_run *run, const jk_kept_runs *runs, const jk_project
     if (!json_object_get(built->contract, "settings")) {
         json_object_set_new(record, "assumed_settings", assumed_settings(project, built));
     }
-    bool ok = jk_kept_run_write(run, project, built, record, error);
+    bool ok = jk_kept_run_write(run, project, built, record, error) &&
+              inherit_hil_notes(run, jk_kept_runs_of_hash(runs, built->file.sha256.hex), error);
     json_decref(record);
     return ok;
 }

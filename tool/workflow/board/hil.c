@@ -93,7 +93,7 @@ json_t *jk_hil_passes(const jk_project *project)
 static jk_short_text topic_for(const char *board_kind)
 {
     jk_short_text topic;
-    snprintf(topic.text, sizeof topic.text, "hil %.100s", board_kind);
+    snprintf(topic.text, sizeof topic.text, JK_NOTE_HIL "%.100s", board_kind);
     return topic;
 }
 

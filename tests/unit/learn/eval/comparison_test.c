@@ -155,7 +155,7 @@ static void studies_keep_to_the_stated_rates(void **state)
 {
     (void)state;
     static const uint32_t people[] = {1, 2, 3, 6, 12};
-    const double good = 2.9, poor = 1.15, allowance = 2 * sqrt(0.05 * 0.95 / STUDIES);
+    const double good = 2.9, poor = 1.15, allowance = 2 * sqrt(0.05 * 0.95 / (double)STUDIES);
     print_message("%.1f%% against itself, and against %.1f%%\n", 100 * true_accuracy(good),
                   100 * true_accuracy(poor));
     print_message("people  covered  false alarms  false refusals  loss found  refused\n");
