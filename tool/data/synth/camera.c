@@ -1,16 +1,26 @@
 #include "data/synth/camera.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "janken/preprocess.h"
 
 #define SURFACE_MM 35.0f /* returns nearer together than this are one peak to the sensor */
 #define MIN_RANGE_MM 30.0f
+#define MAX_RAY_COLUMNS JK_SENSOR_MAX_SIDE /* a smaller sensor has at most 192 */
 
 /* A zone's nearest and furthest surfaces, and the share of it that the nearest covers. */
 typedef struct {
     float near_mm, far_mm;
     float cover;
 } echo;
+
+/* A frame is made a row of zones at a time, so that most of the steps are vector code. */
+typedef struct {
+    float nearest_mm[MAX_RAY_COLUMNS], furthest_mm[MAX_RAY_COLUMNS];
+    float true_mm[JK_SENSOR_MAX_SIDE];
+    uint64_t bits[JK_SENSOR_MAX_SIDE]; /* random */
+} zone_row;
 
 jk_camera jk_camera_typical(void)
 {
@@ -75,37 +85,52 @@ void jk_camera_diversify(jk_camera *camera, const jk_sensor *sensor, jk_random *
     }
 }
 
-static inline echo zone_echo(const float *depth_mm, int stride, int across, int down)
+/* The rays that a zone sees along one axis. A blurred zone sees one more on each side. */
+static jk_ray_span rays_of_zone(const jk_camera *camera, int zone, int across, int count)
 {
-    float nearest_mm = depth_mm[0], furthest_mm = depth_mm[0];
-    for (int y = 0; y < down; y++) {
-        for (int x = 0; x < across; x++) {
-            nearest_mm = JK_MIN(nearest_mm, depth_mm[y * stride + x]);
-            furthest_mm = JK_MAX(furthest_mm, depth_mm[y * stride + x]);
+    return (jk_ray_span){JK_MAX(zone * across - camera->is_blurred, 0),
+                         JK_MIN((zone + 1) * across + camera->is_blurred, count)};
+}
+
+/* Finds the nearest and the furthest depth in each column of these rows. */
+JK_ALSO_FOR_AVX2 static void find_extremes(zone_row *row, const jk_rays *rays, jk_ray_span rows)
+{
+    const float *first_mm = rays->depth_mm + rows.first * rays->stride;
+    memcpy(row->nearest_mm, first_mm, (size_t)rays->columns * sizeof *first_mm);
+    memcpy(row->furthest_mm, first_mm, (size_t)rays->columns * sizeof *first_mm);
+    for (int y = rows.first + 1; y < rows.end; y++) {
+        const float *depth_mm = rays->depth_mm + y * rays->stride;
+#pragma omp simd
+        for (int x = 0; x < rays->columns; x++) {
+            row->nearest_mm[x] = jk_smaller(row->nearest_mm[x], depth_mm[x]);
+            row->furthest_mm[x] = jk_larger(row->furthest_mm[x], depth_mm[x]);
         }
+    }
+}
+
+static echo zone_echo(const zone_row *row, const jk_rays *rays, jk_ray_span rows,
+                      jk_ray_span columns)
+{
+    float nearest_mm = row->nearest_mm[columns.first];
+    float furthest_mm = row->furthest_mm[columns.first];
+    for (int x = columns.first + 1; x < columns.end; x++) {
+        nearest_mm = jk_smaller(nearest_mm, row->nearest_mm[x]);
+        furthest_mm = jk_larger(furthest_mm, row->furthest_mm[x]);
     }
     if (furthest_mm < nearest_mm + SURFACE_MM) {
         return (echo){(nearest_mm + furthest_mm) / 2, furthest_mm, 1};
     }
     float sum_mm = 0, count = 0;
-    for (int y = 0; y < down; y++) {
-        for (int x = 0; x < across; x++) {
-            float mm = depth_mm[y * stride + x];
-            float is_near = mm < nearest_mm + 2 * SURFACE_MM ? 1.0f : 0.0f;
+    for (int y = rows.first; y < rows.end; y++) {
+        for (int x = columns.first; x < columns.end; x++) {
+            float mm = rays->depth_mm[y * rays->stride + x];
+            float is_near = (float)(mm < nearest_mm + 2 * SURFACE_MM);
             sum_mm += is_near * mm;
             count += is_near;
         }
     }
-    return (echo){sum_mm / count, furthest_mm, count / (float)(across * down)};
-}
-
-/* The zone's own rays start at (x, y). It sees one more on each side, within the view. */
-static echo blurred_echo(const jk_rays *rays, int x, int y, int across)
-{
-    int left = JK_MAX(x - 1, 0), right = JK_MIN(x + across + 1, rays->columns);
-    int top = JK_MAX(y - 1, 0), bottom = JK_MIN(y + across + 1, rays->rows);
-    return zone_echo(rays->depth_mm + top * rays->stride + left, rays->stride, right - left,
-                     bottom - top);
+    int ray_count = (rows.end - rows.first) * (columns.end - columns.first);
+    return (echo){sum_mm / count, furthest_mm, count / (float)ray_count};
 }
 
 /* The true distance that a zone reports, or JK_NOTHING_MM. */
@@ -132,23 +157,23 @@ static float resolve(const jk_camera *camera, echo zone, jk_random *random)
     return zone.near_mm + camera->pull_mm * (1 - zone.cover);
 }
 
-static uint16_t measure(const jk_camera *camera, float mm, jk_random *random)
+/* Adds noise and faults. One random number supplies them all, since each zone needs its own. */
+JK_ALSO_FOR_AVX2 static void measure(uint16_t *zones_mm, const zone_row *row, int width,
+                                     jk_camera camera)
 {
-    /* One random number supplies noise and faults, since this runs for every zone of every frame.
-     */
-    uint64_t bits = jk_random_next(random);
-    float chance = (float)(bits & 0xFFFF) / 65536;
-    int sum_of_three = (int)((bits >> 16 & 0xFF) + (bits >> 24 & 0xFF) + (bits >> 32 & 0xFF));
-    float noise = ((float)sum_of_three - 382.5f) / 128;
-
-    mm += noise * camera->noise_mm * (0.7f + 0.0006f * mm);
-    float loss = JK_MAX(camera->loss, 2 * mm / camera->range_mm - 1);
-    if (chance > 1 - camera->specks) {
-        return (uint16_t)(60 + (bits >> 54));
+#pragma omp simd
+    for (int x = 0; x < width; x++) {
+        uint32_t low = (uint32_t)row->bits[x], high = (uint32_t)(row->bits[x] >> 32);
+        float chance = (float)(int)(low & 0xFFFF) / 65536;
+        int sum_of_three = (int)((low >> 16 & 0xFF) + (low >> 24) + (high & 0xFF));
+        float noise = ((float)sum_of_three - 382.5f) / 128, mm = row->true_mm[x];
+        mm += noise * camera.noise_mm * (0.7f + 0.0006f * mm);
+        float loss = jk_larger(camera.loss, 2 * mm / camera.range_mm - 1);
+        bool is_lost = (chance < loss) | (mm < MIN_RANGE_MM); /* without a branch */
+        int measured_mm = is_lost ? (int)JK_NO_RETURN : (int)(mm + 0.5f);
+        int speck_mm = 60 + (int)(high >> 22);
+        zones_mm[x] = (uint16_t)(chance > 1 - camera.specks ? speck_mm : measured_mm);
     }
-    /* Written without a branch, which far zones would make unpredictable. */
-    int lost = (chance < loss) | (mm < MIN_RANGE_MM);
-    return (uint16_t)((int)(mm + 0.5f) | -lost);
 }
 
 void jk_camera_render(const jk_camera *camera, const jk_sensor *sensor, const jk_scene *scene,
@@ -160,21 +185,21 @@ void jk_camera_render(const jk_camera *camera, const jk_sensor *sensor, const jk
     jk_rays rays = jk_scene_cast(scene, &upright, across);
     uint16_t *upright_mm = jk_alloc(jk_sensor_zones(sensor), sizeof *upright_mm);
     jk_point extent = jk_view_extent(&upright, 1);
+    zone_row row;
     for (int y = 0; y < upright.height; y++) {
         float down = extent.y * ((float)(2 * y + 1) / (float)upright.height - 1);
+        jk_ray_span rows = rays_of_zone(camera, y, across, rays.rows);
+        find_extremes(&row, &rays, rows);
         for (int x = 0; x < upright.width; x++) {
-            const float *first = rays.depth_mm + (y * rays.stride + x) * across;
-            /* The usual case is spelt out so that its loops unroll. */
-            echo zone = camera->is_blurred ? blurred_echo(&rays, x * across, y * across, across)
-                        : across == 2      ? zone_echo(first, rays.stride, 2, 2)
-                                           : zone_echo(first, rays.stride, across, across);
-            float mm = resolve(camera, zone, random);
+            echo zone = zone_echo(&row, &rays, rows, rays_of_zone(camera, x, across, rays.columns));
+            row.true_mm[x] = resolve(camera, zone, random);
             if (camera->bowl > 0) {
                 float right = extent.x * ((float)(2 * x + 1) / (float)upright.width - 1);
-                mm *= jk_mix(1, sqrtf(1 + right * right + down * down), camera->bowl);
+                row.true_mm[x] *= jk_mix(1, sqrtf(1 + right * right + down * down), camera->bowl);
             }
-            upright_mm[y * upright.width + x] = measure(camera, mm, random);
+            row.bits[x] = jk_random_next(random);
         }
+        measure(upright_mm + y * upright.width, &row, upright.width, *camera);
     }
     jk_frame_from_upright(frame_mm, upright_mm, sensor);
     free(upright_mm);

@@ -9,20 +9,10 @@
 #define BLOCK 8
 #define NEAREST_MM 10.0f
 
-#ifdef __x86_64__
-#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
-#else
-#define ALSO_FOR_AVX2
-#endif
-
 /* The ray at a column and a row points along (left + column * step_x, top + row * step_y, 1). */
 typedef struct {
     float left, top, step_x, step_y;
 } lens;
-
-typedef struct {
-    int first, end;
-} ray_span;
 
 void jk_scene_add(jk_scene *scene, jk_point from, jk_point to, float from_radius, float to_radius)
 {
@@ -42,16 +32,6 @@ void jk_scene_add_plane(jk_scene *scene, jk_point point, jk_point normal)
     scene->planes[scene->plane_count++] = (jk_plane){point, normal};
 }
 
-static float smaller(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-static float larger(float a, float b)
-{
-    return a > b ? a : b;
-}
-
 /* The slopes of the two rays that graze a sphere, seen along one axis. */
 static void widen_to_sphere(float slopes[2], float offset, float z, float radius)
 {
@@ -62,21 +42,21 @@ static void widen_to_sphere(float slopes[2], float offset, float z, float radius
         return;
     }
     float reach = radius * sqrtf(offset * offset + squared);
-    slopes[0] = smaller(slopes[0], (offset * z - reach) / squared);
-    slopes[1] = larger(slopes[1], (offset * z + reach) / squared);
+    slopes[0] = jk_smaller(slopes[0], (offset * z - reach) / squared);
+    slopes[1] = jk_larger(slopes[1], (offset * z + reach) / squared);
 }
 
-static ray_span rays_between(const float slopes[2], float first_slope, float step, int count)
+static jk_ray_span rays_between(const float slopes[2], float first_slope, float step, int count)
 {
-    return (ray_span){(int)jk_clamp((slopes[0] - first_slope) / step + 1, 0, (float)count),
-                      (int)jk_clamp((slopes[1] - first_slope) / step + 1, 0, (float)count)};
+    return (jk_ray_span){(int)jk_clamp((slopes[0] - first_slope) / step + 1, 0, (float)count),
+                         (int)jk_clamp((slopes[1] - first_slope) / step + 1, 0, (float)count)};
 }
 
 /* Finds where each ray enters the infinite cylinder around the axis, and then intersects the ray
  * with the capsule's sphere at that point of the axis. That is exact without taper, and close with
  * it. */
-ALSO_FOR_AVX2 static void cast_capsule_over(const jk_rays *rays, lens view, jk_capsule capsule,
-                                            ray_span columns, ray_span rows)
+JK_ALSO_FOR_AVX2 static void cast_capsule_over(const jk_rays *rays, lens view, jk_capsule capsule,
+                                               jk_ray_span columns, jk_ray_span rows)
 {
     jk_point from = capsule.from, axis = jk_point_along(capsule.to, from, -1);
     float length = sqrtf(jk_point_dot(axis, axis)) + 1e-3f;
@@ -93,21 +73,21 @@ ALSO_FOR_AVX2 static void cast_capsule_over(const jk_rays *rays, lens view, jk_c
                 float shrink = 1 / sqrtf(x * x + y * y + 1);
                 float ray_axis = (x * axis.x + y * axis.y + axis.z) * shrink;
                 float ray_from = (x * from.x + y * from.y + from.z) * shrink;
-                float secant2 = 1 / larger(1 - ray_axis * ray_axis, 1e-4f);
+                float secant2 = 1 / jk_larger(1 - ray_axis * ray_axis, 1e-4f);
 
                 float lean = ray_from * ray_axis - from_axis, along = lean * secant2;
                 float miss2 = from_from - ray_from * ray_from - along * lean;
                 float radius = capsule.from_radius + taper * jk_clamp(along, 0, length);
-                along -= ray_axis * sqrtf(larger(radius * radius - miss2, 0) * secant2);
+                along -= ray_axis * sqrtf(jk_larger(radius * radius - miss2, 0) * secant2);
                 along = jk_clamp(along, 0, length);
 
                 radius = capsule.from_radius + taper * along;
                 float to_centre = ray_from + along * ray_axis;
                 float centre2 = from_from + along * (2 * from_axis + along);
                 float inside2 = radius * radius - centre2 + to_centre * to_centre;
-                float z = (to_centre - sqrtf(larger(inside2, 0))) * shrink;
+                float z = (to_centre - sqrtf(jk_larger(inside2, 0))) * shrink;
                 z = inside2 > 0 ? z : JK_NOTHING_MM;
-                depth_mm[i] = smaller(depth_mm[i], z > NEAREST_MM ? z : JK_NOTHING_MM);
+                depth_mm[i] = jk_smaller(depth_mm[i], z > NEAREST_MM ? z : JK_NOTHING_MM);
             }
         }
     }
@@ -125,7 +105,7 @@ static void cast_capsule(const jk_rays *rays, lens view, jk_capsule capsule)
                       rays_between(down, view.top, view.step_y, rays->rows));
 }
 
-ALSO_FOR_AVX2 static void cast_plane(const jk_rays *rays, lens view, jk_plane plane)
+JK_ALSO_FOR_AVX2 static void cast_plane(const jk_rays *rays, lens view, jk_plane plane)
 {
     float offset = jk_point_dot(plane.point, plane.normal);
     for (int row = 0; row < rays->rows; row++) {
@@ -135,7 +115,7 @@ ALSO_FOR_AVX2 static void cast_plane(const jk_rays *rays, lens view, jk_plane pl
             for (int i = 0; i < BLOCK; i++) {
                 float x = view.left + (float)(block + i) * view.step_x;
                 float z = offset / (x * plane.normal.x + rest);
-                depth_mm[i] = smaller(depth_mm[i], z > NEAREST_MM ? z : JK_NOTHING_MM);
+                depth_mm[i] = jk_smaller(depth_mm[i], z > NEAREST_MM ? z : JK_NOTHING_MM);
             }
         }
     }
@@ -161,6 +141,7 @@ jk_rays jk_scene_cast(const jk_scene *scene, const jk_sensor *sensor, int across
     jk_rays rays = {.columns = sensor->width * across, .rows = sensor->height * across};
     rays.stride = rays.columns + BLOCK; /* a row's last block may run over */
     rays.depth_mm = jk_alloc((size_t)(rays.stride * rays.rows), sizeof(float));
+#pragma omp simd
     for (int i = 0; i < rays.stride * rays.rows; i++) {
         rays.depth_mm[i] = JK_NOTHING_MM;
     }

@@ -12,6 +12,13 @@
 #define JK_SCENE_MAX_DARK 4
 #define JK_NOTHING_MM 1e6f
 
+/* For functions whose loops are vector code. */
+#ifdef __x86_64__
+#define JK_ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define JK_ALSO_FOR_AVX2
+#endif
+
 typedef struct {
     float x, y, z;
 } jk_point;
@@ -38,6 +45,11 @@ typedef struct {
     float *depth_mm;
     int columns, rows, stride;
 } jk_rays;
+
+/* Some of its columns, or of its rows. */
+typedef struct {
+    int first, end;
+} jk_ray_span;
 
 void jk_scene_add(jk_scene *scene, jk_point from, jk_point to, float from_radius, float to_radius);
 void jk_scene_add_dark(jk_scene *scene, jk_point from, jk_point to, float radius);
@@ -85,11 +97,21 @@ static inline jk_point jk_point_unit(jk_point direction)
     return jk_point_along((jk_point){0}, direction, 1 / sqrtf(jk_point_dot(direction, direction)));
 }
 
+/* Unlike fminf and fmaxf, these become single instructions. */
+static inline float jk_smaller(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static inline float jk_larger(float a, float b)
+{
+    return a > b ? a : b;
+}
+
 /* NaN gives `low`. */
 static inline float jk_clamp(float value, float low, float high)
 {
-    value = value > low ? value : low;
-    return value < high ? value : high;
+    return jk_smaller(jk_larger(value, low), high);
 }
 
 #endif
