@@ -41,6 +41,7 @@ size_t jk_classic_scratch_bytes(const jk_preprocess *settings);
 jk_hand jk_classic_run(const jk_preprocess *settings, const jk_sensor *sensor,
                        const uint16_t *frame_mm, const jk_image *image, void *scratch);
 
+bool jk_hand_clears_clamped(const jk_preprocess *settings, const jk_sensor *sensor);
 size_t jk_hand_find_scratch_bytes(const jk_sensor *sensor);
 size_t jk_hand_crop_scratch_bytes(const jk_sensor *sensor);
 

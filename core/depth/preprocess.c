@@ -38,9 +38,9 @@ bool jk_preprocess_is_valid(const jk_preprocess *settings, const jk_sensor *sens
 }
 
 /* Zero is nearer than anything that counts, so as a marker it needs no replacing. */
-static size_t upright_copy_bytes(const jk_sensor *sensor)
+static size_t upright_copy_bytes(const jk_preprocess *settings, const jk_sensor *sensor)
 {
-    bool usable_as_it_is = sensor->orientation == 0 &&
+    bool usable_as_it_is = sensor->orientation == 0 && !jk_hand_clears_clamped(settings, sensor) &&
                            (sensor->no_return_mm == JK_NO_RETURN || sensor->no_return_mm == 0);
     return usable_as_it_is ? 0 : (jk_sensor_zones(sensor) * sizeof(uint16_t) + 3) / 4 * 4;
 }
@@ -48,11 +48,11 @@ static size_t upright_copy_bytes(const jk_sensor *sensor)
 size_t jk_preprocess_scratch_bytes(const jk_preprocess *settings, const jk_sensor *sensor)
 {
     if (settings->kind == JK_PREPROCESS_CLASSIC) {
-        return upright_copy_bytes(sensor) + jk_classic_scratch_bytes(settings);
+        return upright_copy_bytes(settings, sensor) + jk_classic_scratch_bytes(settings);
     }
     jk_sensor upright = jk_sensor_upright(sensor);
     size_t find = jk_hand_find_scratch_bytes(&upright), crop = jk_hand_crop_scratch_bytes(&upright);
-    return upright_copy_bytes(sensor) + (find > crop ? find : crop);
+    return upright_copy_bytes(settings, sensor) + (find > crop ? find : crop);
 }
 
 void jk_image_clear(const jk_image *image, const jk_preprocess *settings)
@@ -66,10 +66,11 @@ jk_hand jk_preprocess_run(const jk_preprocess *settings, const jk_sensor *sensor
                           const uint16_t *frame_mm, const jk_image *image, void *scratch)
 {
     jk_sensor upright = jk_sensor_upright(sensor);
-    if (upright_copy_bytes(sensor) > 0) {
+    if (upright_copy_bytes(settings, sensor) > 0) {
         jk_frame_to_upright(scratch, frame_mm, sensor);
+        jk_hand_clear_clamped(settings, &upright, scratch);
         frame_mm = scratch;
-        scratch = (uint8_t *)scratch + upright_copy_bytes(sensor);
+        scratch = (uint8_t *)scratch + upright_copy_bytes(settings, sensor);
     }
     if (settings->kind == JK_PREPROCESS_CLASSIC) {
         return jk_classic_run(settings, &upright, frame_mm, image, scratch);

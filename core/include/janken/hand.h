@@ -1,4 +1,4 @@
-/* The steps of JK_PREPROCESS_HAND, for callers that stop after the first or move the window, as
+/* The steps of JK_PREPROCESS_HAND, for callers that stop early or move the window, as
  * training does. The sensor and its frames must be upright; the rest is as in preprocess.h. */
 #ifndef JANKEN_HAND_H
 #define JANKEN_HAND_H
@@ -16,6 +16,11 @@ typedef struct {
     int32_t down_x, down_y;     /* from one row to the next; at most 2^22 */
     int32_t distance_mm;        /* depth is shown relative to this; at most 2^15 */
 } jk_crop_window;
+
+/* The first step. On a coarse sensor, zones that were clamped to a greatest distance are moved
+ * out of range. */
+void jk_hand_clear_clamped(const jk_preprocess *settings, const jk_sensor *sensor,
+                           uint16_t *frame_mm);
 
 jk_hand jk_hand_find(const jk_preprocess *settings, const jk_sensor *sensor,
                      const uint16_t *frame_mm, void *scratch);

@@ -23,6 +23,7 @@ static void locate(jk_located_frame *located, const jk_recipe *recipe)
     jk_sensor upright = jk_sensor_upright(&recipe->sensor);
     void *scratch = new_scratch(recipe);
     if (settings->kind == JK_PREPROCESS_HAND) {
+        jk_hand_clear_clamped(settings, &upright, located->frame_mm);
         located->hand = jk_hand_find(settings, &upright, located->frame_mm, scratch);
     } else {
         uint8_t unused[JK_RECIPE_MAX_PIXELS];

@@ -89,6 +89,31 @@ static void a_hand_looks_the_same_at_any_distance_and_roll(void **state)
     }
 }
 
+static void distances_that_a_driver_clamped_are_background(void **state)
+{
+    (void)state;
+    const jk_sensor coarse = {8, 8, 4500, 4500, JK_NO_RETURN, 0};
+    jk_preprocess first_hand = hand;
+    first_hand.kind = JK_PREPROCESS_HAND_V1;
+    jk_scene scene = scissors(320, 150, 0);
+    jk_scene_add_plane(&scene, (jk_point){0, 0, 2000}, (jk_point){0, 0, 1});
+    jk_camera camera = {.cover = 0.4f, .noise_mm = 3, .range_mm = 9000};
+    uint16_t frame_mm[64], clamped_mm[64], flat_mm[64];
+    jk_camera_render(&camera, &coarse, &scene, &(jk_random){0}, frame_mm);
+    for (size_t i = 0; i < JK_COUNT(frame_mm); i++) {
+        clamped_mm[i] = JK_MIN(frame_mm[i], 400);
+        flat_mm[i] = frame_mm[i] < 400 ? 320 : JK_NO_RETURN;
+    }
+    outcome plain = run(&hand, &coarse, frame_mm), clamped = run(&hand, &coarse, clamped_mm);
+    assert_true(plain.hand.found);
+    assert_memory_equal(plain.pixels, clamped.pixels, sizeof plain.pixels);
+
+    /* The released kind still sees a wall, and a flat hand with nothing behind it stays. */
+    clamped = run(&first_hand, &coarse, clamped_mm);
+    assert_memory_not_equal(plain.pixels, clamped.pixels, sizeof plain.pixels);
+    assert_int_equal(run(&hand, &coarse, flat_mm).hand.distance_mm, 320);
+}
+
 static void the_edge_that_faces_up_is_lit(void **state)
 {
     (void)state;
@@ -356,6 +381,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hand_looks_the_same_at_any_distance_and_roll),
+        cmocka_unit_test(distances_that_a_driver_clamped_are_background),
         cmocka_unit_test(the_edge_that_faces_up_is_lit),
         cmocka_unit_test(fingers_that_lean_away_are_not_taken_for_the_arm),
         cmocka_unit_test(an_elbow_is_not_taken_for_the_hand),
