@@ -14,7 +14,7 @@
 #define AMPLE_RECORDINGS 100
 
 /* Without a class "none", an epoch gains this share of frames that show no hand. */
-#define NO_HAND_SHARE 0.5
+#define NO_HAND_SHARE 0.2
 
 #define MAX_CACHE_BYTES ((size_t)50 << 20)
 
@@ -107,8 +107,8 @@ static uint64_t generation_of(const sampler_state *state, uint32_t epoch, uint32
     return (epoch + index % reuse) / reuse;
 }
 
-/* Such a frame is given each class in turn. The network learns to score them all alike, which is
- * too low for any to fire. */
+/* The network learns to score every class alike on such a frame, which is too low for any to fire.
+ */
 static int no_hand_image(const sampler_state *state, uint32_t epoch, uint32_t index,
                          jk_random *random, uint8_t *pixels)
 {
@@ -116,7 +116,7 @@ static int no_hand_image(const sampler_state *state, uint32_t epoch, uint32_t in
     uint64_t turn = generation_of(state, epoch, index) * state->no_hand_count + index;
     frame_key key = {.label = classes, .number = (uint32_t)(turn % state->recipe.synth.frames)};
     simulated_image(state, index, key, random, pixels);
-    return (int)((epoch + index) % classes);
+    return JK_TRAIN_NO_CLASS;
 }
 
 /* A balanced epoch has a fixed number of each class: first recordings, drawn at random, and then
@@ -166,7 +166,9 @@ static int validation_image(const sampler_state *state, uint32_t index, uint8_t 
 int jk_sampler_training_image(const jk_sampler *sampler, uint32_t epoch, uint32_t index,
                               uint8_t *pixels)
 {
-    return training_image(sampler->state, epoch, index, pixels);
+    int label = training_image(sampler->state, epoch, index, pixels);
+    size_t classes = sampler->state->recipe.classes->count;
+    return label == JK_TRAIN_NO_CLASS ? (int)((epoch + index) % classes) : label;
 }
 
 int jk_sampler_validation_image(const jk_sampler *sampler, uint32_t index, uint8_t *pixels)

@@ -22,7 +22,8 @@ bool jk_sampler_open(jk_sampler *sampler, const jk_recipe *recipe, const jk_data
 /* Accepts {0}. */
 void jk_sampler_close(jk_sampler *sampler);
 
-/* Each writes a sample as the image that the int8 model takes, and returns its class. */
+/* Each writes a sample as the image that the int8 model takes, and returns its class. Frames with
+ * no hand, in a project without "none", take each class in turn. */
 int jk_sampler_training_image(const jk_sampler *sampler, uint32_t epoch, uint32_t index,
                               uint8_t *pixels);
 int jk_sampler_validation_image(const jk_sampler *sampler, uint32_t index, uint8_t *pixels);

@@ -9,13 +9,17 @@ double *jk_balance_weights(int classes, const jk_train_samples *samples)
 {
     double *weights = jk_alloc((size_t)classes, sizeof *weights);
     int present = 0;
+    uint32_t labelled = 0;
     for (uint32_t i = 0; i < samples->count; i++) {
         int label = samples->get(samples->context, 0, i, NULL);
-        assert(label >= 0 && label < classes);
-        present += weights[label]++ == 0;
+        assert(label >= JK_TRAIN_NO_CLASS && label < classes);
+        if (label != JK_TRAIN_NO_CLASS) {
+            present += weights[label]++ == 0;
+            labelled++;
+        }
     }
     for (int k = 0; k < classes; k++) {
-        weights[k] = weights[k] > 0 ? samples->count / (present * weights[k]) : 1;
+        weights[k] = weights[k] > 0 ? labelled / (present * weights[k]) : 1;
     }
     return weights;
 }

@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* The label of a training sample that belongs to no class. Every class is to score alike on it. */
+#define JK_TRAIN_NO_CLASS (-1)
+
 typedef struct {
     uint32_t count;
 

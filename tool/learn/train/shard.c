@@ -129,7 +129,8 @@ static int log_softmax(jk_lanes *logits, int classes, int lane)
 static void cross_entropy(jk_shard_batch *shard_batch, jk_lanes *logits, int classes, int lane)
 {
     int label = shard_batch->labels[lane];
-    float weight = shard_batch->weights[lane], smoothing = shard_batch->label_smoothing;
+    float weight = shard_batch->weights[lane];
+    float smoothing = label == JK_TRAIN_NO_CLASS ? 1 : shard_batch->label_smoothing;
     shard_batch->correct += log_softmax(logits, classes, lane) == label;
     for (int k = 0; k < classes; k++) {
         float target = smoothing / (float)classes + (k == label ? 1 - smoothing : 0);

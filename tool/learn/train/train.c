@@ -60,7 +60,7 @@ static void fetch_sample(trainer *t, int slot)
     float *input = t->next.inputs + (size_t)slot * jk_network_shape_size(t->network->input);
     int label =
         samples->get(samples->context, (uint32_t)t->state.epochs, t->next.indices[slot], input);
-    assert(label >= 0 && label < t->network->classes);
+    assert(label >= JK_TRAIN_NO_CLASS && label < t->network->classes);
     t->next.labels[slot] = label;
 }
 
@@ -76,7 +76,8 @@ static void learn_shard(trainer *t, int index)
     shard_batch->indices = t->now.indices + first;
     for (int lane = 0; lane < count; lane++) {
         int label = t->now.labels[first + lane];
-        float weight = t->class_weights ? (float)t->class_weights[label] : 1;
+        bool is_weighted = t->class_weights && label != JK_TRAIN_NO_CLASS;
+        float weight = is_weighted ? (float)t->class_weights[label] : 1;
         shard_batch->labels[lane] = label;
         shard_batch->weights[lane] = weight / (float)t->now.count;
         shard_batch->dropout[lane] =

@@ -204,6 +204,39 @@ static void without_validation_every_epoch_runs(void **state)
     assert_true(out.result.kept.learning_rate == 0.001);
 }
 
+/* The samples without a bright row belong to no class. */
+static int get_partly_labelled(const void *context, uint32_t epoch, uint32_t index, float *input)
+{
+    int label = get_sample(context, epoch, index, input);
+    return label == 2 ? JK_TRAIN_NO_CLASS : label;
+}
+
+static void every_class_scores_alike_on_samples_of_none(void **state)
+{
+    (void)state;
+    jk_train_job job =
+        job_of("{'epochs':40,'learning_rate':0.02,'schedule':'cosine','patience':0}");
+    job.training.get = get_partly_labelled;
+    jk_train_samples samples = job.validation;
+    job.validation.count = 0;
+    jk_network network = small_network();
+    jk_train_result result;
+    jk_error error;
+    assert_true(jk_train(&result, &network, &job, &error));
+    float probabilities[60][CLASSES], means[CLASSES][CLASSES] = {0};
+    jk_network_predict(probabilities[0], &network, &samples);
+    for (size_t i = 0; i < JK_COUNT(probabilities); i++) {
+        for (int k = 0; k < CLASSES; k++) {
+            means[i % CLASSES][k] += probabilities[i][k] / 20;
+        }
+    }
+    assert_true(means[0][0] > 0.85f && means[1][1] > 0.85f);
+    for (int k = 0; k < CLASSES; k++) {
+        assert_true(fabsf(means[2][k] - 1.0f / CLASSES) < 0.1f);
+    }
+    jk_network_free(&network);
+}
+
 static int get_overflowing(const void *context, uint32_t epoch, uint32_t index, float *input)
 {
     int label = get_sample(context, epoch, index, input);
@@ -280,6 +313,7 @@ int main(void)
         cmocka_unit_test(early_stopping_restores_the_best_weights),
         cmocka_unit_test(the_average_is_what_is_validated_and_kept),
         cmocka_unit_test(without_validation_every_epoch_runs),
+        cmocka_unit_test(every_class_scores_alike_on_samples_of_none),
         cmocka_unit_test(failures_are_explained),
         cmocka_unit_test(the_rate_follows_its_schedule),
         cmocka_unit_test(the_committed_checkpoint_still_opens),
