@@ -90,7 +90,9 @@ void jk_anatomy_diversify(jk_anatomy *anatomy, jk_random *random)
         anatomy->lean_deg[i] += lean_deg;
         anatomy->stray_deg[i] += jk_random_within(random, 3);
     }
-    anatomy->lean_deg[JK_THUMB] += jk_random_uniform(random, -5, 20);
+    /* A relaxed thumb may stand well in front of the palm. */
+    anatomy->lean_deg[JK_THUMB] +=
+        jk_random_uniform(random, -5, jk_random_chance(random, 0.25f) ? 50 : 20);
 }
 
 /* Pitches and rolls a direction that is given in the scene's axes. */

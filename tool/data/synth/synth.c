@@ -11,15 +11,19 @@
 #define OVERREACH_WITHIN_MM 450
 #define OVERREACH_SHARE 0.25f
 
+/* Of training's hands, this share is more varied than test frames are: in anatomy, place, room and
+ * sensor. With more, a small network grows unsure of ordinary hands. */
+#define VARIED_SHARE 0.55f
+
 /* Shares of what only training sees. */
-#define CLOSE_SURROUNDINGS_SHARE 0.1f /* of hands */
-#define DARK_SLEEVE_SHARE 0.13f       /* likewise */
-#define USUAL_SHARE 0.2f              /* of gestures, beyond the first variant's even share */
-#define COARSE_USUAL_SHARE 0.45f      /* since a closed, flat hand is then much like a fist */
-#define LYING_SHARE 0.45f             /* of coarse sensors */
-#define NEAR_MISS_SHARE 0.4f          /* of other postures */
-#define DECOY_SHARE 0.6f              /* of scenes without a hand */
-#define WEAK_RETURN_SHARE 0.15f       /* likewise: dark or glossy things, which read erratically */
+#define CLOSE_SURROUNDINGS_SHARE 0.12f /* of varied hands */
+#define DARK_SLEEVE_SHARE 0.18f        /* likewise */
+#define USUAL_SHARE 0.2f               /* of gestures, beyond the first variant's even share */
+#define COARSE_USUAL_SHARE 0.45f       /* since a closed, flat hand is then much like a fist */
+#define LYING_SHARE 0.45f              /* of coarse sensors */
+#define NEAR_MISS_SHARE 0.3f    /* of other postures, unless the sensor is too coarse to tell */
+#define DECOY_SHARE 0.6f        /* of scenes without a hand */
+#define WEAK_RETURN_SHARE 0.15f /* likewise: dark or glossy things, which read erratically */
 
 bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_string_list *classes,
                    const json_t *synth_section, const json_t *postures_section, jk_error *error)
@@ -73,8 +77,9 @@ static bool draw_pose(const jk_synth *synth, size_t label, jk_view view, jk_rand
     bool is_none = (int)label == posture_set->none_class;
     draw_attitude(synth, is_none, view, random, pose);
     if (is_none) {
+        bool has_near_misses = view == JK_VIEW_MIXED && !jk_sensor_is_coarse(&synth->sensor);
         return jk_random_chance(random, synth->other_posture_share) &&
-               ((view == JK_VIEW_MIXED && jk_random_chance(random, NEAR_MISS_SHARE) &&
+               ((has_near_misses && jk_random_chance(random, NEAR_MISS_SHARE) &&
                  jk_posture_set_draw_near_miss(posture_set, random, pose)) ||
                 jk_posture_set_draw_other(posture_set, random, pose));
     }
@@ -87,8 +92,7 @@ static bool draw_pose(const jk_synth *synth, size_t label, jk_view view, jk_rand
     return true;
 }
 
-static void diversify_hand(jk_anatomy *anatomy, jk_pose *pose, const jk_sensor *upright,
-                           jk_random *random)
+static void diversify_hand(jk_anatomy *anatomy, jk_pose *pose, jk_random *random)
 {
     jk_anatomy_diversify(anatomy, random);
     jk_pose_diversify_attitude(pose, random);
@@ -97,15 +101,6 @@ static void diversify_hand(jk_anatomy *anatomy, jk_pose *pose, const jk_sensor *
     if (jk_random_chance(random, DARK_SLEEVE_SHARE * (is_fist ? 0.3f : 1))) {
         anatomy->has_dark_sleeve = true;
         anatomy->cuff_mm = jk_random_uniform(random, is_fist ? 0 : -40, 40);
-    }
-    /* A coarse sensor knows a fist mostly by its size, and real ones are larger than capsules make
-     * them. Some are also long and flat: the fingers curl tightly, but their knuckles bend less. */
-    if (is_fist && jk_sensor_is_coarse(upright)) {
-        pose->size *= jk_random_uniform(random, 1, 1.12f);
-        if (jk_random_chance(random, 0.3f)) {
-            anatomy->clench = jk_random_uniform(random, 0.4f, 0.7f);
-            anatomy->slack = jk_random_uniform(random, -0.35f, -0.15f);
-        }
     }
 }
 
@@ -139,33 +134,33 @@ static void place_carelessly(jk_pose *pose, const jk_anatomy *anatomy, const jk_
 }
 
 /* Places the hand, and adds it with its arm and its room. */
-static void fill_with_hand(jk_scene *scene, const jk_synth *synth, jk_view view, jk_pose *pose,
+static void fill_with_hand(jk_scene *scene, const jk_synth *synth, bool is_varied, jk_pose *pose,
                            jk_random *random)
 {
     jk_sensor upright = jk_sensor_upright(&synth->sensor);
     jk_anatomy anatomy = jk_anatomy_draw(random);
-    if (view == JK_VIEW_MIXED) {
-        diversify_hand(&anatomy, pose, &upright, random);
+    if (is_varied) {
+        diversify_hand(&anatomy, pose, random);
     }
     pose->distance_mm = jk_draw_distance_mm(synth->distance_mm, random);
-    if (view == JK_VIEW_MIXED) {
+    if (is_varied) {
         place_carelessly(pose, &anatomy, &upright, random);
     } else {
         jk_pose_place_in_view(pose, &anatomy, &upright, 0, random);
     }
     jk_hand_bounds hand = jk_scene_add_hand(scene, &anatomy, pose);
     jk_point shoulder =
-        view == JK_VIEW_MIXED && jk_random_chance(random, CLOSE_SURROUNDINGS_SHARE)
+        is_varied && jk_random_chance(random, CLOSE_SURROUNDINGS_SHARE)
             ? jk_scene_add_close_surroundings(scene, &hand, random)
             : jk_scene_add_surroundings(scene, &upright, &hand, synth->clutter_share, random);
     jk_scene_add_upper_arm(scene, &hand, shoulder);
 }
 
-static jk_camera draw_camera(const jk_synth *synth, jk_view view, jk_random *random)
+static jk_camera draw_camera(const jk_synth *synth, bool is_varied, jk_random *random)
 {
     jk_sensor upright = jk_sensor_upright(&synth->sensor);
     jk_camera camera = jk_camera_draw(&upright, random);
-    if (view == JK_VIEW_MIXED) {
+    if (is_varied) {
         jk_camera_diversify(&camera, &upright, random);
     }
     return camera;
@@ -181,7 +176,7 @@ void jk_synth_frame_without_hand(const jk_synth *synth, jk_view view, jk_random 
     } else {
         jk_scene_fill_without_hand(&scene, &upright, synth->distance_mm, random);
     }
-    jk_camera camera = draw_camera(synth, view, random);
+    jk_camera camera = draw_camera(synth, view == JK_VIEW_MIXED, random);
     if (view == JK_VIEW_MIXED && jk_random_chance(random, WEAK_RETURN_SHARE)) {
         camera.noise_mm = jk_random_uniform(random, 8, 35);
         camera.specks = jk_random_uniform(random, 0, 0.1f);
@@ -198,8 +193,9 @@ jk_pose jk_synth_frame(const jk_synth *synth, size_t label, jk_view view, jk_ran
         return (jk_pose){0};
     }
     jk_scene scene = {0};
-    fill_with_hand(&scene, synth, view, &pose, random);
-    jk_camera camera = draw_camera(synth, view, random);
+    bool is_varied = view == JK_VIEW_MIXED && jk_random_chance(random, VARIED_SHARE);
+    fill_with_hand(&scene, synth, is_varied, &pose, random);
+    jk_camera camera = draw_camera(synth, is_varied, random);
     jk_camera_render(&camera, &synth->sensor, &scene, random, frame_mm);
     return pose;
 }

@@ -10,6 +10,7 @@
 #define USUAL_MOTION_ENTER 0.65
 #define COARSE_MOTION_ENTER 0.55
 #define LEAST_SCORE 0.01
+#define EVEN_SCORE_MARGIN 0.25
 
 enum {
     USUAL_HOLD_MS = 200,
@@ -86,6 +87,15 @@ static void read_by_class(double values[JK_DECISION_MAX_CLASSES], jk_section *se
     }
 }
 
+/* Without "none", every class scores alike on what is no hand, which is 0.5 if there are two. The
+ * default `enter` stays well above that. */
+static double least_usual_enter(const jk_recipe *recipe)
+{
+    const jk_decision *decision = &recipe->decision;
+    bool scores_alike = decision->none_class == JK_NO_CLASS && recipe->synth.frames > 0;
+    return scores_alike ? 1.0 / decision->class_count + EVEN_SCORE_MARGIN : 0;
+}
+
 static void read_classes(jk_recipe *recipe, jk_section *section, const json_t *defaults)
 {
     jk_decision *decision = &recipe->decision;
@@ -105,7 +115,8 @@ static void read_classes(jk_recipe *recipe, jk_section *section, const json_t *d
         motion_enter, section,
         (class_setting){"motion_enter", recipe->motions, usual_motion_enter, LEAST_SCORE, 1});
     for (int i = 0; i < decision->class_count; i++) {
-        decision->enter[i] = as_score(enter[i]);
+        double least = enter[i] == usual_enter ? least_usual_enter(recipe) : 0;
+        decision->enter[i] = as_score(fmax(enter[i], least));
         decision->hold_ms[i] = (uint16_t)hold_ms[i];
         decision->repeat_ms[i] = (uint16_t)repeat_ms[i];
         if (decision->leave > decision->enter[i]) {

@@ -29,19 +29,21 @@ static const char classic[] = JSON({
 static const char hand[] = JSON({
     "preprocess": {"kind": "hand", "width": 32, "height": 32, "near_mm": 40, "far_mm": 1000,
                    "band_mm": 110, "window_mm": 220, "align": true},
-    "augment": {"epoch_samples": 10000, "none_weight": 2.6, "mirror": true, "rotate_deg": 20,
-                "shift_mm": 10, "scale": 0.12, "distance": 0.5, "wander": 0.2, "tilt_deg": 20,
+    "augment": {"epoch_samples": 10000, "none_weight": 2.6, "mirror": true, "rotate_deg": 15,
+                "shift_mm": 10, "scale": 0.08, "distance": 0.5, "wander": 0.2, "tilt_deg": 20,
                 "noise_mm": 8, "dropout": 0.1},
-    "synth": {"frames": 200000},
+    "synth": {"frames": 600000, "reuse": 2},
     "postures": {},
     "network": {"layers": [
         {"type": "conv", "filters": 8, "batch_norm": true}, {"type": "max_pool"},
         {"type": "conv", "filters": 16, "batch_norm": true}, {"type": "max_pool"},
-        {"type": "conv", "filters": 32, "batch_norm": true},
-        {"type": "conv", "filters": 32, "batch_norm": true}, {"type": "max_pool"},
-        {"type": "conv", "filters": 48, "batch_norm": true}, {"type": "global_average"},
+        {"type": "conv", "filters": 24, "batch_norm": true},
+        {"type": "conv", "filters": 24, "batch_norm": true},
+        {"type": "conv", "filters": 24, "batch_norm": true}, {"type": "max_pool"},
+        {"type": "conv", "filters": 24, "batch_norm": true},
+        {"type": "conv", "filters": 36, "batch_norm": true}, {"type": "global_average"},
         {"type": "dense"}]},
-    "train": {"epochs": "auto", "batch_size": 64, "optimizer": "muon", "learning_rate": 0.02,
+    "train": {"epochs": "auto", "batch_size": 64, "optimizer": "muon", "learning_rate": 0.012,
               "weight_decay": 0.02, "schedule": "cosine", "warmup": 0.05, "patience": 0,
               "keep": "last", "class_weights": true},
     "quantize": {"calibration_frames": 200},
@@ -55,19 +57,20 @@ static const char hand[] = JSON({
  * train on more samples. */
 static const char hand_coarse[] = JSON({
     "preprocess": {"width": 16, "height": 16, "band_mm": 85, "window_mm": 190},
-    "augment": {"epoch_samples": 25000, "none_weight": 1.8, "rotate_deg": 10, "shift_mm": 5,
+    "augment": {"epoch_samples": 32000, "none_weight": 1.8, "rotate_deg": 10, "shift_mm": 5,
                 "scale": 0.05, "distance": 0, "wander": 0, "dropout": 0.02},
-    "synth": {"frames": 600000, "near_mm": 110, "far_mm": 350, "wide_share": 0.06,
+    "synth": {"frames": 1500000, "reuse": 3, "near_mm": 110, "far_mm": 350, "wide_share": 0.06,
               "other_posture_share": 0.45},
     "network": {"layers": [
         {"type": "conv", "filters": 16, "stride": 2, "batch_norm": true},
         {"type": "conv", "filters": 16, "padding": "valid", "batch_norm": true},
-        {"type": "conv", "filters": 32, "padding": "valid", "batch_norm": true},
+        {"type": "conv", "filters": 16, "batch_norm": true},
+        {"type": "conv", "filters": 24, "padding": "valid", "batch_norm": true},
         {"type": "conv", "filters": 28, "padding": "valid", "batch_norm": true},
-        {"type": "flatten"}, {"type": "dense", "units": 24}, {"type": "dense"}]},
+        {"type": "flatten"}, {"type": "dense", "units": 32}, {"type": "dense"}]},
     "train": {"learning_rate": 0.008, "weight_decay": 0.01, "class_weights": false},
     "gates": {"simulated_allowance": 0.15},
-    "decision": {"enter": 0.68, "sure": 0}
+    "decision": {"smoothing": 0.4, "enter": 0.6, "leave": 0.2, "sure": 0.85}
 });
 // clang-format on
 

@@ -72,6 +72,21 @@ static void a_class_that_is_not_named_keeps_the_default(void **state)
     assert_true(own.arm_class == WAVE && own.armed_ms == 5000);
 }
 
+static void two_classes_without_none_need_more_than_an_even_score(void **state)
+{
+    (void)state;
+    const jk_string_list two = {.items = (char *[]){(char[]){"rock"}, (char[]){"paper"}},
+                                .count = 2};
+    json_t *settings = json_pack("{s{si si} s{s{sf}}}", "sensor", "width", 8, "height", 8,
+                                 "decision", "enter", "paper", 0.55);
+    jk_recipe recipe;
+    jk_error error;
+    assert_true(jk_recipe_read(&recipe, settings, &two, NULL, 1, &error));
+    assert_int_equal(recipe.decision.enter[0], 192);
+    assert_int_equal(recipe.decision.enter[1], 141);
+    json_decref(settings);
+}
+
 static void each_mistake_is_named(void **state)
 {
     (void)state;
@@ -120,6 +135,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_are_carried_over_unless_init_wrote_them),
         cmocka_unit_test(a_class_that_is_not_named_keeps_the_default),
+        cmocka_unit_test(two_classes_without_none_need_more_than_an_even_score),
         cmocka_unit_test(each_mistake_is_named),
         cmocka_unit_test(a_steady_gesture_fires_at_any_hold_and_smoothing),
     };
