@@ -85,10 +85,13 @@ static bool is_foreground(const scene *s, int32_t x, int32_t y, int32_t mm)
     if (mm >= *background_at(s, x, y) - MARGIN_MM && !is_on_found_hand(s, x, y, mm)) {
         return false;
     }
-    /* The zone counts itself, and a subject that was just as far counts as a neighbour. */
-    int32_t missing = s->neighbours + (jk_abs_i32(mm - s->last_mm) >= NEIGHBOUR_MM);
-    for (int32_t i = 0; i < 9 && missing > 0; i++) {
-        missing -= jk_abs_i32(distance_at(s, x + i % 3 - 1, y + i / 3 - 1) - mm) < NEIGHBOUR_MM;
+    static const int8_t around[8][2] = {{0, 1},  {-1, 0}, {1, 0},   {0, -1},
+                                        {-1, 1}, {1, 1},  {-1, -1}, {1, -1}};
+    /* A subject that was just as far counts as a neighbour. */
+    int32_t missing = s->neighbours - (jk_abs_i32(mm - s->last_mm) < NEIGHBOUR_MM);
+    for (int32_t i = 0; i < 8 && missing > 0; i++) {
+        missing -=
+            jk_abs_i32(distance_at(s, x + around[i][0], y + around[i][1]) - mm) < NEIGHBOUR_MM;
     }
     return missing == 0;
 }
@@ -283,7 +286,7 @@ void jk_subject_find(jk_subject *subject, jk_motion_background *background,
         .far_mm = settings->far_mm,
         .marker = sensor->no_return_mm,
         .neighbours = jk_sensor_is_coarse(sensor) ? 1 : 3,
-        .last_mm = background->subject_mm > 0 ? background->subject_mm : -NEIGHBOUR_MM,
+        .last_mm = subject->mm[JK_SUBJECT_NEAR] > 0 ? subject->mm[JK_SUBJECT_NEAR] : -NEIGHBOUR_MM,
         .background_mm = background->cell_mm,
     };
     s.hand = point_of(&s, hand->x_q8, hand->y_q8, hand->distance_mm);
@@ -301,5 +304,4 @@ void jk_subject_find(jk_subject *subject, jk_motion_background *background,
         sum_subject(&sums, &s, nearest);
         write_subject(subject->mm, &sums, &s, nearest);
     }
-    background->subject_mm = (uint16_t)subject->mm[JK_SUBJECT_NEAR];
 }

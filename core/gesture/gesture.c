@@ -33,7 +33,8 @@ static bool takes_image(const jk_buffer *input, const jk_preprocess *settings)
 
 static bool takes_features(const jk_buffer *input)
 {
-    return input->type == JK_ELEMENT_INT8 && jk_buffer_bytes(input) == JK_MOTION_FEATURES;
+    return input->type == JK_ELEMENT_INT8 && jk_buffer_bytes(input) == JK_MOTION_FEATURES &&
+           input->shape[input->rank - 1] == JK_MOTION_FEATURES;
 }
 
 static bool gives_probabilities(const jk_model *network, size_t count)
@@ -102,7 +103,12 @@ static void step_motion_network(jk_gesture *gesture)
 
 /* Memory --------------------------------------------------------------------------------------- */
 
-/* It holds the arena, the first network's state, the motion_memory, and the scratch, in order. */
+/* It holds the arena, the posture network's state, the motion_memory, and the scratch, in order. */
+static size_t posture_state_bytes(const jk_model *model, const jk_task *task)
+{
+    return task->decision.class_count > 0 ? model->state_bytes : 0;
+}
+
 static size_t motion_bytes(const jk_model *model, const jk_task *task)
 {
     jk_model network;
@@ -113,7 +119,8 @@ static size_t motion_bytes(const jk_model *model, const jk_task *task)
 
 static size_t memory_bytes_for(const jk_model *model, const jk_task *task)
 {
-    return (size_t)model->arena_bytes + model->state_bytes + motion_bytes(model, task) +
+    return (size_t)model->arena_bytes + posture_state_bytes(model, task) +
+           motion_bytes(model, task) +
            jk_preprocess_scratch_bytes(&task->preprocess, &task->sensor);
 }
 
@@ -143,7 +150,11 @@ jk_status jk_gesture_init(jk_gesture *gesture, const jk_model *model, void *memo
         memory_bytes < memory_bytes_for(model, task)) {
         return JK_ERR_TOO_LARGE;
     }
-    uint8_t *state = (uint8_t *)memory + model->arena_bytes, *rest = state + model->state_bytes;
+    uint8_t *state = (uint8_t *)memory + model->arena_bytes,
+            *rest = state + posture_state_bytes(model, task);
+    if (task->decision.class_count == 0) {
+        state = rest + offsetof(motion_memory, network_state); /* the only network is for motions */
+    }
     /* The CPU alone writes the inputs and reads the scores, so no cache hooks are needed. */
     status = jk_runner_init_with_state(&gesture->runner, model, memory, model->arena_bytes, state,
                                        model->state_bytes, NULL);

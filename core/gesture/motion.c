@@ -9,12 +9,16 @@ enum {
     LONGEST_STEP_MS = 400,
     REST_MS = 1200,      /* the time constant of the subject's place of rest, */
     REST_KEPT_MS = 2000, /* which outlasts a swipe that leaves the view and returns */
+    RECENT_MS = 250,     /* the same for its recent measures */
     BEHIND_MM = 170,
-    PLACE_FEATURES = 5,
+    REST_MEASURES = 4,
+    PLACE_FEATURES = 2 + REST_MEASURES,
     NOTHING = JK_SUBJECT_MEASURES,
     MOVING_MEASURES = JK_SUBJECT_BOTTOM + 1,
+    RECENT_MEASURES = JK_SUBJECT_SIZE + 1,
     HALF_SPEED_MM_S = 450,
     HALF_OFFSET_MM = 130,
+    HALF_TRAVEL_MM = 70,
 };
 
 /* A feature that is one measure, less another, less its usual value. */
@@ -42,7 +46,8 @@ static const shape_feature shape_features[] = {
 };
 
 #define SHAPE_FEATURES (sizeof shape_features / sizeof *shape_features)
-_Static_assert(2 + PLACE_FEATURES + SHAPE_FEATURES + MOVING_MEASURES == JK_MOTION_FEATURES,
+_Static_assert(2 + PLACE_FEATURES + SHAPE_FEATURES + MOVING_MEASURES + RECENT_MEASURES ==
+                   JK_MOTION_FEATURES,
                "all are written");
 
 /* Reaches half of int8's range at `half`, so that small values stay distinct and none is cut. */
@@ -52,7 +57,9 @@ static int8_t compress(int32_t value, int32_t half)
     return (int8_t)((value < 0 ? -1 : 1) * (127 - 127 * half / (size + half)));
 }
 
-static const uint8_t rest_axes[3] = {JK_SUBJECT_X, JK_SUBJECT_Y, JK_SUBJECT_NEAR};
+/* The top shows a hand's rise better than the middle does, as the forearm comes into view too. */
+static const uint8_t rest_measures[REST_MEASURES] = {JK_SUBJECT_NEAR, JK_SUBJECT_X, JK_SUBJECT_Y,
+                                                     JK_SUBJECT_TOP};
 
 /* When a hand leaves the view, the nearest thing is whatever stood behind it. */
 static bool is_present(const jk_motion_history *history, const jk_subject *subject)
@@ -60,16 +67,21 @@ static bool is_present(const jk_motion_history *history, const jk_subject *subje
     int32_t near_mm = subject->mm[JK_SUBJECT_NEAR];
     bool was_behind = history->rest_left_ms > 0 &&
                       near_mm > history->last.mm[JK_SUBJECT_NEAR] + BEHIND_MM &&
-                      near_mm > history->rest_mm_q4[2] / 16 + BEHIND_MM;
+                      near_mm > history->rest_mm_q4[0] / 16 + BEHIND_MM;
     return near_mm > 0 && !was_behind;
 }
 
-static void follow_rest(jk_motion_history *history, const jk_subject *subject, int32_t elapsed_ms)
+static void follow_averages(jk_motion_history *history, const int16_t *mm, int32_t elapsed_ms)
 {
-    for (int i = 0; i < 3; i++) {
-        int32_t gap_q4 = 16 * subject->mm[rest_axes[i]] - history->rest_mm_q4[i];
+    bool is_known = history->rest_left_ms > 0;
+    int32_t rest_q8 = is_known ? 256 * elapsed_ms / (REST_MS + elapsed_ms) : 256;
+    int32_t recent_q8 = is_known ? 256 * elapsed_ms / (RECENT_MS + elapsed_ms) : 256;
+    for (int i = 0; i < REST_MEASURES; i++) {
         history->rest_mm_q4[i] +=
-            history->rest_left_ms > 0 ? gap_q4 * elapsed_ms / REST_MS : gap_q4;
+            (16 * mm[rest_measures[i]] - history->rest_mm_q4[i]) * rest_q8 / 256;
+    }
+    for (int i = 0; i < RECENT_MEASURES; i++) {
+        history->recent_mm_q4[i] += (16 * mm[i] - history->recent_mm_q4[i]) * recent_q8 / 256;
     }
     /* Something that was seen for a moment is soon forgotten. */
     history->rest_left_ms += REST_KEPT_MS / 6;
@@ -84,20 +96,25 @@ static void write_place(int8_t features[PLACE_FEATURES], const jk_motion_history
     const int16_t *mm = history->last.mm;
     *features++ = compress(mm[JK_SUBJECT_X], mm[JK_SUBJECT_NEAR] / 3 + 1);
     *features++ = compress(mm[JK_SUBJECT_Y], mm[JK_SUBJECT_NEAR] / 3 + 1);
-    for (int i = 0; i < 3; i++) {
-        *features++ = compress(mm[rest_axes[i]] - history->rest_mm_q4[i] / 16, HALF_OFFSET_MM);
+    for (int i = 0; i < REST_MEASURES; i++) {
+        *features++ = compress(mm[rest_measures[i]] - history->rest_mm_q4[i] / 16, HALF_OFFSET_MM);
     }
 }
 
-static void write_shape_and_speed(int8_t *features, const int16_t *mm, const int16_t *last_mm,
-                                  int32_t elapsed_ms)
+static void write_shape_and_speed(int8_t *features, const jk_motion_history *history,
+                                  const int16_t *mm, int32_t elapsed_ms)
 {
+    const int16_t *last_mm = history->was_present ? history->last.mm : mm;
     for (const shape_feature *f = shape_features; f < shape_features + SHAPE_FEATURES; f++) {
         int32_t less_mm = f->less == NOTHING ? 0 : mm[f->less];
         *features++ = compress(mm[f->measure] - less_mm - f->usual_mm, f->half_mm);
     }
     for (int i = 0; i < MOVING_MEASURES; i++) {
         *features++ = compress((mm[i] - last_mm[i]) * 1000 / elapsed_ms, HALF_SPEED_MM_S);
+    }
+    /* On a coarse sensor a step's speed is either nothing or a whole zone. These are steadier. */
+    for (int i = 0; i < RECENT_MEASURES; i++) {
+        *features++ = compress(mm[i] - history->recent_mm_q4[i] / 16, HALF_TRAVEL_MM);
     }
 }
 
@@ -111,9 +128,8 @@ void jk_motion_encode(int8_t features[JK_MOTION_FEATURES], jk_motion_history *hi
     features[0] = compress(step_ms - JK_MOTION_STEP_MS, JK_MOTION_STEP_MS);
     features[1] = present ? 64 : 0;
     if (present) {
-        const jk_subject *last = history->was_present ? &history->last : subject;
-        write_shape_and_speed(features + 2 + PLACE_FEATURES, subject->mm, last->mm, step_ms);
-        follow_rest(history, subject, step_ms);
+        follow_averages(history, subject->mm, step_ms);
+        write_shape_and_speed(features + 2 + PLACE_FEATURES, history, subject->mm, step_ms);
         history->last = *subject;
     } else {
         history->rest_left_ms =

@@ -12,7 +12,7 @@ extern "C" {
 
 /* Models store this number. Features whose arithmetic changes get a new one. */
 #define JK_MOTION_FEATURE_KIND 1
-#define JK_MOTION_FEATURES 48
+#define JK_MOTION_FEATURES 64
 
 /* The network takes a step this often on average, or at every frame of a slower sensor. */
 #define JK_MOTION_STEP_MS 67
@@ -64,15 +64,16 @@ typedef struct {
 /* The distance of what stays in view and is no hand, such as a table, in each cell of a grid. */
 typedef struct {
     uint16_t cell_mm[JK_MOTION_BACKGROUND_SIDE * JK_MOTION_BACKGROUND_SIDE];
-    uint16_t subject_mm; /* the last subject's nearest distance */
     bool started;
 } jk_motion_background;
 
 typedef struct {
-    jk_subject last;       /* that was present */
-    bool was_present;      /* at the last step */
-    int32_t rest_mm_q4[3]; /* where the subject has been of late */
-    int32_t rest_left_ms;  /* for how much longer that holds without a subject */
+    jk_subject last;  /* that was present */
+    bool was_present; /* at the last step */
+    /* Moving averages: of the subject's place over a second or so, and of its place and size over a
+     * quarter of that. */
+    int32_t rest_mm_q4[4], recent_mm_q4[JK_SUBJECT_SIZE + 1];
+    int32_t rest_left_ms; /* for how much longer they hold without a subject */
 } jk_motion_history;
 
 /* {0} is a fresh start. */
@@ -90,10 +91,12 @@ bool jk_motion_step(jk_motion *motion, const jk_preprocess *settings, const jk_s
                     const uint16_t *frame_mm, const jk_hand *hand, uint32_t time_ms,
                     int8_t features[JK_MOTION_FEATURES]);
 
-/* The two halves of a step, for training, which varies the subject in between. */
+/* The first half of a step. It replaces `subject`, which is the last step's, by this frame's. */
 void jk_subject_find(jk_subject *subject, jk_motion_background *background,
                      const jk_preprocess *settings, const jk_sensor *sensor,
                      const uint16_t *frame_mm, const jk_hand *hand);
+
+/* The second half. Training calls it on subjects that it has varied. */
 void jk_motion_encode(int8_t features[JK_MOTION_FEATURES], jk_motion_history *history,
                       const jk_subject *subject, uint32_t elapsed_ms);
 

@@ -35,7 +35,7 @@ def stroke(time_ms, begin_ms, duration_ms):
 
 def test_it_is_a_standard_streaming_model(janken, motions_project, tmp_path):
     model = (motions_project / "build/motion.tflite").read_bytes()
-    features = np.random.default_rng(1).integers(-60, 60, (40, 1, 48), dtype=np.int8)
+    features = np.random.default_rng(1).integers(-60, 60, (40, 1, 64), dtype=np.int8)
     steps = [np.repeat(features, 5, axis=0)]  # noise that changes at every step fires nothing
     assert_equals_reference(janken, tmp_path, model, 1, EVERY_KERNEL_SET, steps)
     [scores] = Reference(model).run(steps)

@@ -7,6 +7,7 @@
 
 /* Performs a built-in motion, bringing the hand into view first if that needs it. */
 void jk_perform_motion(jk_performer *performer, jk_motion_kind kind);
+void jk_perform_swipe(jk_performer *p, jk_motion_kind kind);
 
 /* Brings the hand into view, to rest. */
 void jk_perform_arrival(jk_performer *performer);

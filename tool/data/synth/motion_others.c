@@ -3,8 +3,6 @@
 
 #include "base/memory.h"
 
-#define FASTEST_DRIFT_MM_S 200.0f
-
 /* Back along the arm, give or take, and away from the sensor. */
 static jk_pose withdrawn(jk_performer *p, jk_pose pose)
 {
@@ -31,10 +29,9 @@ void jk_perform_arrival(jk_performer *performer)
         jk_performer_move(performer, &rest, jk_performer_draw(performer, 450, 1600));
         jk_performer_wait(performer, 100, 900);
         performer->in_view = true;
-    } else if (jk_performer_duration_ms(performer, &performer->home, FASTEST_DRIFT_MM_S) > 1200) {
+    } else if (jk_performer_duration_ms(performer, &performer->home, 200) > 1400) {
         jk_pose rest = jk_performer_vary(performer, performer->home, 30, 10); /* it has strayed */
-        jk_performer_move(performer, &rest,
-                          jk_performer_duration_ms(performer, &rest, FASTEST_DRIFT_MM_S));
+        jk_performer_drift(performer, &rest);
         jk_performer_wait(performer, 0, 600);
     }
 }
@@ -48,8 +45,7 @@ static void drift(jk_performer *p)
     if (jk_performer_chooses(p, 0.5f)) {
         jk_performer_draw_fingers(p, &target);
     }
-    float speed = jk_performer_draw(p, 110, FASTEST_DRIFT_MM_S);
-    jk_performer_move(p, &target, JK_MAX(jk_performer_duration_ms(p, &target, speed), 500));
+    jk_performer_drift(p, &target);
 }
 
 static void fidget(jk_performer *p)
@@ -84,15 +80,15 @@ static void relax(jk_performer *p)
     jk_pose ready = jk_performer_vary(p, p->now, 25, 10),
             slack = jk_performer_vary(p, p->now, 25, 20);
     slack.pitch_deg = jk_performer_draw(p, 10, 65);
-    slack.y_mm += jk_performer_draw(p, -10, 45);
+    slack.y_mm += jk_performer_draw(p, -15, 25);
     slack.distance_mm *= jk_performer_draw(p, 0.75f, 1.03f);
     jk_pose_curl(&slack, jk_performer_draw(p, 0.3f, 1));
     jk_performer_move(p, &slack, jk_performer_draw(p, 600, 1600));
     jk_performer_wait(p, 200, 2500);
     ready.pitch_deg = jk_performer_draw(p, -15, 15);
-    ready.y_mm -= jk_performer_draw(p, -10, 30);
+    ready.y_mm -= jk_performer_draw(p, -10, 15);
     jk_pose_curl(&ready, -1);
-    jk_performer_move(p, &ready, jk_performer_draw(p, 350, 1700));
+    jk_performer_move(p, &ready, jk_performer_draw(p, 600, 1700));
 }
 
 /* Reaches towards the sensor, closes the hand on something, and brings it back. */
@@ -103,7 +99,7 @@ static void grasp(jk_performer *p)
     target.distance_mm *= jk_performer_draw(p, 0.5f, 0.88f);
     target.pitch_deg = jk_performer_draw(p, 5, 50);
     jk_pose_curl(&target, jk_performer_draw(p, -0.2f, 0.4f));
-    jk_performer_move(p, &target, jk_performer_draw(p, 700, 1400));
+    jk_performer_move(p, &target, jk_performer_draw(p, 450, 1400));
     jk_pose_curl(&target, jk_performer_draw(p, 0.3f, 1));
     target.y_mm += jk_performer_draw(p, -15, 55);
     target.pitch_deg += jk_performer_draw(p, -10, 20);
@@ -124,15 +120,17 @@ static void twist(jk_performer *p)
     if (jk_performer_chooses(p, 0.6f)) {
         target.roll_deg -= sense * jk_performer_draw(p, 0, 35);
         target.x_mm -= sense * jk_performer_draw(p, 0, 25);
-        jk_performer_move(p, &target, jk_performer_draw(p, 400, 1000));
+        jk_performer_move(p, &target, jk_performer_draw(p, 400, 1300));
+        jk_performer_wait(p, 0, jk_performer_chooses(p, 0.4f) ? 1800 : 0);
     }
     target.roll_deg = rest.roll_deg + sense * jk_performer_draw(p, 35, 130);
     target.yaw_deg += jk_performer_draw(p, -50, 50);
     target.x_mm += sense * jk_performer_draw(p, -45, 65);
     target.y_mm -= jk_performer_draw(p, -10, 85);
     jk_performer_move(p, &target, jk_performer_draw(p, 600, 1700));
-    jk_performer_wait(p, 0, 700);
-    jk_performer_move(p, &rest, jk_performer_draw(p, 500, 1300));
+    bool holds = jk_performer_chooses(p, 0.4f);
+    jk_performer_wait(p, holds ? 700 : 0, holds ? 1400 : 700);
+    jk_performer_move(p, &rest, jk_performer_draw(p, 500, 1300) + (holds ? 600.0f : 0));
 }
 
 /* Reaches for something beside the sensor, so that the arm passes through the view. */

@@ -5,13 +5,25 @@
 #include "data/synth/scene_sampling.h"
 #include "janken/preprocess.h"
 
-#define PASSER_SHARE 0.18f
+#define PASSER_SHARE 0.17f
 #define HARSH_SHARE 0.4f
 #define CLUTTER_SHARE 0.25f
-#define OTHER_SHARE 0.47f /* of a visit's acts */
-#define UNWANTED_WEIGHT                                                                            \
-    0.45f /* how often a motion is performed that is not one of the project's                      \
-           */
+#define OTHER_SHARE 0.42f /* of a visit's acts */
+
+/* How often each motion is performed, if it is one of the project's and if it is not. A rising hand
+ * soon leaves the view and has the most look-alikes, so that swipe needs the most examples. */
+static const struct {
+    float wanted, unwanted;
+} weights[JK_MOTION_KINDS] = {
+    [JK_MOTION_SWIPE_LEFT] = {0.55f, 0.25f},
+    [JK_MOTION_SWIPE_RIGHT] = {0.55f, 0.25f},
+    [JK_MOTION_SWIPE_UP] = {1, 0.25f},
+    [JK_MOTION_SWIPE_DOWN] = {0.7f, 0.25f},
+    [JK_MOTION_TAP] = {0.6f, 0.3f},
+    [JK_MOTION_WAVE] = {0.55f, 0.25f},
+    [JK_MOTION_CIRCLE_CLOCKWISE] = {0.55f, 0.08f},
+    [JK_MOTION_CIRCLE_ANTICLOCKWISE] = {0.55f, 0.08f},
+};
 
 static jk_pose draw_rest(const jk_sensor *upright, jk_range distance_mm, jk_random *random)
 {
@@ -34,9 +46,8 @@ static jk_motion_kind draw_kind(const jk_motion_scenario *scenario, jk_random *r
 {
     for (;;) {
         uint32_t kind = jk_random_below(random, JK_MOTION_KINDS);
-        if (scenario->wanted[kind] ||
-            jk_random_chance(random,
-                             kind > JK_MOTION_WAVE ? UNWANTED_WEIGHT / 3 : UNWANTED_WEIGHT)) {
+        float weight = scenario->wanted[kind] ? weights[kind].wanted : weights[kind].unwanted;
+        if (jk_random_chance(random, weight)) {
             return (jk_motion_kind)kind;
         }
     }
@@ -103,6 +114,24 @@ static void draw_passer(jk_scene *passer, const jk_sensor *upright, jk_random *r
     }
 }
 
+/* It stays near the middle for a while, and then moves as a swiping hand would. Only its shape
+ * tells the two apart. A sensor that is carried about sees much of this. */
+static void shift_passer(jk_performer *performer)
+{
+    jk_pose middle = {.y_mm = jk_performer_draw(performer, -80, 200)};
+    middle.distance_mm = jk_performer_draw(performer, 220, 600);
+    middle = jk_performer_vary(performer, middle, 60, 0);
+    jk_performer_move(performer, &middle, jk_performer_duration_ms(performer, &middle, 1200));
+    jk_performer_wait(performer, 300, 1200);
+    jk_point direction = {0};
+    *(jk_performer_chooses(performer, 0.6f) ? &direction.y : &direction.x) =
+        jk_performer_sign(performer);
+    jk_pose aside = jk_pose_shifted(middle, direction, jk_performer_draw(performer, 120, 380));
+    jk_performer_move(performer, &aside, jk_performer_draw(performer, 400, 1100));
+    jk_performer_wait(performer, 0, 700);
+    jk_performer_move(performer, &middle, jk_performer_draw(performer, 400, 1100));
+}
+
 /* It crosses the view, comes up to the sensor, ducks, or stands and sways. */
 static void write_passer_script(jk_performer *performer, float duration_ms)
 {
@@ -110,6 +139,10 @@ static void write_passer_script(jk_performer *performer, float duration_ms)
     performer->now = (jk_pose){.x_mm = 900 * side, .distance_mm = 700};
     performer->script->start = performer->now;
     while (performer->time_ms < duration_ms && jk_performer_has_room(performer)) {
+        if (jk_performer_chooses(performer, 0.25f)) {
+            shift_passer(performer);
+            continue;
+        }
         jk_pose target = {.distance_mm = jk_performer_draw(performer, 200, 1200)};
         if (jk_performer_chooses(performer, 0.45f)) {
             side = -side;

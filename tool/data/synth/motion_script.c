@@ -17,6 +17,13 @@ jk_pose jk_pose_changed(jk_pose pose, const jk_pose *change, float share)
     return pose;
 }
 
+jk_pose jk_pose_shifted(jk_pose pose, jk_point direction, float length_mm)
+{
+    pose.x_mm += length_mm * direction.x;
+    pose.y_mm += length_mm * direction.y;
+    return pose;
+}
+
 jk_point jk_pose_direction(const jk_pose *pose)
 {
     float pitch = jk_radians(pose->pitch_deg), roll = jk_radians(pose->roll_deg);

@@ -40,6 +40,9 @@ typedef struct {
 /* pose + share * change. The size and the side stay. */
 jk_pose jk_pose_changed(jk_pose pose, const jk_pose *change, float share);
 
+/* Moves a pose across the view. */
+jk_pose jk_pose_shifted(jk_pose pose, jk_point direction, float length_mm);
+
 /* The direction from the wrist to the middle knuckle. */
 jk_point jk_pose_direction(const jk_pose *pose);
 

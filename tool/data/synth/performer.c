@@ -5,6 +5,8 @@
 #include "base/memory.h"
 
 #define FOREARM_MM 255.0f
+#define STROKE_PEAK 2.2f /* a move's top speed is about this many times its average */
+#define FASTEST_DRIFT_MM_S 155.0f
 #define MOST_ACTS_AT_ONCE 2
 #define MOST_STROKES_IN_ACT 64
 #define GRACE_MS 600.0f /* after a motion's last stroke, in which to see that nothing follows */
@@ -83,9 +85,11 @@ void jk_performer_add(jk_performer *performer, const jk_pose *change, float dela
     performer->now = jk_pose_changed(performer->now, change, 1);
 }
 
-static float distance_to(const jk_performer *performer, const jk_pose *target)
+/* Of the point that lies this many palm lengths from the wrist. */
+static float distance_to(const jk_performer *performer, const jk_pose *target, float palms)
 {
-    jk_pose change = jk_pose_changed(*target, &performer->now, -1);
+    jk_pose from = jk_pose_moved_along_palm(performer->now, palms);
+    jk_pose change = jk_pose_changed(jk_pose_moved_along_palm(*target, palms), &from, -1);
     return hypotf(hypotf(change.x_mm, change.y_mm), change.distance_mm);
 }
 
@@ -96,7 +100,7 @@ void jk_performer_move(jk_performer *performer, const jk_pose *target, float dur
     jk_pose change = jk_pose_changed(*target, &performer->now, -1);
     jk_pose part = {.x_mm = change.x_mm, .y_mm = change.y_mm, .distance_mm = change.distance_mm};
     part = jk_pose_changed((jk_pose){0}, &part, jk_performer_draw(performer, 0.1f, 0.7f));
-    part = jk_performer_vary(performer, part, 0.12f * distance_to(performer, target), 0);
+    part = jk_performer_vary(performer, part, 0.12f * distance_to(performer, target, 0), 0);
     jk_pose rest = jk_pose_changed(change, &part, -1);
     float shorter_ms = duration_ms * jk_performer_draw(performer, 0.65f, 1);
     bool turns_last = jk_performer_chooses(performer, 0.5f);
@@ -105,10 +109,28 @@ void jk_performer_move(jk_performer *performer, const jk_pose *target, float dur
     performer->time_ms += 0.85f * duration_ms;
 }
 
+void jk_performer_drift(jk_performer *performer, const jk_pose *target)
+{
+    /* Equal strokes that overlap by half add up to an even speed. */
+    const int strokes = 3;
+    float length_mm =
+        JK_MAX(distance_to(performer, target, 0), distance_to(performer, target, 1.5f));
+    float speed = FASTEST_DRIFT_MM_S * jk_performer_draw(performer, 0.5f, 1);
+    float step_ms = JK_MAX(1000 * length_mm / speed, 400) / (float)strokes;
+    jk_pose change = jk_pose_changed(*target, &performer->now, -1);
+    change = jk_pose_changed((jk_pose){0}, &change, 1 / (float)strokes);
+    for (int i = 0; i < strokes; i++) {
+        jk_pose part = jk_performer_vary(performer, change, 0.04f * length_mm, 2);
+        jk_performer_add(performer, &part, 0, 2 * step_ms);
+        performer->time_ms += step_ms;
+    }
+    performer->time_ms += 0.7f * step_ms;
+}
+
 float jk_performer_duration_ms(const jk_performer *performer, const jk_pose *target,
                                float peak_mm_s)
 {
-    return 1000 * JK_STROKE_PEAK * distance_to(performer, target) / peak_mm_s;
+    return 1000 * STROKE_PEAK * distance_to(performer, target, 1) / peak_mm_s;
 }
 
 void jk_performer_wait(jk_performer *performer, float shortest_ms, float longest_ms)
@@ -126,19 +148,23 @@ jk_point jk_performer_arm_side(const jk_performer *performer)
     return (jk_point){-sinf(roll), cosf(roll), 0};
 }
 
-static bool is_outside(const jk_performer *performer, const jk_pose *pose)
+float jk_performer_reach(const jk_performer *performer)
 {
-    jk_pose middle = jk_pose_moved_along_palm(*pose, 1);
+    return jk_clamp(0.55f + performer->home.distance_mm / 1000, 0.7f, 1);
+}
+
+bool jk_performer_is_outside(const jk_performer *performer, jk_pose pose)
+{
+    jk_pose middle = jk_pose_moved_along_palm(pose, 1);
     jk_point extent = jk_view_extent(&performer->sensor, middle.distance_mm);
-    float radius_mm = 105 * pose->size;
+    float radius_mm = 105 * pose.size;
     return fabsf(middle.x_mm) > extent.x + radius_mm || fabsf(middle.y_mm) > extent.y + radius_mm;
 }
 
 jk_pose jk_performer_outside(const jk_performer *performer, jk_pose pose, jk_point direction)
 {
-    while (!is_outside(performer, &pose)) {
-        pose.x_mm += 10 * direction.x;
-        pose.y_mm += 10 * direction.y;
+    while (!jk_performer_is_outside(performer, pose)) {
+        pose = jk_pose_shifted(pose, direction, 10);
     }
     return pose;
 }

@@ -6,9 +6,6 @@
 #include "base/random.h"
 #include "data/synth/motion_script.h"
 
-/* A stroke's top speed is this many times its average. */
-#define JK_STROKE_PEAK 1.875f
-
 typedef struct {
     jk_script *script;
     jk_random *random; /* NULL takes the middle of every range, and the likelier of two choices */
@@ -43,7 +40,10 @@ void jk_performer_add(jk_performer *performer, const jk_pose *change, float dela
 /* Moves to `target` along a slightly bent path. The next stroke may begin as this one fades. */
 void jk_performer_move(jk_performer *performer, const jk_pose *target, float duration_ms);
 
-/* How long a move to `target` takes at this top speed. */
+/* Moves to `target` too slowly for a swipe, as when setting a slider. */
+void jk_performer_drift(jk_performer *performer, const jk_pose *target);
+
+/* How long a move to `target` takes if the knuckles reach this top speed. */
 float jk_performer_duration_ms(const jk_performer *performer, const jk_pose *target,
                                float peak_mm_s);
 
@@ -52,6 +52,11 @@ void jk_performer_wait(jk_performer *performer, float shortest_ms, float longest
 
 /* The unit vector, across the view, from this person's hand towards their elbow. */
 jk_point jk_performer_arm_side(const jk_performer *performer);
+
+/* The size of this person's movements, up to 1. People make smaller ones close to a sensor. */
+float jk_performer_reach(const jk_performer *performer);
+
+bool jk_performer_is_outside(const jk_performer *performer, jk_pose pose);
 
 /* `pose` moved along `direction`, across the view, until the whole hand has left it. */
 jk_pose jk_performer_outside(const jk_performer *performer, jk_pose pose, jk_point direction);

@@ -14,6 +14,9 @@
 #define GLIMPSE_SHARE 0.2f
 #define GLIMPSE_NOISE_MM 25.0f
 #define HOLD_SHARE 0.1f
+#define STROKE_SHARE 0.4f
+#define CLIP_VIEWS 8    /* takes of each clip: as it is, and moved */
+#define CLIP_PACE 1.25f /* people are quicker in use than when they are recorded */
 #define MOST_NOISE_MM 8.0f
 
 #define SURE_AFTER_MS 130.0f /* a motion must be named from so long after it is done, */
@@ -21,10 +24,10 @@
 
 struct jk_stream_sampler {
     const jk_motion_job *job;
-    jk_take *takes; /* the clips by label, and then the visits */
+    jk_take *takes; /* the views of each clip, by label, and then the visits */
     size_t visit_count;
     int classes;
-    size_t *first_of_label;        /* in `takes`; one more than there are classes */
+    size_t *first_of_label;        /* among the clips; one more than there are classes */
     bool *recorded_only;           /* for each class */
     int label_of[JK_MOTION_KINDS]; /* 0 if the project does not have that motion */
 };
@@ -64,10 +67,11 @@ static void add_step(stream *s, jk_subject subject, float elapsed_ms, float nois
     s->step++;
 }
 
-/* Moves slowly from the last piece to the next, whose start is shifted to be within reach. */
+/* Rests, and moves slowly from the last piece to the next, whose start is shifted to be within
+ * reach. */
 static void add_bridge(stream *s, jk_variation *variation, const jk_subject *first)
 {
-    int steps = 2 + (int)jk_random_below(&s->random, 14);
+    int steps = 8 + (int)jk_random_below(&s->random, 14);
     if (s->last.mm[JK_SUBJECT_NEAR] > 0 && first->mm[JK_SUBJECT_NEAR] > 0) {
         jk_point from = jk_subject_place(&s->last), gap = jk_point_along(variation->to, from, -1);
         float reach_mm = BRIDGE_MM_S * (float)steps * s->period_ms / 1000;
@@ -80,9 +84,10 @@ static void add_bridge(stream *s, jk_variation *variation, const jk_subject *fir
     }
     jk_subject to = jk_variation_apply(variation, first);
     float noise_mm = s->noise_mm * jk_random_uniform(&s->random, 1, 2);
-    for (int i = 1; i <= steps && !is_full(s); i++) {
-        add_step(s, jk_subject_mix(&s->last, &to, (float)i / (float)steps), draw_elapsed_ms(s),
-                 noise_mm);
+    int before = (int)jk_random_below(&s->random, 8), after = (int)jk_random_below(&s->random, 10);
+    for (int i = 1 - before; i <= steps + after && !is_full(s); i++) {
+        float share = jk_clamp((float)i / (float)steps, 0, 1);
+        add_step(s, jk_subject_mix(&s->last, &to, share), draw_elapsed_ms(s), noise_mm);
     }
 }
 
@@ -137,8 +142,8 @@ static void add_piece(stream *s, const jk_take *take, const jk_variation *variat
         if (span) {
             follow_span(span, s, act, time_ms);
         }
-        shown_ms = time_ms;
-        add_step(s, s->input ? subject_at(take, variation, time_ms) : s->last, elapsed_ms,
+        shown_ms = JK_MIN(time_ms, end_ms);
+        add_step(s, s->input ? subject_at(take, variation, shown_ms) : s->last, elapsed_ms,
                  s->noise_mm);
         elapsed_ms = draw_elapsed_ms(s);
         time_ms += elapsed_ms * variation->speed;
@@ -157,7 +162,7 @@ static void add_piece(stream *s, const jk_take *take, const jk_variation *variat
 
 static const jk_take *draw_visit(stream *s)
 {
-    const jk_take *visits = s->sampler->takes + s->sampler->job->clip_count;
+    const jk_take *visits = s->sampler->takes + CLIP_VIEWS * s->sampler->job->clip_count;
     return &visits[jk_random_below(&s->random, (uint32_t)s->sampler->visit_count)];
 }
 
@@ -205,13 +210,18 @@ static const jk_take *draw_clip(stream *s)
         label = jk_random_below(&s->random, (uint32_t)s->sampler->classes);
     } while (first[label] == first[label + 1]);
     uint32_t count = (uint32_t)(first[label + 1] - first[label]);
-    return &s->sampler->takes[first[label] + jk_random_below(&s->random, count)];
+    return &s->sampler->takes[CLIP_VIEWS * first[label] +
+                              jk_random_below(&s->random, CLIP_VIEWS * count)];
 }
 
 /* Sometimes only one moment of the clip is held, so that its postures alone do not fire. */
 static void add_clip(stream *s)
 {
-    const jk_take *take = draw_clip(s);
+    jk_take clip = *draw_clip(s);
+    const jk_take *take = &clip;
+    if (clip.has_stroke && jk_random_chance(&s->random, STROKE_SHARE)) {
+        clip.acts = &clip.stroke;
+    }
     float duration_ms = (float)jk_take_duration_ms(take), from_ms, end_ms;
     bool holds = jk_random_chance(&s->random, HOLD_SHARE);
     if (holds || take->act_count == 0) {
@@ -225,6 +235,7 @@ static void add_clip(stream *s)
     jk_subject first = jk_take_subject_at(take, from_ms);
     bool may_mirror = take->act_count == 0 || take->acts->kind != JK_MOTION_OTHER;
     jk_variation variation = jk_variation_draw(&first, CLIP_STRENGTH, may_mirror, &s->random);
+    variation.speed *= CLIP_PACE;
     if (s->step == 0) {
         s->last = jk_variation_apply(&variation, &first);
     }
@@ -295,9 +306,24 @@ static void measure_take(void *context, size_t index)
 {
     const measuring *m = context;
     const jk_motion_job *job = m->sampler->job;
-    m->sampler->takes[index] = index < job->clip_count
-                                   ? jk_take_of_clip(job, m->by_label[index])
-                                   : jk_take_of_visit(job, VISIT_MS, index - job->clip_count);
+    if (index >= job->clip_count) {
+        index -= job->clip_count;
+        m->sampler->takes[CLIP_VIEWS * job->clip_count + index] =
+            jk_take_of_visit(job, VISIT_MS, index);
+        return;
+    }
+    jk_take *views = &m->sampler->takes[CLIP_VIEWS * index];
+    views[0] = jk_take_of_clip(job, m->by_label[index]);
+    for (uint32_t view = 1; view < CLIP_VIEWS; view++) {
+        views[view] =
+            jk_take_of_moved_clip(job, m->by_label[index], views,
+                                  jk_random_keyed((uint64_t)job->seed, "clip view", view, index));
+    }
+}
+
+static size_t take_count(const jk_stream_sampler *sampler)
+{
+    return CLIP_VIEWS * sampler->job->clip_count + sampler->visit_count;
 }
 
 jk_stream_sampler *jk_stream_sampler_new(const jk_motion_job *job)
@@ -329,7 +355,7 @@ jk_stream_sampler *jk_stream_sampler_new(const jk_motion_job *job)
         }
     }
     size_t count = job->clip_count + sampler->visit_count;
-    sampler->takes = jk_alloc(count, sizeof *sampler->takes);
+    sampler->takes = jk_alloc(take_count(sampler), sizeof *sampler->takes);
     jk_for_each_in_parallel("Simulating motions", count, measure_take, &m);
     free((void *)m.by_label);
     return sampler;
@@ -337,7 +363,7 @@ jk_stream_sampler *jk_stream_sampler_new(const jk_motion_job *job)
 
 void jk_stream_sampler_free(jk_stream_sampler *sampler)
 {
-    for (size_t i = 0; i < sampler->job->clip_count + sampler->visit_count; i++) {
+    for (size_t i = 0; i < take_count(sampler); i++) {
         jk_take_free(&sampler->takes[i]);
     }
     free(sampler->takes);

@@ -2,15 +2,12 @@
 
 #include <string.h>
 
-#define SAME_THING_MM 200
+#include "learn/motion/clip_timing.h"
+#include "learn/recipe/augment.h"
 
-/* A clip's label does not say when its motion is made, so that is judged by how much of all its
- * movement is past. */
-#define CLIP_CLEAR_SHARE 0.15f
-#define CLIP_DONE_SHARE 0.7f
-#define CLIP_OVER_SHARE 0.95f
-#define LONGEST_ACT_MS 5500
-#define CLIP_GRACE_MS 600
+#define SAME_THING_MM 200
+#define HAND_TRAVEL_MM 40 /* from a hand's nearest distance in a clip to its usual one */
+#define MOST_FURTHER 1.3f
 
 typedef struct {
     const jk_motion_job *job;
@@ -55,43 +52,6 @@ static jk_take finish_recording(recorder *r, const jk_act *acts, size_t act_coun
     return r->take;
 }
 
-/* It is squared, so that the noise of a resting hand counts for little, and bounded, so that a hand
- * which leaves the view counts as no more than a fast one. */
-static float movement_at(const jk_take *take, size_t step)
-{
-    const int16_t *before = take->subjects[step < 2 ? 0 : step - 2].mm,
-                  *now = take->subjects[step].mm;
-    float sum_mm = 0;
-    for (int i = 0; i <= JK_SUBJECT_FRONT_SIZE; i++) {
-        sum_mm += (float)abs(now[i] - before[i]);
-    }
-    return JK_MIN(sum_mm * sum_mm, 300 * 300);
-}
-
-static uint32_t time_of_share(const jk_take *take, float share)
-{
-    float left = 0;
-    for (size_t step = 0; step < take->step_count; step++) {
-        left += share * movement_at(take, step);
-    }
-    size_t step = 0;
-    while (step + 1 < take->step_count && (left -= movement_at(take, step)) > 0) {
-        step++;
-    }
-    return take->time_ms[step];
-}
-
-/* Leaves out what lies long before or after the movement, so that the act fits in a sample. */
-static jk_act find_act(const jk_take *take)
-{
-    jk_act act = {.latest_ms = time_of_share(take, CLIP_OVER_SHARE) + CLIP_GRACE_MS};
-    act.begin_ms = act.latest_ms - JK_MIN(act.latest_ms, LONGEST_ACT_MS);
-    act.end_ms = JK_MIN(jk_take_duration_ms(take), act.latest_ms + CLIP_GRACE_MS);
-    act.clear_ms = JK_MAX(time_of_share(take, CLIP_CLEAR_SHARE), act.begin_ms);
-    act.done_ms = JK_MAX(time_of_share(take, CLIP_DONE_SHARE), act.begin_ms);
-    return act;
-}
-
 jk_take jk_take_of_clip(const jk_motion_job *job, const jk_clip *clip)
 {
     recorder r = start_recording(job, clip->frame_count, clip->label);
@@ -99,10 +59,49 @@ jk_take jk_take_of_clip(const jk_motion_job *job, const jk_clip *clip)
         record(&r, clip->depth_mm + i * jk_sensor_zones(&job->sensor), clip->time_ms[i]);
     }
     bool is_motion = clip->label > 0;
-    jk_act act = find_act(&r.take);
+    jk_act act = jk_clip_find_act(&r.take);
     act.kind =
         is_motion ? jk_motion_kind_named(job->motions->items[clip->label - 1]) : JK_MOTION_OTHER;
+    r.take.stroke = act;
+    r.take.has_stroke = is_motion && jk_clip_find_stroke(&r.take.stroke, &r.take);
     return finish_recording(&r, &act, is_motion);
+}
+
+/* The same for every frame of a clip, so that all of them are moved alike. */
+static jk_hand usual_hand(const jk_take *take, const jk_sensor *upright, jk_range range_mm)
+{
+    float nearest_mm = range_mm.high;
+    for (size_t step = 0; step < take->step_count; step++) {
+        float mm = take->subjects[step].mm[JK_SUBJECT_HAND_Z];
+        nearest_mm = mm > 0 ? JK_MIN(nearest_mm, mm) : nearest_mm;
+    }
+    return (jk_hand){.distance_mm = (uint16_t)(nearest_mm + HAND_TRAVEL_MM),
+                     .x_q8 = 128 * upright->width,
+                     .y_q8 = 128 * upright->height};
+}
+
+jk_take jk_take_of_moved_clip(const jk_motion_job *job, const jk_clip *clip, const jk_take *take,
+                              jk_random random)
+{
+    const jk_augment move = {.distance = 1, .wander = 0.12f, .tilt_deg = 10};
+    jk_sensor upright = jk_sensor_upright(&job->sensor);
+    jk_range range_mm = job->settings.distance_mm;
+    jk_hand hand = usual_hand(take, &upright, range_mm);
+    range_mm.high = JK_MIN(range_mm.high, MOST_FURTHER * (float)hand.distance_mm);
+    size_t zones = jk_sensor_zones(&upright);
+    uint16_t *frame_mm = jk_alloc(2 * zones, sizeof *frame_mm), *moved_mm = frame_mm + zones;
+    recorder r = start_recording(job, clip->frame_count, clip->label);
+    for (size_t i = 0; i < clip->frame_count; i++) {
+        jk_random same = random;
+        jk_frame_to_upright(frame_mm, clip->depth_mm + i * zones, &job->sensor);
+        jk_augment_frame(&move, &upright, &hand, range_mm, frame_mm, &same, moved_mm);
+        jk_frame_from_upright(frame_mm, moved_mm, &job->sensor);
+        record(&r, frame_mm, clip->time_ms[i]);
+    }
+    free(frame_mm);
+    r.take.stroke = take->stroke;
+    r.take.has_stroke = take->has_stroke;
+    return finish_recording(&r, take->acts, take->act_count);
 }
 
 jk_take jk_take_of_visit(const jk_motion_job *job, uint32_t duration_ms, size_t index)

@@ -12,11 +12,18 @@ typedef struct {
     size_t step_count;
     jk_act *acts;
     size_t act_count;
+    jk_act stroke;     /* the part of a clip that is a whole performance too, */
+    bool has_stroke;   /* if there is one */
     bool is_of_passer; /* it shows no hand */
     int label;         /* of a clip; JK_NO_LABEL for a visit, whose acts have only their kinds */
 } jk_take;
 
 jk_take jk_take_of_clip(const jk_motion_job *job, const jk_clip *clip);
+
+/* The clip as if it had been made nearer or further, to one side, and before a tilted sensor.
+ * Unlike a variation, this changes what the edges of the view cut off. `take` is the clip's own. */
+jk_take jk_take_of_moved_clip(const jk_motion_job *job, const jk_clip *clip, const jk_take *take,
+                              jk_random random);
 
 /* The job's visit number `index`. */
 jk_take jk_take_of_visit(const jk_motion_job *job, uint32_t duration_ms, size_t index);

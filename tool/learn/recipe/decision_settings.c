@@ -7,8 +7,8 @@
 #include "base/section.h"
 
 #define USUAL_ENTER 0.72
-#define USUAL_MOTION_ENTER 0.65
-#define COARSE_MOTION_ENTER 0.55
+#define USUAL_MOTION_ENTER 0.5
+#define COARSE_MOTION_ENTER 0.42
 #define LEAST_SCORE 0.01
 #define EVEN_SCORE_MARGIN 0.25
 

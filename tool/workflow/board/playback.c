@@ -7,7 +7,7 @@
 
 /* In a project with both, postures and motions take turns of about this length. */
 #define TURN_MS 10000
-#define MOST_DRAWS 100
+#define MOST_DRAWS 300
 
 struct jk_playback {
     jk_emulated_sensor *emulated_sensor;
@@ -18,6 +18,7 @@ struct jk_playback {
     jk_play *postures; /* NULL if there are only motions */
     jk_visit *visit;   /* NULL if there are no motions that the simulator can perform */
     jk_motion_scenario scenario;
+    int due_kind; /* the visits begin with each of the project's motions in turn */
     jk_random random;
     bool is_visiting;
     uint64_t turn_began_ms, turn_ends_ms;
@@ -53,8 +54,8 @@ bool jk_playback_simulator(jk_synth *synth, const jk_project *project, jk_error 
 static bool starts_as_wanted(const jk_playback *playback)
 {
     const jk_script *script = &playback->visit->script;
-    return script->act_count > 0 && script->acts->kind != JK_MOTION_OTHER &&
-           playback->scenario.wanted[script->acts->kind] && script->acts->end_ms < TURN_MS / 2;
+    return script->act_count > 0 && (int)script->acts->kind == playback->due_kind &&
+           script->acts->end_ms < TURN_MS / 2;
 }
 
 static void begin_turn(jk_playback *playback, uint64_t time_ms)
@@ -63,9 +64,16 @@ static void begin_turn(jk_playback *playback, uint64_t time_ms)
     playback->turn_began_ms = time_ms;
     playback->turn_ends_ms = time_ms + TURN_MS;
     if (playback->is_visiting) {
+        for (int i = 0; i < JK_MOTION_KINDS; i++) {
+            playback->due_kind = (playback->due_kind + 1) % JK_MOTION_KINDS;
+            if (playback->scenario.wanted[playback->due_kind]) {
+                break;
+            }
+        }
+        uint32_t visit_ms = playback->postures ? TURN_MS : TURN_MS / 4;
         for (int tries = 0; tries == 0 || (tries < MOST_DRAWS && !starts_as_wanted(playback));
              tries++) {
-            jk_visit_draw(playback->visit, &playback->scenario, TURN_MS, &playback->random);
+            jk_visit_draw(playback->visit, &playback->scenario, visit_ms, &playback->random);
         }
         playback->turn_ends_ms = time_ms + playback->visit->script.duration_ms;
     }

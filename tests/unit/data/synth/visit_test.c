@@ -66,11 +66,33 @@ static void the_acts_of_any_visit_are_in_order(void **state)
     }
 }
 
+/* The manual promises that a hand at this speed can set a level. */
+static void a_drift_arrives_without_passing_20_cm_a_second(void **state)
+{
+    (void)state;
+    static jk_script script;
+    for (uint64_t round = 0; round < 200; round++) {
+        jk_random random = jk_random_keyed(1, "drifts", round, 0);
+        jk_performer performer = jk_performer_start(&script, &sensor, &rest, &random);
+        jk_pose target = jk_performer_vary(&performer, performer.now, 150, 0);
+        jk_performer_drift(&performer, &target);
+        jk_pose last = script.start;
+        for (int step = 1; step < 100; step++) {
+            jk_pose now = jk_script_wrist_at(&script, 100 * (float)step);
+            jk_pose change = jk_pose_changed(now, &last, -1);
+            assert_true(hypotf(hypotf(change.x_mm, change.y_mm), change.distance_mm) < 20);
+            last = now;
+        }
+        assert_true(fabsf(last.x_mm - target.x_mm) < 30 && fabsf(last.y_mm - target.y_mm) < 30);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(examples_go_the_way_of_their_names_and_come_back),
         cmocka_unit_test(the_acts_of_any_visit_are_in_order),
+        cmocka_unit_test(a_drift_arrives_without_passing_20_cm_a_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
