@@ -10,7 +10,7 @@ bool jk_motion_settings_read(jk_motion_settings *settings, const json_t *section
 {
     /* These take about a minute on two cores, and a frame's cost grows with its zones. */
     bool coarse = jk_sensor_is_coarse(sensor);
-    int minutes = coarse ? 1200 : jk_sensor_zones(sensor) <= 4096 ? 600 : 150;
+    int minutes = coarse ? 1800 : jk_sensor_zones(sensor) <= 4096 ? 600 : 150;
     jk_section in = jk_section_open(section, "motion", error);
     settings->minutes = jk_section_int(&in, "minutes", minutes, 1, 10000);
     settings->epochs = jk_section_int(&in, "epochs", coarse ? 110 : 80, 1, 10000);
