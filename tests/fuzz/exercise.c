@@ -73,7 +73,8 @@ bool fuzz_decode_frames(const uint8_t *data, size_t size)
         jk_frames frames;
         jk_error error = {0};
         jk_reading reading = {&frames, "input", &sensor, &cases[i].options, &vocabulary, NULL};
-        bool ok = jk_frames_decode(&reading, data, size, &error);
+        bool ok =
+            jk_frames_decode(&reading, &(jk_bytes){jk_copy(data, size), .size = size}, &error);
         if (fuzz_verdict(ok, &error) && frames.count > 0) {
             fuzz_require(JK_MIN(sensor.width, sensor.height) >= JK_SENSOR_MIN_SIDE &&
                          JK_MAX(sensor.width, sensor.height) <= JK_SENSOR_MAX_SIDE);

@@ -167,6 +167,7 @@ NOISE = b"\xfe\x00\x9c\xe0rl\x84\x00\xf8\r\n"
 LOGS = {
     "rows": BANNER + ROWS,
     "rows, trailing commas": ROWS.replace("\n", ",\r\n"),
+    "trailing commas, a number lost": f"{join(STALE[0].flat[1:])},\n" + ROWS.replace("\n", ",\n"),
     "rows between words": lines(lambda i: f"Start,{join(MM[i])},End"),
     "rows with a checksum": lines(lambda i: f"$TOF,{join(MM[i])}*{0x47 + 19 * i:02X}"),
     "rows after millis": lines(lambda i: f"{5123 + 66 * i + i % 2},{join(MM[i])}"),
@@ -178,6 +179,12 @@ LOGS = {
     "rows of a logger": lines(lambda i: f"\033[0;32mI ({66 * i}) tof: {join(MM[i])}\033[0m"),
     "grids": BANNER + lines(lambda i: grid(MM[i], row="\t{1}") + "\n"),
     "grids, spaced out": GRIDS.replace("\n", "\n\r"),
+    "zones after their numbers": lines(
+        lambda i: (
+            "\n".join(cells("[{z}] {mm}", i, "\t", ZONES[::-1][y::8]) for y in range(8)) + "\n"
+        )
+    ),
+    "subscripts": lines(lambda i: cells("[{r}][{c}] = {mm}", i, "\n", sorted(ZONES, key=str))),
     "rows in hexadecimal": lines(lambda i: join(MM[i], " ", "{:04X}")),
     "tagged in hexadecimal": lines(lambda i: "D:" + join(MM[i], ",", "{:x}")),
     "rows under their unit": "Unit: cm\n" + lines(lambda i: join(MM[i] / 10)),
@@ -379,6 +386,10 @@ FILES = {
     + join(range(128), cell="field.data{}")
     + "\n"
     + lines(lambda i: f"{i},16UC1,0,{join(MM[i].astype('<u2').view(np.uint8))}"),
+    "keys called zones.json": json.dumps(
+        [{f"zone_{z}": int(MM[i].flat[z]) for z in ZONES} for i in FRAMES]
+    ),
+    "infinity.json": json.dumps({"d": np.where(GOOD, MM, np.inf).tolist()}, indent=1),
     "stack.json": json.dumps(MM.tolist(), indent=2),
     "records.json": json.dumps({"sensor": "VL53L8CX", "frames": [record(i) for i in FRAMES]}),
     "columns.json": json.dumps(
@@ -530,6 +541,7 @@ FOLDERS = {
     "zero-filled sBIT": lambda i: {f"{i}.png": png(MM[i] << 3, 13)},
     "stretched sBIT": lambda i: {f"{i}.png": png(np.round(MM[i] * 65535 / 4095), 12)},
     "idle sBIT": lambda i: {f"{i}.png": png(MM[i], 12)},
+    "nested deeply": lambda i: {f"take1/npy/{i}.npy": MM[i]},
     "folders of quantities": lambda i: {
         f"depth/{i}.png": STALE[i].astype(np.uint16),
         f"amplitude/{i}.png": SIGNAL[i].astype(np.uint16),
@@ -691,6 +703,9 @@ WITH_PEOPLE = {
     ),
     "lists in cells.csv": "distance,status,gesture,performer\n"
     + lines(lambda i: f'"[{join(STALE[i])}]","[{join(STATUS[i])}]",{LABELS[i]},{PEOPLE[i]}'),
+    "a last comma.json": json.dumps(
+        [{"d": MM[i].tolist(), "label": LABELS[i], "user": PEOPLE[i]} for i in FRAMES], indent=1
+    ).replace("\n }", ",\n }"),
     "split.json": json.dumps(
         {
             "columns": [*COLUMNS, "label", "subject"],

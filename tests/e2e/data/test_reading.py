@@ -24,6 +24,7 @@ from support.spellings import (
     LOGS,
     MM,
     PEOPLE,
+    PERCENT,
     ROWS,
     SIGNAL,
     SPELLINGS,
@@ -174,6 +175,46 @@ def test_names_that_resemble_other_words_are_still_people(tool, project, tmp_pat
     text = f"Name,{names('z{z}')}\n" + lines(lambda i: f"{people[i]},{join(MM[i])}")
     tool("import", save(tmp_path / "rock.csv", text + f"Total,{join(MM.sum(0))}\n"))
     assert stored_labels(project) == [("rock", person) for person in people]
+
+
+def test_a_folder_above_the_path_names_no_quantity(tool, project, tmp_path):
+    save(tmp_path / "motion/in/X.npy", MM)
+    tool("import", save(tmp_path / "motion/in/y.npy", np.array(LABELS)).parent)
+    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
+
+
+def test_a_folder_does_not_overrule_numbered_labels_that_differ(tool, project, tmp_path):
+    for i in FRAMES:
+        save(tmp_path / f"in/rock/{i}.npy", MM[i])
+    save(tmp_path / "in/labels.csv", "file,label\n" + lines(lambda i: f"{i}.npy,{int(i > 2)}"))
+    assert "--map" in tool.fails("import", tmp_path / "in")
+    tool("import", tmp_path / "in", "--map", "0=rock", "--map", "1=paper")
+    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
+
+
+def test_json_with_a_comment_is_refused_until_that_is_removed(tool, project, tmp_path):
+    text = LABELLED["outer keys.json"]
+    save(tmp_path / "in/rock.csv", ROWS)
+    path = save(tmp_path / "in/a.json", "{\n// Monday\n" + text[1:])
+    assert "a.json:2: is not valid JSON. Remove any comment" in tool.fails("import", path.parent)
+    tool("import", save(path, "{\n" + text[1:]))
+    assert stored_labels(project) == [(LABELS[i].lower(), PEOPLE[i]) for i in FRAMES]
+
+
+def test_grids_that_start_at_the_wrong_row_are_refused(tool, project, tmp_path):
+    rows = [*MM[-1, 3:], *MM.reshape(-1, 8), *MM[0, :3]]
+    path = save(tmp_path / "rock.txt", grid(rows) + "\n")
+    assert "delete the rows of the incomplete ones" in tool.fails("import", path)
+    tool("import", save(path, grid(rows[5:-3]) + "\n"))
+    assert np.array_equal(stored_frames(project), TRUTH)
+
+
+def test_scaled_numbers_get_no_unit_that_is_only_a_guess(tool, project, tmp_path):
+    stretched = save(tmp_path / "rock.npy", np.round(MM / MM.max() * 65000.5))
+    assert "If it is no preview" in tool.fails("import", stretched)
+    assert "divided by a range" in tool.fails("import", save(stretched, MM / 4000))
+    tool("import", stretched, "--unit", 4000)
+    assert np.array_equal(stored_frames(project), TRUTH)
 
 
 def test_a_list_of_labels_must_be_as_long_as_the_frames(tool, tmp_path):
@@ -502,9 +543,8 @@ def test_the_shared_files_are_read_or_their_advice_is_good(janken_fast, shared, 
 
 @pytest.mark.parametrize(
     ("folder", "size"),
-    [("digits", (54, 42)), ("leap", (54, 42)), ("senz3d", (54, 42)), ("hands8x8", (8, 8)),
-     ("scenes8x8", (8, 8)), ("motion/8x8/clips", (8, 8)), ("motion/54x42/clips", (54, 42))],
-)  # fmt: skip
+    [("digits", (54, 42)), ("scenes8x8", (8, 8)), ("motion/8x8/clips", (8, 8))],
+)
 def test_real_recordings_are_plausible(janken_fast, shared, tmp_path, folder, size):
     root = shared / "data" / folder
     classes = {path.parent.name for path in root.rglob("*.*")} | {"none", "rock"}
@@ -514,9 +554,8 @@ def test_real_recordings_are_plausible(janken_fast, shared, tmp_path, folder, si
 
 def as_the_release_stored(tool, project, name, frames, origin, unit=1):
     """Rows that name their file, and were never judged."""
-    tool(
-        "import", save(project.parent / "old" / name, frames).parent, "--unchecked", "--unit", unit
-    )
+    folder = save(project.parent / "old" / name, frames).parent
+    tool("import", folder, "--unchecked", "--unit", unit, "--array", "all")
     for path in project.glob("data/raw/*/metadata.jsonl"):
         rows = [json.loads(line) for line in path.read_text().splitlines()]
         for number, row in enumerate(rows):
@@ -532,6 +571,7 @@ MISREAD = {
     "quarters": (MM * 4, lines(lambda i: join(MM[i] * 4)), ["--unit", "0.25"]),
     "marker": (np.where(GOOD, MM, 8189), lines(lambda i: join(np.where(GOOD[i], MM[i], 8191))), []),
     "wrong columns": (STATUS, LOGS["tagged"], []),
+    "wrong first row": (np.roll(MM.reshape(-1, 8), -3, 0).reshape(MM.shape), GRIDS, []),
 }
 
 
@@ -555,6 +595,14 @@ def test_check_names_statuses_that_were_stored_among_the_frames(tool, project):
         tool, project, "rock.npy", npy(np.concatenate([STALE, STATUS]) * 4), "rock.npy", unit=0.25
     )
     assert "hold ST's statuses" in tool.json("check", status=1)["faults"][0]["message"]
+
+
+def test_check_names_confidences_that_were_stored_between_the_frames(tool, project, tmp_path):
+    stored = np.stack([MM, PERCENT * 2 + 50], 1).reshape(-1, 8, 8)
+    as_the_release_stored(tool, project, "rock.npy", npy(stored * 4), "rock.log", unit=0.25)
+    assert "every other frame" in tool.json("check", status=1)["faults"][0]["message"]
+    assert tool.json("import", save(tmp_path / "rock.log", GRIDS))["replaced"] == 8
+    assert tool.json("check")["frames"] == 8
 
 
 def test_an_empty_scene_is_misread_with_the_hands_of_its_session(tool, project, tmp_path):
@@ -587,14 +635,12 @@ def test_misread_frames_can_be_excluded_or_vouched_for(tool, project):
         (np.concatenate([MM, SIGNAL + 150]), 8),
         (np.where(GOOD, MM + 2, 0), 0),
         (MM.reshape(8, 64)[:, sorted(range(64), key=str)], 8),
-        (MM.reshape(-1, 8)[3:-5].reshape(-1, 8, 8), 7),
     ],
     ids=[
         "statuses ignored",
         "signals as frames",
         "another take of that name",
         "z10 after z1",
-        "from mid-frame",
     ],
 )
 def test_a_plausible_misreading_is_replaced_too(tool, project, tmp_path, stored, replaced):

@@ -13,6 +13,26 @@ bool jk_rows_share_file(const jk_row *a, const jk_row *b)
                   b->imported_file ? b->imported_file : "") == 0;
 }
 
+/* Early releases stored the grid of confidences or signals after each frame as a frame too. */
+static bool check_turns(jk_implausibility *why, const jk_sample **samples, size_t count,
+                        const jk_dataset *dataset, jk_read_as read_as)
+{
+    size_t half = count / 2, even_is_farther = 0, zones = jk_sensor_zones(&dataset->sensor);
+    const jk_sample **even = jk_alloc(count, sizeof(jk_sample *)), **odd = even + half;
+    for (size_t i = 0; i < half; i++) {
+        even[i] = samples[2 * i];
+        odd[i] = samples[2 * i + 1];
+        even_is_farther += jk_frame_measure(even[i]->depth_mm, zones).farthest_mm >
+                           jk_frame_measure(odd[i]->depth_mm, zones).farthest_mm;
+    }
+    bool alternates = half >= 4 && 8 * JK_MIN(even_is_farther, half - even_is_farther) < half;
+    bool ok = !alternates || jk_frames_are_plausible(why, even, half, dataset, read_as) ==
+                                 jk_frames_are_plausible(why, odd, half, dataset, read_as);
+    *why = (jk_implausibility){.cause = "every other frame is no depth, but perhaps confidences"};
+    free(even);
+    return ok;
+}
+
 bool jk_rows_are_plausible(jk_implausibility *why, const jk_row *rows, size_t count,
                            const jk_dataset *dataset, uint16_t marker_mm)
 {
@@ -22,8 +42,9 @@ bool jk_rows_are_plausible(jk_implausibility *why, const jk_row *rows, size_t co
         samples[judged] = &row->sample;
         judged += row->sample.depth_mm && !row->use_is_manual;
     }
-    bool ok = jk_frames_are_plausible(why, samples, judged, dataset,
-                                      (jk_read_as){1, .marker_mm = marker_mm});
+    jk_read_as read_as = {1, .marker_mm = marker_mm};
+    bool ok = jk_frames_are_plausible(why, samples, judged, dataset, read_as) &&
+              check_turns(why, samples, judged, dataset, read_as);
     free(samples);
     return ok;
 }

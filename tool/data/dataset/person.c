@@ -16,7 +16,8 @@ static const char recording_words[] =
     "set part fold split recording rec capture clip burst sequence seq sample scene room date "
     "data dataset raw depth frame image new old extra misc all left right hand near far mm cm "
     "train training val valid validation dev eval test testing holdout morning afternoon evening "
-    "night am pm monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri ";
+    "npy npz png csv night am pm monday tuesday wednesday thursday friday saturday sunday mon tue "
+    "wed thu fri ";
 
 /* Several are also people's names, so a month counts only beside a number. */
 static const char months[] = " jan feb mar apr may jun jul aug sep sept oct nov dec january "

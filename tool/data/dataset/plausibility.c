@@ -13,6 +13,7 @@
 #define FEWEST_NEIGHBOURS 200  /* pairs of zones, for their roughness to mean something */
 #define FEWEST_NOISY_PAIRS 500
 #define LAST_STATUS 15
+#define HAND_DEPTH 1.3 /* from its nearest distance to its farthest */
 
 bool jk_class_shows_hand(const jk_dataset *dataset, int label)
 {
@@ -212,6 +213,43 @@ static bool check_surfaces(jk_implausibility *why, const jk_evidence *frames)
            steps[0] / pairs[0] < 0.9 * steps[1] / pairs[1];
 }
 
+/* Whether the nearest thing touches the top and the bottom in the same columns, but not a row
+ * between them. A housing may show in the corners, or along whole rows. */
+static bool is_cut_in_two(const jk_evidence *frames, const jk_sample *sample)
+{
+    size_t width = frames->dataset->sensor.width, height = frames->zones / width;
+    double row_nearest[JK_SENSOR_MAX_SIDE] = {0}, reach = INFINITY;
+    for (size_t zone = 0; zone < frames->zones; zone++) {
+        double mm = distance_at(frames, sample, zone), *own = &row_nearest[zone / width];
+        *own = fmin(zone % width ? *own : INFINITY, mm > 0 ? mm : INFINITY);
+        reach = fmin(reach, HAND_DEPTH * *own);
+    }
+    size_t joined = 0, gaps = 0, margin = width / 8;
+    for (size_t x = margin; x < width - margin; x++) {
+        double top = distance_at(frames, sample, x);
+        double bottom = distance_at(frames, sample, frames->zones - width + x);
+        joined += fmin(top, bottom) > 0 && fmax(top, bottom) <= reach;
+    }
+    for (size_t y = 0; y < height; y++) {
+        gaps += row_nearest[y] > HAND_DEPTH * reach;
+    }
+    return gaps > 0 && joined > margin && joined < width - 2 * margin;
+}
+
+static bool check_first_row(jk_implausibility *why, const jk_evidence *frames)
+{
+    size_t sampled = JK_MIN(frames->count, SAMPLED_FRAMES), cut = 0;
+    for (size_t i = 0; i < sampled; i++) {
+        const jk_sample *sample = frames->samples[i * frames->count / sampled];
+        cut += shows_hand(frames, sample) && is_cut_in_two(frames, sample);
+    }
+    EXPLAIN(why->cause, "its hands leave at the bottom and come back at the top, so its frames "
+                        "start at the wrong row");
+    EXPLAIN(why->remedy,
+            "If nothing parts its grids, delete the rows of the incomplete ones at its ends");
+    return cut < 4 || 3 * cut < 2 * sampled || frames->zones < 64;
+}
+
 typedef struct {
     double by_zone, by_rank; /* mean steps between the same zones, and between sorted values */
     double nearest_ratio;    /* of the slices' nearest distances, the largest to the smallest */
@@ -289,11 +327,11 @@ bool jk_frames_are_plausible(jk_implausibility *why, const jk_sample *const *sam
                           .zones = jk_sensor_zones(&dataset->sensor)};
     measure_range(&frames);
     why->is_by_hand = false;
-    return frames.valid == 0 ||
-           (check_byte_order(why, &frames) && check_order(why, &frames) &&
-            check_frame_axis(why, &frames) && check_bit_15(why, &frames) &&
-            check_statuses(why, &frames) && check_resolution(why, &frames) &&
-            check_far_marker(why, &frames) && jk_check_one_unit(why, &frames) &&
-            check_ones(why, &frames) && jk_check_scale(why, &frames) &&
-            check_marker(why, &frames) && check_surfaces(why, &frames));
+    return frames.valid == 0 || (check_byte_order(why, &frames) && check_order(why, &frames) &&
+                                 check_frame_axis(why, &frames) && check_bit_15(why, &frames) &&
+                                 check_statuses(why, &frames) && check_resolution(why, &frames) &&
+                                 check_far_marker(why, &frames) &&
+                                 jk_check_one_unit(why, &frames) && check_ones(why, &frames) &&
+                                 jk_check_scale(why, &frames) && check_marker(why, &frames) &&
+                                 check_surfaces(why, &frames) && check_first_row(why, &frames));
 }

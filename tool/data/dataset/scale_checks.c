@@ -160,7 +160,8 @@ static void advise_unit(jk_implausibility *why, const jk_evidence *frames, hand_
         best = misfits[i] < misfits[best] ? i : best;
     }
     EXPLAIN(why->remedy, "If it is no preview, give the millimetres in one of its units to --unit");
-    if (!isinf(misfits[best])) {
+    /* A preview is stretched to fill all 16 bits. */
+    if (!isinf(misfits[best]) && (frames->farthest_mm < 60000 || frames->common_factor > 1)) {
         bool has_second = misfits[best] > 0 && !isinf(misfits[second]);
         EXPLAIN(why->remedy, "If its numbers are %s, add --unit %s%s%s%s%s", units[best].name,
                 units[best].option, has_second ? "; if " : "", has_second ? units[second].name : "",
@@ -178,6 +179,10 @@ bool jk_check_scale(jk_implausibility *why, const jk_evidence *frames)
         EXPLAIN(why->cause, "its values end at 255, so it is probably an 8-bit preview");
         EXPLAIN(why->remedy,
                 "Use the 16-bit original; or, if these are distances, give their --unit");
+    } else if (doubts_range && frames->farthest_mm == 1) {
+        EXPLAIN(why->cause, "nothing in it would be farther than 1 mm");
+        EXPLAIN(why->remedy, "If its numbers are metres, add --unit m; if they were divided by a "
+                             "range, give that in millimetres instead");
     } else if (doubts_range && frames->farthest_mm < SHORTEST_SCENE_MM) {
         EXPLAIN(why->cause, "nothing in it would be farther than %d mm", frames->farthest_mm);
     } else if (doubts_range && frames->beyond_range > frames->valid / 10) {

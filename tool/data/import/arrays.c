@@ -10,16 +10,16 @@ enum {
     SERIES_AT_ONCE = 8 /* as in dist_0, status_0, dist_1, status_1... */
 };
 
-static bool starts_with(const uint8_t *bytes, size_t size, const char *magic)
+bool jk_has_magic(const jk_bytes *contents, const char *magic)
 {
-    return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+    return contents->size >= strlen(magic) && memcmp(contents->data, magic, strlen(magic)) == 0;
 }
 
-bool jk_holds_arrays(const uint8_t *bytes, size_t size)
+bool jk_holds_arrays(const jk_bytes *contents)
 {
-    return starts_with(bytes, size, "\x89PNG") || starts_with(bytes, size, JK_NPY_MAGIC) ||
-           starts_with(bytes, size, "PK\x03\x04") || starts_with(bytes, size, "PK\x05\x06") ||
-           jk_tiff_is_marked(bytes, size);
+    return jk_has_magic(contents, "\x89PNG") || jk_has_magic(contents, JK_NPY_MAGIC) ||
+           jk_has_magic(contents, "PK\x03\x04") || jk_has_magic(contents, "PK\x05\x06") ||
+           jk_tiff_is_marked(contents->data, contents->size);
 }
 
 /* Takes over the array's data, and stacks it on a recent field of that name and shape if there is
@@ -53,24 +53,28 @@ static void stack_array(jk_fields *fields, const char *name, jk_array *array)
 }
 
 /* Some programs save grey as three equal channels. */
-static bool add_picture(jk_fields *fields, jk_array image, const char *name, jk_error *error)
+static bool add_png(jk_fields *fields, const jk_bytes *file, const char *name, jk_error *error)
 {
-    uint16_t *data = image.data;
-    jk_array *values = &jk_fields_add(fields, "")->values;
-    *values = image;
-    for (size_t i = 0; image.rank == 3 && i < image.shape[0] * image.shape[1]; i++) {
-        if (image.dtype != JK_DTYPE_UINT16 || data[3 * i] != data[3 * i + 1] ||
+    /* An animation declares itself before its first picture, which is all that libpng reads. */
+    const uint8_t *picture = memmem(file->data, file->size, "IDAT", 4);
+    if (picture && memmem(file->data, (size_t)(picture - file->data), "\0\0\0\010acTL", 8)) {
+        return jk_fail(error, "%s: is an animated PNG. Save each frame as a PNG of its own.", name);
+    }
+    jk_array *image = &jk_fields_add(fields, "")->values;
+    bool ok = jk_png_parse(image, file->data, file->size, name, error);
+    uint16_t *data = image->data;
+    for (size_t i = 0; image->rank == 3 && i < image->shape[0] * image->shape[1]; i++) {
+        if (image->dtype != JK_DTYPE_UINT16 || data[3 * i] != data[3 * i + 1] ||
             data[3 * i] != data[3 * i + 2]) {
-            return jk_fail(
-                error,
-                "%s: is a colour picture, probably a preview, and holds no distances. Use "
-                "the 16-bit grey original.",
-                name);
+            return jk_fail(error,
+                           "%s: is a colour picture, probably a preview, and holds no distances. "
+                           "Use the 16-bit grey original.",
+                           name);
         }
         data[i] = data[3 * i];
     }
-    values->rank = 2;
-    return true;
+    image->rank = 2;
+    return ok;
 }
 
 /* ST's logger stacks its quantities in "zone_data", and lists their names in "zone_head". */
@@ -175,20 +179,19 @@ static bool add_numpy(jk_fields *fields, jk_npz *npz, const jk_reading *reading,
     return ok;
 }
 
-bool jk_fields_from_arrays(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes,
-                           size_t size, jk_error *error)
+bool jk_fields_from_arrays(jk_fields *fields, const jk_reading *reading, const jk_bytes *file,
+                           jk_error *error)
 {
     const char *name = reading->name;
-    jk_array image;
-    if (jk_tiff_is_marked(bytes, size)) {
-        return jk_tiff_parse(&jk_fields_add(fields, "")->values, bytes, size, name, error);
+    if (jk_tiff_is_marked(file->data, file->size)) {
+        return jk_tiff_parse(&jk_fields_add(fields, "")->values, file->data, file->size, name,
+                             error);
     }
-    if (starts_with(bytes, size, "\x89PNG")) {
-        return jk_png_parse(&image, bytes, size, name, error) &&
-               add_picture(fields, image, name, error);
+    if (jk_has_magic(file, "\x89PNG")) {
+        return add_png(fields, file, name, error);
     }
     jk_npz npz;
-    bool ok = jk_npz_parse(&npz, bytes, size, JK_ARRAY_MAX_BYTES, name, error) &&
+    bool ok = jk_npz_parse(&npz, file->data, file->size, JK_ARRAY_MAX_BYTES, name, error) &&
               add_numpy(fields, &npz, reading, error);
     jk_npz_free(&npz);
     return ok;

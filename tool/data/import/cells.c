@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "data/import/roles.h"
 
@@ -88,22 +87,13 @@ void jk_cells_free(jk_cells *cells)
  * a class. */
 static bool read_word(double *value, const char *text)
 {
-    static const struct {
-        const char *word;
-        double value;
-    } words[] = {{"true", 1},  {"wahr", 1},   {"vrai", 1},   {"verdadero", 1}, {"vero", 1},
-                 {"false", 0}, {"falsch", 0}, {"faux", 0},   {"falso", 0},     {"na", NAN},
-                 {"n/a", NAN}, {"#n/a", NAN}, {"null", NAN}, {"nan", NAN},     {".nan", NAN},
-                 {"inf", NAN}, {"-inf", NAN}, {".inf", NAN}, {"err", NAN},     {"oor", NAN},
-                 {"inv", NAN}};
-    for (size_t i = 0; i < JK_COUNT(words); i++) {
-        if (strcasecmp(text, words[i].word) == 0) {
-            *value = words[i].value;
-            return true;
-        }
-    }
-    *value = NAN;
-    return !text[strspn(text, "xX")] || strcmp(text, "None") == 0;
+    char word[LONGEST_NUMBER + 3];
+    snprintf(word, sizeof word, ",%s,", strchr(text, ',') ? "" : text);
+    *value = strcasestr(",true,wahr,vrai,verdadero,vero,", word) ? 1
+             : strcasestr(",false,falsch,faux,falso,", word)     ? 0
+                                                                 : NAN;
+    return !isnan(*value) || !text[strspn(text, "xX")] || strcmp(text, "None") == 0 ||
+           strcasestr(",na,n/a,#n/a,null,nan,.nan,inf,-inf,.inf,err,oor,inv,", word);
 }
 
 /* No distance in millimetres needs more than two digits before a group of three. Returns whether

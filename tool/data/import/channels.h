@@ -50,4 +50,19 @@ void jk_channel_read(double *values, const jk_channel *channel, size_t frame,
 /* Where the frame stands in a text. The field must have `lines`. */
 jk_line_span jk_channel_lines(const jk_channel *channel, size_t frame);
 
+#define JK_MAX_ZONE_MARKS 4
+
+/* Statuses or flags, matched to the frames of distances. */
+typedef struct {
+    const jk_channel *channel;
+    bool is_good[UINT8_MAX + 1];
+    size_t *frames; /* its own for each frame of distances; SIZE_MAX if it has none */
+} jk_zone_marks;
+
+/* Appends to `all`, which starts as JK_MAX_ZONE_MARKS zeros, the channels that mark the zones of
+ * `distances`. Free their `frames` in any case. */
+bool jk_zone_marks_find(const jk_channels *channels, const jk_reading *reading,
+                        const jk_channel *distances, jk_zone_marks *all, size_t *count,
+                        jk_error *error);
+
 #endif

@@ -155,15 +155,16 @@ static bool decode_raw_frames(const jk_reading *file, jk_vl53l9 *unit, const uin
     return true;
 }
 
-static bool decode_by_contents(const jk_reading *file, const uint8_t *bytes, size_t size,
-                               jk_error *error)
+static bool decode_by_contents(const jk_reading *file, jk_bytes *contents, jk_error *error)
 {
+    const uint8_t *bytes = contents->data;
+    size_t size = contents->size;
     if (size == 0) {
         return jk_fail(error, "%s: is empty. Copy it again, or delete it.", file->name);
     }
     /* Streams and raw frames both have zero bytes in each record. */
     jk_vl53l9 unit;
-    bool is_binary = !jk_holds_arrays(bytes, size) && memchr(bytes, 0, size);
+    bool is_binary = !jk_holds_arrays(contents) && memchr(bytes, 0, size);
     if (is_binary && jk_frames_may_be_stream(bytes, size)) {
         file->frames->has_numbers = file->frames->summary.has_times = true;
         return decode_stream(file, bytes, size, error);
@@ -175,21 +176,20 @@ static bool decode_by_contents(const jk_reading *file, const uint8_t *bytes, siz
         return decode_raw_frames(file, &unit, bytes, size, error);
     }
     jk_fields fields;
-    bool ok = jk_fields_read(&fields, file, bytes, size, error) &&
-              jk_fields_interpret(&fields, file, error);
+    bool ok =
+        jk_fields_read(&fields, file, contents, error) && jk_fields_interpret(&fields, file, error);
     jk_fields_free(&fields);
     return ok;
 }
 
-bool jk_frames_decode(const jk_reading *reading, const void *bytes, size_t size, jk_error *error)
+bool jk_frames_decode(const jk_reading *reading, jk_bytes *contents, jk_error *error)
 {
     jk_frames *frames = reading->frames;
     *frames = (jk_frames){.summary.mm_per_unit = 1};
-    if (!decode_by_contents(reading, bytes, size, error)) {
-        return false;
-    }
-    jk_digest file = jk_sha256(bytes, size);
-    for (size_t i = 0; i < frames->count; i++) {
+    jk_digest file = jk_sha256(contents->data, contents->size);
+    bool ok = decode_by_contents(reading, contents, error);
+    jk_bytes_free(contents);
+    for (size_t i = 0; ok && i < frames->count; i++) {
         jk_sample *sample = &frames->samples[i];
         sample->sha256 = jk_frame_sha256(sample->depth_mm, jk_sensor_zones(reading->sensor));
         sample->origin = frames->count > 1
@@ -197,7 +197,7 @@ bool jk_frames_decode(const jk_reading *reading, const void *bytes, size_t size,
                              : jk_text_copy(reading->name);
         memcpy(sample->facts.file_hash, file.hex, sizeof sample->facts.file_hash - 1);
     }
-    return true;
+    return ok;
 }
 
 bool jk_frames_judge(const jk_sample *const *samples, size_t count, const jk_dataset *dataset,
@@ -222,12 +222,12 @@ bool jk_frames_read(jk_frames *frames, const char *path, const jk_sensor *sensor
     *frames = (jk_frames){0};
     jk_dataset setting = {.sensor = *sensor};
     jk_vocabulary vocabulary;
-    jk_bytes contents = {0};
+    jk_bytes contents;
     const jk_reading reading = {frames, path, &setting.sensor, options, &vocabulary, NULL};
     bool ok =
         jk_vocabulary_make(&vocabulary, classes ? classes : &setting.classes, options, error) &&
         jk_file_read(&contents, path, JK_ARRAY_MAX_BYTES, error) &&
-        jk_frames_decode(&reading, contents.data, contents.size, error);
+        jk_frames_decode(&reading, &contents, error);
     const jk_sample **samples = jk_alloc(frames->count, sizeof(jk_sample *));
     for (size_t i = 0; ok && i < frames->count; i++) {
         jk_sample *sample = &frames->samples[i];
@@ -246,22 +246,21 @@ bool jk_frames_read(jk_frames *frames, const char *path, const jk_sensor *sensor
         jk_warn("%s", frames->warning);
     }
     free(samples);
-    jk_bytes_free(&contents);
     jk_vocabulary_free(&vocabulary);
     return ok;
 }
 
 size_t jk_frames_count_values(const char *path, const jk_source_options *options)
 {
-    bool is_npy = jk_text_ends(path, ".npy"), is_npz = jk_text_ends(path, ".npz");
     jk_bytes file = {0};
     size_t count = 0;
     if (jk_name_fits(path, "*.@(npy|npz|tif|tiff)") &&
         jk_file_read(&file, path, JK_ARRAY_MAX_BYTES, &(jk_error){0})) {
-        count = is_npy   ? jk_npy_count_values(file.data, file.size)
-                : is_npz ? jk_npz_count_values(file.data, file.size,
-                                               options->key ? options->key : JK_DEPTH_KEY)
-                         : jk_tiff_count_values(jk_bytes_text(&file), file.size);
+        count = jk_tiff_is_marked(file.data, file.size) ? jk_tiff_count_values(file.data, file.size)
+                : jk_has_magic(&file, JK_NPY_MAGIC)
+                    ? jk_npy_count_values(file.data, file.size)
+                    : jk_npz_count_values(file.data, file.size,
+                                          options->key ? options->key : JK_DEPTH_KEY);
     }
     jk_bytes_free(&file);
     return count;

@@ -45,9 +45,9 @@ typedef struct {
     const jk_loose_file *file; /* for its companions and notes; may be NULL */
 } jk_reading;
 
-/* Goes by the contents. The sensor's own no-return marker is left in the frames. Free the frames in
- * any case. */
-bool jk_frames_decode(const jk_reading *reading, const void *bytes, size_t size, jk_error *error);
+/* Goes by the contents, and frees them as soon as it can. The sensor's own no-return marker is left
+ * in the frames. Free the frames in any case. */
+bool jk_frames_decode(const jk_reading *reading, jk_bytes *contents, jk_error *error);
 
 /* Reads one file as a recording: every frame in the file's order, with repeats, and with or without
  * labels. No return is JK_NO_RETURN. `summary.has_times` says whether `facts.timestamp_ms` is set.

@@ -27,9 +27,10 @@ static bool may_be_person(const jk_frame_series *series, const jk_field *field, 
 static size_t count_kinds(const jk_frame_series *series, const jk_field *field, size_t *changes)
 {
     jk_string_list kinds = {0};
-    size_t previous = 0;
-    for (size_t i = 0; i < series->count && kinds.count <= MAX_KINDS; i++) {
-        size_t kind = (size_t)jk_string_list_intern(&kinds, jk_frame_text(series, field, i).text);
+    size_t previous = 0, entries = jk_entry_count(field);
+    for (size_t i = 0; i < JK_MIN(series->count, entries) && kinds.count <= MAX_KINDS; i++) {
+        size_t entry = entries < series->count ? i : jk_entry_of(series, field, i);
+        size_t kind = jk_string_list_intern(&kinds, jk_entry_text(series, field, entry).text);
         *changes += kind != previous;
         previous = kind;
     }
@@ -136,7 +137,7 @@ static double frame_value(const jk_frame_series *series, const jk_field *field, 
 static void take_times(const jk_frame_series *series, const jk_field *field)
 {
     double *times = jk_alloc(series->count, sizeof *times);
-    bool rises = series->count > 1;
+    bool rises = series->count > 1 && jk_entry_count(field) > 1;
     for (size_t i = 0; rises && i < series->count; i++) {
         times[i] = frame_value(series, field, i);
         rises = times[i] >= times[i ? i - 1 : 0];

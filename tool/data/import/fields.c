@@ -26,9 +26,10 @@ void jk_fields_free(jk_fields *fields)
     free(fields->captions.items);
 }
 
-/* What to say of a file that people often have, and we do not read; else NULL. */
-static const char *foreign_kind(const uint8_t *bytes, size_t size)
+static bool read_fields(jk_fields *fields, const jk_reading *file, jk_bytes *contents,
+                        jk_error *error)
 {
+    /* Files that people often have, and we do not read. */
     static const char *const kinds[][2] = {
         {"\xFF\xD8\xFF", "a JPEG picture, which holds no distances. Use the 16-bit original"},
         {"\x1F\x8B", "compressed with gzip. Unpack it"},
@@ -37,29 +38,13 @@ static const char *foreign_kind(const uint8_t *bytes, size_t size)
         {"\xD0\xCF\x11\xE0", "a spreadsheet or document. Save a table as CSV"},
         {"version https://git-lfs", "a pointer to a file in Git LFS. Run `git lfs pull`"},
     };
-    /* An animation declares itself before its first picture, which is all that libpng reads. */
-    const uint8_t *picture =
-        size > 4 && memcmp(bytes, "\x89PNG", 4) == 0 ? memmem(bytes, size, "IDAT", 4) : NULL;
-    if (picture && memmem(bytes, (size_t)(picture - bytes), "\0\0\0\010acTL", 8)) {
-        return "an animated PNG. Save each frame as a PNG of its own";
-    }
     for (size_t i = 0; i < JK_COUNT(kinds); i++) {
-        if (size >= strlen(kinds[i][0]) && memcmp(bytes, kinds[i][0], strlen(kinds[i][0])) == 0) {
-            return kinds[i][1];
+        if (jk_has_magic(contents, kinds[i][0])) {
+            return jk_fail(error, "%s: is %s.", file->name, kinds[i][1]);
         }
     }
-    return NULL;
-}
-
-static bool read_fields(jk_fields *fields, const jk_reading *file, const uint8_t *bytes,
-                        size_t size, jk_error *error)
-{
-    const char *foreign = foreign_kind(bytes, size);
-    if (foreign) {
-        return jk_fail(error, "%s: is %s.", file->name, foreign);
-    }
-    return jk_holds_arrays(bytes, size) ? jk_fields_from_arrays(fields, file, bytes, size, error)
-                                        : jk_fields_from_text(fields, file, bytes, size, error);
+    return jk_holds_arrays(contents) ? jk_fields_from_arrays(fields, file, contents, error)
+                                     : jk_fields_from_text(fields, file, contents, error);
 }
 
 /* pandas heads a column without a name by "0", which the rest must show to be no entry. */
@@ -103,11 +88,10 @@ static bool add_companion(jk_fields *fields, const jk_reading *file, const char 
     const char *list = jk_path_list_name(path);
     jk_bytes contents;
     bool ok = jk_file_read(&contents, path, JK_ARRAY_MAX_BYTES, error);
-    if (ok && list && !jk_holds_arrays(contents.data, contents.size)) {
+    if (ok && list && !jk_holds_arrays(&contents)) {
         add_list(fields, list, &contents);
     } else {
-        ok = ok && read_fields(&found, &other, (const uint8_t *)jk_bytes_text(&contents),
-                               contents.size, error);
+        ok = ok && read_fields(&found, &other, &contents, error);
     }
     for (jk_field *field = found.items; ok && field < found.items + found.count; field++) {
         uint32_t *indexes = field->values.data;
@@ -142,12 +126,12 @@ static void add_notes(jk_fields *fields, json_t *notes)
     }
 }
 
-bool jk_fields_read(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes, size_t size,
+bool jk_fields_read(jk_fields *fields, const jk_reading *reading, jk_bytes *contents,
                     jk_error *error)
 {
     const jk_loose_file *file = reading->file;
     *fields = (jk_fields){.items = jk_alloc(0, sizeof(jk_field))};
-    bool ok = read_fields(fields, reading, bytes, size, error);
+    bool ok = read_fields(fields, reading, contents, error);
     for (size_t i = 0; ok && file && i < file->companions.count; i++) {
         ok = add_companion(fields, reading, file->companions.items[i], error);
     }

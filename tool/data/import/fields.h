@@ -50,18 +50,21 @@ static inline bool jk_field_is_text(const jk_field *field)
 jk_field *jk_fields_add(jk_fields *fields, const char *name);
 void jk_fields_free(jk_fields *fields);
 
-/* Step 1: the fields of a file, and of those that belong with it. Free them in any case. */
-bool jk_fields_read(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes, size_t size,
+/* Step 1: the fields of a file, and of those that belong with it. Free them in any case. Contents
+ * that are text are freed once they are decoded. */
+bool jk_fields_read(jk_fields *fields, const jk_reading *reading, jk_bytes *contents,
                     jk_error *error);
 
 /* Its parts for NPY, NPZ, PNG and TIFF, and for text in any layout, JSON included. */
-bool jk_fields_from_arrays(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes,
-                           size_t size, jk_error *error);
-bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes,
-                         size_t size, jk_error *error);
+bool jk_fields_from_arrays(jk_fields *fields, const jk_reading *reading, const jk_bytes *file,
+                           jk_error *error);
+bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, jk_bytes *contents,
+                         jk_error *error);
 
-/* Whether the bytes start as one of the four kinds of arrays. */
-bool jk_holds_arrays(const uint8_t *bytes, size_t size);
+bool jk_has_magic(const jk_bytes *contents, const char *magic);
+
+/* Whether they start as one of the four kinds of arrays. */
+bool jk_holds_arrays(const jk_bytes *contents);
 
 /* Completes `options` with what the file itself says of its unit, its order and its no-return
  * value. Fails for a statement that could mean two things. */

@@ -52,7 +52,7 @@ static void drop_files_from(jk_found_files *found_files, size_t first)
     }
 }
 
-static int compare_as_counted(const void *a, const void *b)
+int jk_compare_as_counted(const void *a, const void *b)
 {
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
@@ -187,7 +187,7 @@ static int depth_below_root(const jk_string_list *paths)
 bool jk_find_files(jk_found_files *found_files, const jk_string_list *paths, jk_error *error)
 {
     char **sorted = jk_copy(paths->items, paths->count * sizeof *sorted);
-    qsort(sorted, paths->count, sizeof *sorted, compare_as_counted);
+    qsort(sorted, paths->count, sizeof *sorted, jk_compare_as_counted);
     int depth = depth_below_root(paths);
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
@@ -208,13 +208,13 @@ jk_path jk_loose_file_path(const jk_loose_file *file)
     return jk_path_join(file->folder, jk_path_name(file->path));
 }
 
-void jk_found_files_keep(jk_found_files *found_files, const json_t *paths)
+void jk_found_files_sweep(jk_found_files *found_files)
 {
     jk_loose_file *files = found_files->files;
     size_t kept = 0;
     for (size_t i = 0; i < found_files->count; i++) {
         jk_loose_file file = files[i];
-        if (json_object_get(paths, jk_loose_file_path(&file).text)) {
+        if (!file.is_dropped) {
             files[i] = files[kept];
             files[kept++] = file;
         }
@@ -228,8 +228,7 @@ static char *pairing_key(const jk_loose_file *file)
 {
     jk_bytes key = {0};
     jk_path rest = jk_loose_file_path(file);
-    char *extension = strrchr(jk_path_name(rest.text), '.');
-    *(extension ? extension : strchr(rest.text, '\0')) = '\0';
+    jk_path_drop_extension(rest.text);
     for (size_t kept = 0; kept < JK_QUANTITY_LEVELS && strlen(rest.text) > 1;
          rest = jk_path_parent(rest.text)) {
         jk_short_text name = jk_name_qualifier(jk_path_name(rest.text));
@@ -242,11 +241,12 @@ static char *pairing_key(const jk_loose_file *file)
 
 size_t jk_found_files_pair(jk_found_files *found_files, const jk_string_list *classes)
 {
-    json_t *distances = json_object(), *only_files = json_object(), *kept = json_object();
+    json_t *distances = json_object(), *only_files = json_object();
     size_t count = found_files->count, unused = 0;
     for (size_t i = 0; i < 2 * count; i++) {
         jk_loose_file *file = &found_files->files[i % count];
-        jk_short_text quantity = jk_path_quantity(jk_loose_file_path(file).text);
+        jk_short_text quantity = jk_path_quantity(
+            jk_path_ending(jk_loose_file_path(file).text, (size_t)file->depth + 1));
         jk_role role =
             jk_name_match(classes, quantity.text) < 0 ? jk_role_of(quantity.text) : JK_ROLE_NONE;
         bool is_of_use = jk_role_marks_zones(role) || jk_path_list_name(file->path);
@@ -261,20 +261,18 @@ size_t jk_found_files_pair(jk_found_files *found_files, const jk_string_list *cl
             json_object_set_new_nocheck(only_files, file->folder,
                                         alone ? json_null() : json_integer((json_int_t)i));
             json_object_set_new_nocheck(distances, key, json_integer((json_int_t)i));
-        } else if (i >= count && (may_be_distances || !partner)) {
-            json_object_set_new_nocheck(kept, jk_loose_file_path(file).text, json_true());
-        } else if (i >= count && is_of_use) {
+        }
+        file->is_dropped = i >= count && !may_be_distances && partner;
+        unused += file->is_dropped && !is_of_use;
+        if (file->is_dropped && is_of_use) {
             jk_string_list_add(&found_files->files[json_integer_value(partner)].companions,
                                file->path);
-        } else {
-            unused += i >= count;
         }
         free(key);
     }
-    jk_found_files_keep(found_files, kept);
+    jk_found_files_sweep(found_files);
     json_decref(distances);
     json_decref(only_files);
-    json_decref(kept);
     return unused;
 }
 

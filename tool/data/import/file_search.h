@@ -15,6 +15,7 @@ typedef struct {
     char *folder;      /* the one that it is in, from the root of the file system */
     int depth;         /* of that folder, below the path that was given, or the paths' root */
     bool may_be_stray; /* its extension promises nothing */
+    bool is_dropped;   /* by the next jk_found_files_sweep() */
     jk_string_list companions; /* the files that have its frames' statuses, labels or people */
     json_t *notes; /* from other files: lists of texts, by their fields' names; may be NULL */
 } jk_loose_file;
@@ -32,11 +33,13 @@ typedef struct {
  * of one depth, as a shell's * gives them, count as found below the root that they share. */
 bool jk_find_files(jk_found_files *found_files, const jk_string_list *paths, jk_error *error);
 
+/* For qsort() on strings: that order. */
+int jk_compare_as_counted(const void *a, const void *b);
+
 /* The file's path from the root of the file system. */
 jk_path jk_loose_file_path(const jk_loose_file *file);
 
-/* Drops every loose file whose jk_loose_file_path() is not a key of `paths`. */
-void jk_found_files_keep(jk_found_files *found_files, const json_t *paths);
+void jk_found_files_sweep(jk_found_files *found_files);
 
 /* Drops the files that hold another quantity for one of distances, as confidence/0.png does for
  * depth/0.png, or y.npy for X.npy. Those that are of use become its `companions`. Returns how many

@@ -217,7 +217,8 @@ static bool is_cut_short(const jk_run *row, jk_run_list rows, const jk_runs *run
     return compared >= 3 && last > 0 && lowest >= 100 && 3 * last < lowest;
 }
 
-/* Rows may differ from the usual one in their empty cells at the end alone. */
+/* Rows may differ from the usual one in their empty cells at the end alone. In a shorter row, such
+ * a cell only follows the last separator, and is no zone. */
 static jk_run_list select_rows(jk_run_list rows, const jk_runs *runs, size_t count,
                                jk_row_layout layout, bool with_empty)
 {
@@ -231,7 +232,8 @@ static jk_run_list select_rows(jk_run_list rows, const jk_runs *runs, size_t cou
     for (size_t i = 0; i < rows.count; i++) {
         jk_run *row = rows.items[i];
         size_t filled = jk_row_filled_count(row, runs);
-        if (row->count >= usual_filled && filled <= usual_filled && (filled > 0 || with_empty) &&
+        size_t cells = row->count < count && filled > 0 ? filled : row->count;
+        if (cells >= usual_filled && filled <= usual_filled && (filled > 0 || with_empty) &&
             !is_cut_short(row, rows, runs)) {
             selected.items[selected.count++] = row;
         }

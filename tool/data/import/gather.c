@@ -120,6 +120,7 @@ static bool add_frames(gatherer *gather, jk_run_list frames, jk_row_layout layou
             *out++ = (float)(scale * value_of(gather, run, layout.skip + x));
         }
     }
+    jk_pieces_sort_zones(&field->values, jk_sensor_zones(gather->reading->sensor));
     gather->frame_values += frames.count * layout.width;
     free(frames.items);
     return true;
@@ -283,8 +284,10 @@ static bool find_numbers(const gatherer *gather, jk_piece_numbers *numbers, jk_e
     {
         const char *name = word_of(gather, list.items[0]->tag);
         size_t range = list.count < zones ? 0 : index_range(list);
-        bool is_row = range && jk_name_mentions(name, JK_ROLE_ROW);
-        bool is_column = range && jk_role_of(name) == JK_ROLE_COLUMN;
+        bool is_row = (range && jk_name_mentions(name, JK_ROLE_ROW)) ||
+                      (range == sensor->height && strcmp(name, "[1]") == 0);
+        bool is_column = (range && jk_role_of(name) == JK_ROLE_COLUMN) ||
+                         (range == sensor->width && strcmp(name, "[2]") == 0);
         bool is_zone =
             list.count >= zones && jk_role_of(name) == JK_ROLE_ZONE && !list.items[0]->index;
         if ((is_zone && range != zones) || (is_row && range != sensor->height) ||

@@ -70,9 +70,8 @@ static bool is_new(importer *import, size_t index)
     if (!find_first_read(import, sample)) {
         jk_json_set_int(import->first_found, sample->sha256.hex, (int64_t)index);
     }
-    size_t earliest =
-        (size_t)json_integer_value(json_object_get(import->first_found, sample->sha256.hex));
-    const jk_sample *first = &result->found.samples[earliest];
+    const jk_sample *first = find_first_read(import, sample);
+    size_t earliest = (size_t)(first - result->found.samples);
     const jk_row *row = find_stored(import, sample);
     bool repeats = row || earliest != index, disputes = first->label != sample->label;
     import->is_disputed[earliest] |= disputes || first->person != sample->person;
@@ -148,23 +147,22 @@ static int compare_by_session(const void *left, const void *right)
     return a->session != b->session ? (a->session > b->session ? 1 : -1) : (a > b) - (a < b);
 }
 
-/* Another program's burst id is free text, which could also give away the person. */
-static jk_short_text burst_id_to_store(const importer *import, const jk_sample *sample)
+/* Another program's burst id is free text, which could also give away the person. It is then
+ * replaced by one that is written to `burst_id`. */
+static jk_recording as_recording(const importer *import, const jk_sample *sample,
+                                 jk_short_text *burst_id)
 {
-    const char *id = strchr(import->result->found.bursts.items[sample->burst], '/') + 1;
-    bool is_hex = strlen(id) == 12 && strspn(id, "0123456789abcdef") == 12;
-    return import->options->person && !is_hex ? jk_burst_id(id, 0) : (jk_short_text){""};
-}
-
-/* `burst_id` replaces the sample's own, unless it is "". */
-static jk_recording as_recording(const jk_dataset *found, const jk_sample *sample,
-                                 const char *burst_id)
-{
+    const jk_dataset *found = &import->result->found;
+    const char *id = jk_sample_burst_id(found, sample);
+    if (import->options->person && !(strlen(id) == 12 && strspn(id, "0123456789abcdef") == 12)) {
+        *burst_id = jk_burst_id(id, 0);
+        id = burst_id->text;
+    }
     return (jk_recording){
         .depth_mm = sample->depth_mm,
         .label = found->classes.items[sample->label],
         .person = jk_sample_person(found, sample),
-        .burst_id = burst_id[0] ? burst_id : strchr(found->bursts.items[sample->burst], '/') + 1,
+        .burst_id = id,
         .simulated = sample->simulated,
         .facts = sample->facts,
         .time_ms = sample->time_ms,
@@ -178,7 +176,6 @@ static bool write_frames(const importer *import, const jk_sample *const *fresh, 
 {
     const jk_store *store = import->store;
     jk_import_result *result = import->result;
-    const jk_dataset *found = &result->found;
     jk_recording *batch = jk_alloc(BATCH_FRAMES, sizeof *batch);
     jk_short_text *burst_ids = jk_alloc(BATCH_FRAMES, sizeof *burst_ids);
     jk_progress progress = jk_progress_start("Importing", count);
@@ -192,8 +189,7 @@ static bool write_frames(const importer *import, const jk_sample *const *fresh, 
         }
         size_t size = 0, most = JK_MIN(count - result->added, BATCH_FRAMES);
         for (; size < most && next[size]->session == next[0]->session; size++) {
-            burst_ids[size] = burst_id_to_store(import, next[size]);
-            batch[size] = as_recording(found, next[size], burst_ids[size].text);
+            batch[size] = as_recording(import, next[size], &burst_ids[size]);
         }
         ok = ok && jk_session_append(&session, batch, size, error);
         result->added += ok ? size : 0;

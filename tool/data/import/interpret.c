@@ -6,32 +6,26 @@
 
 #include "data/dataset/plausibility.h"
 #include "data/dataset/rows.h"
-#include "data/import/zone_marks.h"
+#include "data/import/channels.h"
 #include "janken/vl53l9.h"
 
 #define OUT_OF_RANGE 8190 /* and 8191, from ST's drivers */
 #define EXPOSURE_BIT 0x8000
 
 typedef struct {
-    const jk_fields *fields;
+    jk_fields others; /* borrows the fields that are not taken as distances */
     const jk_reading *reading;
     jk_channels channels;
+    size_t longest; /* the most frames of any channel */
     double *values; /* of one frame */
 } interpreter;
-
-static size_t most_frames(const jk_channels *channels)
-{
-    size_t most = 0;
-    for (size_t i = 0; i < channels->count; i++) {
-        most = JK_MAX(most, channels->items[i].count);
-    }
-    return most;
-}
 
 /* A name is believed only where the values bear it out, and values speak where there is none. */
 static void settle_roles(interpreter *work)
 {
-    size_t longest = most_frames(&work->channels);
+    for (size_t i = 0; i < work->channels.count; i++) {
+        work->longest = JK_MAX(work->longest, work->channels.items[i].count);
+    }
     for (jk_channel *at = work->channels.items; at < work->channels.items + work->channels.count;
          at++) {
         bool is_letter = !strcasestr(at->field->name, "st");
@@ -49,14 +43,14 @@ static void settle_roles(interpreter *work)
             bool is_status = at->values.kind == JK_VALUES_FLAGS || 5 * usual > 3 * at->values.all;
             /* A log may start with one grid of statuses that has lost its title. */
             bool is_stray =
-                !at->field->name[0] && at->field->lines && at->count == 1 && longest > 2;
+                !at->field->name[0] && at->field->lines && at->count == 1 && work->longest > 2;
             at->role = !is_status ? JK_ROLE_NONE : is_stray ? JK_ROLE_OTHER : JK_ROLE_STATUS;
         }
     }
 }
 
 /* How sure it is that the channel holds distances; 0 if it does not. */
-static int rank_as_distance(const interpreter *work, const jk_channel *channel, size_t longest)
+static int rank_as_distance(const interpreter *work, const jk_channel *channel)
 {
     const char *key = work->reading->options->key;
     if (key) {
@@ -67,7 +61,7 @@ static int rank_as_distance(const interpreter *work, const jk_channel *channel, 
         return channel->values.kind == JK_VALUES_WIDE && channel->role == JK_ROLE_SUMMARY;
     }
     /* One frame beside many is a background or a calibration. */
-    if (!work->reading->options->all_fields && channel->count == 1 && longest > 2) {
+    if (!work->reading->options->all_fields && channel->count == 1 && work->longest > 2) {
         return 0;
     }
     if (work->channels.count > 1 && !channel->values.varies) {
@@ -114,10 +108,10 @@ static bool choose_distances(const interpreter *work, int *ranks, int *best, jk_
 {
     const jk_channels *channels = &work->channels;
     const jk_source_options *options = work->reading->options;
-    size_t longest = most_frames(channels), rivals = 0, first = 0;
+    size_t rivals = 0, first = 0;
     *best = 0;
     for (size_t i = 0; i < channels->count; i++) {
-        ranks[i] = rank_as_distance(work, &channels->items[i], longest);
+        ranks[i] = rank_as_distance(work, &channels->items[i]);
         ranks[i] -= options->from_column && rivals > 0 && ranks[i] == *best && ranks[i] > 0;
         first = ranks[i] > *best ? i : first;
         rivals = ranks[i] > *best ? 1 : rivals + (ranks[i] == *best);
@@ -292,7 +286,7 @@ static bool add_frames(const interpreter *work, const jk_channel *distances,
                                          jk_counted(lost, "frame").text);
     }
     bool ok =
-        jk_fields_describe_frames(work->fields, reading, field->name, first, lines, error) &&
+        jk_fields_describe_frames(&work->others, reading, field->name, first, lines, error) &&
         (4 * convert.too_far_changes < JK_MAX(jk_sensor_zones(reading->sensor), frames->count) ||
          jk_fail(error,
                  "%s: has distances beyond 65 metres. Check --unit, and that the whole file is in "
@@ -323,9 +317,8 @@ static void join_picture_bytes(jk_fields *fields, const jk_sensor *sensor)
 
 /* A field that is shaped like no frame matters only if its name says that it should be, or if no
  * other is. */
-static bool find_channels(interpreter *work, jk_error *error)
+static bool find_channels(interpreter *work, const jk_fields *fields, jk_error *error)
 {
-    const jk_fields *fields = work->fields;
     size_t largest = 0;
     jk_error_set(error, false, "%s: holds no numbers. Save the distances as numbers, not as text.",
                  work->reading->name);
@@ -365,15 +358,26 @@ bool jk_fields_interpret(jk_fields *fields, const jk_reading *as_asked, jk_error
     jk_source_options options = *as_asked->options;
     jk_reading declared = *as_asked, *reading = &declared;
     declared.options = &options;
-    interpreter work = {fields, reading, .channels.items = jk_alloc(0, sizeof(jk_channel))};
+    interpreter work = {*fields, reading, .channels.items = jk_alloc(0, sizeof(jk_channel))};
     join_picture_bytes(fields, reading->sensor);
-    bool ok =
-        jk_fields_declare(&options, fields, reading->name, error) && find_channels(&work, error);
+    bool ok = jk_fields_declare(&options, fields, reading->name, error) &&
+              find_channels(&work, fields, error);
     reading->frames->summary.is_by_column = options.transpose;
     work.values = jk_alloc(jk_sensor_zones(reading->sensor), sizeof(double));
     int *ranks = jk_alloc(work.channels.count, sizeof *ranks), best = 0;
     settle_roles(&work);
     ok = ok && choose_distances(&work, ranks, &best, error);
+    work.others.items = jk_alloc(fields->count, sizeof(jk_field));
+    work.others.count = 0;
+    for (size_t i = 0, at = 0; i < fields->count; i++) {
+        bool is_taken = false;
+        for (; at < work.channels.count && work.channels.items[at].field == &fields->items[i];
+             at++) {
+            is_taken |= ranks[at] == best;
+        }
+        work.others.items[work.others.count] = fields->items[i];
+        work.others.count += !is_taken;
+    }
     for (size_t i = 0; ok && i < work.channels.count; i++) {
         const jk_channel *distances = &work.channels.items[i];
         jk_zone_marks marks[JK_MAX_ZONE_MARKS] = {0};
@@ -390,6 +394,7 @@ bool jk_fields_interpret(jk_fields *fields, const jk_reading *as_asked, jk_error
         reading->frames->summary.other_fields = list_channels(&work.channels, ranks, best, false);
     }
     jk_channels_free(&work.channels);
+    free(work.others.items);
     free(work.values);
     free(ranks);
     return ok;

@@ -12,7 +12,7 @@
 typedef struct {
     jk_runs *runs;
     uint32_t line, objects;
-    uint32_t index; /* jk_name_index() of the last key */
+    uint32_t index; /* jk_name_index() of the last key; 1 if that has other digits */
 } walker;
 
 static void walk(walker *json, const json_t *value, const char *path, uint32_t place);
@@ -29,11 +29,6 @@ static double number_of(const json_t *value, const char *path)
     return is_number ? number : json_is_null(value) ? NAN : JK_CELL_MISTYPED;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Sorted keys put "10" before "2", so they are taken in the order that people count in. */
 static const char **list_keys(const json_t *object)
 {
@@ -43,7 +38,7 @@ static const char **list_keys(const json_t *object)
     json_object_foreach ((json_t *)object, key, member) {
         keys[count++] = key;
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
+    qsort(keys, count, sizeof *keys, jk_compare_as_counted);
     return keys;
 }
 
@@ -130,7 +125,7 @@ static void walk_object(walker *json, const json_t *object, const char *path, ui
                 jk_runs_add_text(json->runs, is_name ? JK_KEYS_FIELD : "sensor", *key,
                                  (jk_line_span){own, .last = own});
             }
-            json->index = jk_name_index(*key);
+            json->index = JK_MAX(jk_name_index(*key), strpbrk(*key, "0123456789") != NULL);
             walk(json,
                  !rows       ? member
                  : *row_keys ? json_object_get(member, row_keys[row])
@@ -214,8 +209,12 @@ static void walk_array(walker *json, const json_t *array, const char *path, uint
 static void walk(walker *json, const json_t *value, const char *path, uint32_t place)
 {
     const char *text = json_string_value(value);
-    jk_run run = {jk_runs_word(json->runs, path), .count = 1, .is_json = true,
-                  .lines = {.first = place, .last = place}, .value = number_of(value, path)};
+    jk_run run = {jk_runs_word(json->runs, path),
+                  .count = 1,
+                  .index = json->index,
+                  .is_json = true,
+                  .lines = {.first = place, .last = place},
+                  .value = number_of(value, path)};
     json_t *records = make_records(value);
     if (records) {
         walk_array(json, records, path, place);

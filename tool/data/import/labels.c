@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/names.h"
+#include "data/import/roles.h"
 
 enum {
     TWO_LABELS = -2
@@ -72,12 +73,6 @@ int jk_vocabulary_find(const jk_vocabulary *vocabulary, const char *word)
     return index < 0 ? JK_NO_LABEL : vocabulary->classes[index];
 }
 
-int jk_vocabulary_class(const jk_vocabulary *vocabulary, const char *label)
-{
-    return vocabulary->forced != JK_NO_LABEL ? vocabulary->forced
-                                             : jk_vocabulary_find(vocabulary, label);
-}
-
 /* Whether a word that ends in `edge` runs on into `next`. "rock3" is rock, but "g013" is not g01,
  * and "take2" is not 2. */
 static bool runs_on(char edge, char next)
@@ -139,10 +134,8 @@ const char *jk_vocabulary_search(const jk_vocabulary *vocabulary, const char *te
 
 static int class_in_file_name(const jk_vocabulary *vocabulary, const char *name, bool numbers_count)
 {
-    char *stem = jk_name_fold(name), *extension = strrchr(stem, '.');
-    if (extension) {
-        *extension = '\0';
-    }
+    char *stem = jk_name_fold(name);
+    jk_path_drop_extension(stem);
     int index = search_words(vocabulary, stem, numbers_count);
     free(stem);
     return index < 0 ? index : vocabulary->classes[index];
@@ -156,18 +149,22 @@ jk_placement jk_place_file(const jk_vocabulary *vocabulary, const jk_loose_file 
     /* Where classes are numbers, "3.png" is still more likely the third frame than a three. */
     int by_name = class_in_file_name(vocabulary, jk_path_name(file->path),
                                      has_many_frames && by_folder == JK_NO_LABEL);
-    int by_above =
-        file->depth > 1 ? jk_vocabulary_find(vocabulary, jk_path_name(above.text)) : JK_NO_LABEL;
+    int by_above = JK_NO_LABEL, nesting = 0;
+    for (; by_folder == JK_NO_LABEL && by_above == JK_NO_LABEL && nesting + 1 < file->depth;
+         nesting++) {
+        by_above = jk_vocabulary_find(vocabulary, jk_path_name(above.text));
+        above = jk_path_parent(above.text);
+    }
 
     jk_placement place = {.label = JK_NO_LABEL, .home = folder};
     if (by_folder != JK_NO_LABEL) {
         /* A single frame in another class's folder was moved there on purpose. */
         bool disagrees = has_many_frames && by_name != JK_NO_LABEL && by_name != by_folder;
-        place = (jk_placement){by_folder, disagrees, above, JK_MAX(file->depth - 1, 0), false};
+        place = (jk_placement){by_folder, disagrees, above, JK_MAX(file->depth - 1, 0), 0};
     } else if (by_above != JK_NO_LABEL && (by_name == JK_NO_LABEL || by_name == by_above)) {
-        place = (jk_placement){by_above, false, jk_path_parent(above.text), file->depth - 2, true};
+        place = (jk_placement){by_above, false, above, file->depth - nesting - 1, nesting};
     } else if (by_name != JK_NO_LABEL) {
-        place = (jk_placement){by_name, by_name == TWO_LABELS, folder, file->depth, false};
+        place = (jk_placement){by_name, by_name == TWO_LABELS, folder, file->depth, 0};
     }
     place.label = place.ambiguous ? JK_NO_LABEL : place.label;
     place.label = vocabulary->forced != JK_NO_LABEL ? vocabulary->forced : place.label;

@@ -17,10 +17,7 @@ bool jk_vocabulary_make(jk_vocabulary *vocabulary, const jk_string_list *classes
                         const jk_source_options *options, jk_error *error);
 void jk_vocabulary_free(jk_vocabulary *vocabulary);
 
-/* The class of a frame that carries `label`, or JK_NO_LABEL. */
-int jk_vocabulary_class(const jk_vocabulary *vocabulary, const char *label);
-
-/* The same whatever --label says. */
+/* The class that the word names, whatever `forced` is; else JK_NO_LABEL. */
 int jk_vocabulary_find(const jk_vocabulary *vocabulary, const char *word);
 
 /* The word for the one class that `text` names among other words; else NULL. */
@@ -31,7 +28,7 @@ typedef struct {
     bool ambiguous; /* it names two, or denies one, as "not_rock" does */
     jk_path home;   /* the folder that holds the labels, which makes one session */
     int home_depth; /* if it is a person's, how far it lies below the path that was given; else 0 */
-    bool is_nested; /* the file's own folder lies within its class's */
+    int nesting;    /* how many folders lie between its class's and the file */
 } jk_placement;
 
 /* `has_many_frames` says that the file is a recording in itself, and not one of a folder's. */

@@ -15,9 +15,12 @@ enum {
 /* Up to three numbers are no row of any sensor, so each is a field by its place. */
 static void add_singles(jk_log *log, jk_runs *runs, size_t count)
 {
+    bool has_subscripts = count == 3 && memcmp(log->marks.data + 1, "]]", 2) == 0;
     for (size_t i = 0; i < count; i++) {
         jk_run single = log->run;
-        single.tag = count > 1 ? jk_runs_word(runs, jk_place_name(i, count).text) : single.tag;
+        single.tag = has_subscripts && i < 2 ? jk_runs_word(runs, i ? "[2]" : "[1]")
+                     : count > 1             ? jk_runs_word(runs, jk_place_name(i, count).text)
+                                             : single.tag;
         single.count = 1;
         single.value = isinf(log->opening[i]) ? NAN : log->opening[i];
         jk_runs_add(runs, single);
@@ -358,8 +361,9 @@ void jk_log_read_line(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_line
     log->title_is_fresh &= !has_row;
 }
 
-void jk_log_free(jk_log *log)
+void jk_log_close_and_free(jk_log *log, jk_runs *runs)
 {
+    jk_log_close_arrays(log, runs);
     jk_bytes_free(&log->marks);
     jk_bytes_free(&log->words);
     jk_bytes_free(&log->phrase);
@@ -373,7 +377,6 @@ void jk_runs_add_printed(jk_runs *runs, const char *text, jk_run run)
         jk_cells_split(&cells, &lines, jk_cells_separator(&lines), false);
         jk_log_read_line(&log, runs, &cells, run.lines, &(jk_number_style){0});
     }
-    jk_log_close_arrays(&log, runs);
-    jk_log_free(&log);
+    jk_log_close_and_free(&log, runs);
     jk_cells_free(&cells);
 }

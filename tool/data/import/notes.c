@@ -54,22 +54,6 @@ static file_kind classify(const char *path, size_t zones)
     return has_few ? HAS_NO_FRAME : MAY_BE_LIST;
 }
 
-static void remove_extension(char *path)
-{
-    char *dot = strrchr(jk_path_name(path), '.');
-    *(dot ? dot : strchr(path, '\0')) = '\0';
-}
-
-/* The last `levels` names of a path. */
-static const char *path_ending(const char *path, size_t levels)
-{
-    const char *at = strchr(path, '\0');
-    while (at > path && (at[-1] != '/' || --levels > 0)) {
-        at--;
-    }
-    return at;
-}
-
 /* From each way to name a file, with and without its extension, to its place among the files; or to
  * null if it fits several. */
 static json_t *index_files(const jk_found_files *found_files, const file_kind *kinds)
@@ -78,11 +62,11 @@ static json_t *index_files(const jk_found_files *found_files, const file_kind *k
     for (size_t i = 0; i < 2 * found_files->count; i++) {
         jk_path path = jk_loose_file_path(&found_files->files[i / 2]);
         if (i % 2) {
-            remove_extension(path.text);
+            jk_path_drop_extension(path.text);
         }
         bool is_indexed = kinds[i / 2] == HAS_FRAMES || (kinds[i / 2] == MAY_BE_LIST && i % 2 == 0);
         for (size_t levels = 0; is_indexed && levels <= INDEXED_LEVELS; levels++) {
-            const char *name = levels ? path_ending(path.text, levels) : path.text;
+            const char *name = levels ? jk_path_ending(path.text, levels) : path.text;
             json_object_set_new_nocheck(
                 index, name,
                 json_object_get(index, name) ? json_null() : json_integer((json_int_t)i / 2));
@@ -100,7 +84,7 @@ static const json_t *find_named(const json_t *index, const jk_loose_file *list, 
     }
     const json_t *place = json_object_get(index, path.text);
     for (size_t levels = INDEXED_LEVELS; !place && levels > 0; levels--) {
-        place = json_object_get(index, path_ending(path.text, levels));
+        place = json_object_get(index, jk_path_ending(path.text, levels));
     }
     return json_is_integer(place) ? place : NULL;
 }
@@ -214,7 +198,7 @@ static bool apply_list(const notes_reader *reader, const jk_loose_file *list, co
 static bool apply_sidecar(const notes_reader *reader, const jk_loose_file *sidecar, json_t *records)
 {
     jk_path stem = jk_loose_file_path(sidecar);
-    remove_extension(stem.text);
+    jk_path_drop_extension(stem.text);
     const json_t *place = json_object_get(reader->index, stem.text);
     jk_loose_file *files = reader->found->files;
     size_t given = 0;
@@ -265,16 +249,12 @@ void jk_notes_attach(jk_found_files *found_files, const jk_vocabulary *vocabular
     }
     if (candidates > 0) {
         notes_reader reader = {found_files, vocabulary, index_files(found_files, kinds)};
-        json_t *kept = json_object();
         for (size_t i = 0; i < count; i++) {
-            const jk_loose_file *file = &found_files->files[i];
-            if (kinds[i] == HAS_FRAMES || !apply_file(&reader, file, kinds[i])) {
-                json_object_set_new_nocheck(kept, jk_loose_file_path(file).text, json_true());
-            }
+            jk_loose_file *file = &found_files->files[i];
+            file->is_dropped = kinds[i] != HAS_FRAMES && apply_file(&reader, file, kinds[i]);
         }
-        jk_found_files_keep(found_files, kept);
+        jk_found_files_sweep(found_files);
         json_decref(reader.index);
-        json_decref(kept);
     }
     free(kinds);
 }

@@ -189,3 +189,25 @@ jk_run_list jk_pieces_to_frames(jk_run_list runs, size_t count, jk_piece_numbers
     free(pieces);
     return frames;
 }
+
+static int compare_zone_numbers(const void *a, const void *b)
+{
+    return isgreater(*(const float *)a, *(const float *)b) -
+           isless(*(const float *)a, *(const float *)b);
+}
+
+void jk_pieces_sort_zones(jk_array *frames, size_t zones)
+{
+    size_t length = frames->shape[1] * frames->shape[2], each = length % zones ? 0 : length / zones;
+    for (size_t i = 0; each > 1 && i < frames->shape[0]; i++) {
+        float *frame = (float *)frames->data + i * length;
+        float *sorted = jk_copy(frame, length * sizeof *frame);
+        qsort(sorted, zones, each * sizeof *frame, compare_zone_numbers);
+        size_t counted = 0;
+        while (counted < zones && sorted[counted * each] == (float)(counted + (sorted[0] == 1))) {
+            counted++;
+        }
+        memcpy(frame, sorted, counted == zones ? length * sizeof *frame : 0);
+        free(sorted);
+    }
+}

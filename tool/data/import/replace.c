@@ -37,49 +37,42 @@ static bool is_misreading(const uint16_t *old, const uint16_t *fresh, const jk_s
            (!is_same_scale || (lowest < 1 && highest > 1));
 }
 
-static int compare_distances(const void *a, const void *b)
+/* Frames with few different distances may agree by chance. */
+static bool has_detail(const uint16_t *frame, size_t zones)
 {
-    return *(const uint16_t *)a - *(const uint16_t *)b;
+    size_t changes = 0;
+    for (size_t zone = 1; zone < zones && changes < 2 * FEWEST_ZONES; zone++) {
+        changes += frame[zone] != frame[zone - 1];
+    }
+    return changes == 2 * FEWEST_ZONES;
 }
 
-/* Whether they have the same distances in another order, as when z10 was taken to follow z1. Frames
- * with few different distances may agree by chance. */
+/* Whether they have the same distances in another order, as when z10 was taken to follow z1. The
+ * sums of their first three powers show that. */
 static bool is_reordering(const uint16_t *old, const uint16_t *fresh, size_t zones)
 {
-    long difference = 0;
+    uint64_t sums[3] = {0};
     for (size_t zone = 0; zone < zones; zone++) {
-        difference += old[zone] - fresh[zone];
+        uint64_t a = old[zone], b = fresh[zone];
+        sums[0] += a - b;
+        sums[1] += a * a - b * b;
+        sums[2] += a * a * a - b * b * b;
     }
-    if (difference != 0) {
-        return false;
-    }
-    uint16_t *a = jk_copy(old, zones * sizeof *a), *b = jk_copy(fresh, zones * sizeof *b);
-    qsort(a, zones, sizeof *a, compare_distances);
-    qsort(b, zones, sizeof *b, compare_distances);
-    size_t distinct = 1;
-    for (size_t i = 1; i < zones; i++) {
-        distinct += a[i] != a[i - 1];
-    }
-    bool is_same = distinct >= 2 * FEWEST_ZONES && memcmp(a, b, zones * sizeof *a) == 0;
-    free(a);
-    free(b);
-    return is_same;
+    return !sums[0] && !sums[1] && !sums[2];
 }
 
 /* Whether `old` is the end of one frame and the start of the next, as when a log began in
- * mid-frame. Frames with few different distances may agree by chance. */
+ * mid-frame. */
 static bool is_shifted(const uint16_t *old, const uint16_t *fresh, const uint16_t *next,
                        size_t zones)
 {
-    size_t changes = 0;
     bool fits = false;
-    for (size_t shift = 1; shift < zones; shift++) {
-        changes += old[shift] != old[shift - 1];
-        fits = fits || (old[0] == fresh[shift] &&
-                        memcmp(old, fresh + shift, (zones - shift) * sizeof *old) == 0 &&
-                        memcmp(old + zones - shift, next, shift * sizeof *old) == 0);
+    for (size_t shift = 1; shift < zones && !fits; shift++) {
+        fits = old[0] == fresh[shift] &&
+               memcmp(old, fresh + shift, (zones - shift) * sizeof *old) == 0 &&
+               memcmp(old + zones - shift, next, shift * sizeof *old) == 0;
     }
-    return fits && changes >= 2 * FEWEST_ZONES && memcmp(fresh, next, zones * sizeof *old) != 0;
+    return fits && memcmp(fresh, next, zones * sizeof *old) != 0;
 }
 
 /* `file` lists the places in `found` of one file's frames. */
@@ -98,7 +91,7 @@ static bool came_from(const jk_rows *rows, const json_t *file, const jk_dataset 
                     return true;
                 }
             }
-            if (old &&
+            if (old && has_detail(old, zones) &&
                 (is_reordering(old, fresh, zones) ||
                  (previous && i <= TRIED_FRAMES && is_shifted(old, previous, fresh, zones)))) {
                 return true;

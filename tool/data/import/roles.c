@@ -141,6 +141,21 @@ jk_short_text jk_path_quantity(const char *path)
     return (jk_short_text){""};
 }
 
+const char *jk_path_ending(const char *path, size_t levels)
+{
+    const char *at = strchr(path, '\0');
+    while (at > path && (at[-1] != '/' || --levels > 0)) {
+        at--;
+    }
+    return at;
+}
+
+void jk_path_drop_extension(char *path)
+{
+    char *dot = strrchr(jk_path_name(path), '.');
+    *(dot ? dot : strchr(path, '\0')) = '\0';
+}
+
 const char *jk_path_list_name(const char *path)
 {
     const char *name = jk_path_name(path);

@@ -40,6 +40,10 @@ jk_short_text jk_name_qualifier(const char *name);
 #define JK_QUANTITY_LEVELS 3
 jk_short_text jk_path_quantity(const char *path);
 
+/* The last `levels` names of a path. */
+const char *jk_path_ending(const char *path, size_t levels);
+void jk_path_drop_extension(char *path);
+
 /* "labels" or "people" for a file that lists those, as y_test.npy and groups.csv do; else NULL. */
 const char *jk_path_list_name(const char *path);
 

@@ -46,13 +46,15 @@ typedef struct {
     size_t zones;        /* of the sensor; 0 if it is not known */
     bool is_log;         /* it has words, brackets or times outside a table, as a serial log does */
     size_t filled_lines; /* 0 for a JSON document */
+    int json_fault;      /* the line at which it failed to be a JSON document, or 0 */
     bool ends_in_digit;  /* the text does, so its last number may be cut short */
     bool is_full;        /* a limit was passed, and something was dropped */
 } jk_runs;
 
 uint32_t jk_runs_word(jk_runs *runs, const char *text);
 
-/* "2/3", the name of the second of three numbers that have no other. */
+/* "2/3", the name of the second of three numbers that have no other. The first two of
+ * "[3][4] = 618" are called "[1]" and "[2]" instead. */
 jk_short_text jk_place_name(size_t index, size_t count);
 
 void jk_runs_push(jk_runs *runs, double value);
@@ -111,7 +113,7 @@ void jk_log_read_line(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_line
 
 /* Ends such a run. Call it before anything else adds to `runs`. */
 void jk_log_close_arrays(jk_log *log, jk_runs *runs);
-void jk_log_free(jk_log *log);
+void jk_log_close_and_free(jk_log *log, jk_runs *runs);
 
 /* Leaves each row with the name of its field as its tag, and with any class as its `lines.label`.
  */
@@ -156,6 +158,9 @@ bool jk_pieces_number_themselves(jk_run_list runs, size_t count);
  * Pieces without numbers come in order. A table may leave out zones, whose runs are then NULL. */
 jk_run_list jk_pieces_to_frames(jk_run_list runs, size_t count, jk_piece_numbers numbers,
                                 const jk_reading *reading);
+
+/* In each frame whose zones start with their own numbers, as in "[63] 618", puts them in order. */
+void jk_pieces_sort_zones(jk_array *frames, size_t zones);
 
 /* Warns of the lines that are damaged, or fails if they are too many or unexpected. `misfit` is the
  * largest list of rows that made no frame, and `frame_values` counts those in frames. */

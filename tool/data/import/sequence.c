@@ -4,46 +4,13 @@
 
 #include "janken/gesture.h"
 
-/* Loose files of single frames all have the time 0. */
-static bool has_rising_times(const jk_sequence *sequence)
-{
-    for (size_t i = 1; i < sequence->count; i++) {
-        if (sequence->samples[i].facts.timestamp_ms <=
-            sequence->samples[i - 1].facts.timestamp_ms) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void set_own_times(jk_sequence *sequence)
-{
-    for (size_t i = 1; i < sequence->count; i++) {
-        uint32_t step_ms =
-            sequence->samples[i].facts.timestamp_ms - sequence->samples[i - 1].facts.timestamp_ms;
-        bool went_back = step_ms > INT32_MAX;
-        sequence->time_ms[i] =
-            sequence->time_ms[i - 1] + (went_back ? JK_GESTURE_MAX_GAP_MS + 1 : step_ms);
-    }
-}
-
-static void set_even_times(jk_sequence *sequence, double period_ms)
-{
-    for (size_t i = 0; i < sequence->count; i++) {
-        sequence->time_ms[i] = (uint64_t)llround((double)i * period_ms);
-    }
-}
-
 static bool read_folder(jk_dataset *folder, const char *path, const jk_sensor *sensor,
                         const jk_string_list *classes, jk_source_options options, jk_error *error)
 {
-    jk_string_list paths = {0};
-    jk_string_list_add(&paths, path);
+    const jk_string_list paths = {(char *[]){(char *)path, NULL}, .count = 1};
     options.labels_optional = true;
     options.person_level = JK_PERSON_LEVEL_NONE;
-    bool ok = jk_source_read(folder, &paths, classes, sensor, &options, error);
-    jk_string_list_free(&paths);
-    return ok;
+    return jk_source_read(folder, &paths, classes, sensor, &options, error);
 }
 
 bool jk_sequence_read(jk_sequence *sequence, const char *path, const jk_sensor *sensor,
@@ -59,13 +26,20 @@ bool jk_sequence_read(jk_sequence *sequence, const char *path, const jk_sensor *
     sequence->samples = is_folder ? sequence->folder.samples : sequence->file.samples;
     sequence->count = is_folder ? sequence->folder.count : sequence->file.count;
     sequence->time_ms = jk_alloc(sequence->count, sizeof *sequence->time_ms);
-    if (rate_hz > 0) {
-        set_even_times(sequence, 1000 / rate_hz);
-    } else if (is_folder ? has_rising_times(sequence) : sequence->file.summary.has_times) {
-        set_own_times(sequence);
-    } else {
-        set_even_times(sequence, usual_period_ms);
-        sequence->is_rate_assumed = true;
+    bool has_times = rate_hz == 0 && (is_folder || sequence->file.summary.has_times);
+    /* Loose files of single frames all have the time 0. */
+    for (size_t i = 1; is_folder && i < sequence->count; i++) {
+        has_times &=
+            sequence->samples[i].facts.timestamp_ms > sequence->samples[i - 1].facts.timestamp_ms;
+    }
+    double period_ms = rate_hz > 0 ? 1000 / rate_hz : usual_period_ms;
+    sequence->is_rate_assumed = rate_hz == 0 && !has_times;
+    for (size_t i = 1; i < sequence->count; i++) {
+        const jk_sample *sample = &sequence->samples[i];
+        uint32_t step_ms = sample->facts.timestamp_ms - sample[-1].facts.timestamp_ms;
+        step_ms = step_ms > INT32_MAX ? JK_GESTURE_MAX_GAP_MS + 1 : step_ms; /* it went back */
+        sequence->time_ms[i] = has_times ? sequence->time_ms[i - 1] + step_ms
+                                         : (uint64_t)llround((double)i * period_ms);
     }
     return true;
 }

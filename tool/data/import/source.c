@@ -20,7 +20,8 @@ enum {
 int jk_source_class(jk_source_reader *reader, const char *label)
 {
     if (!reader->finds_classes) {
-        return jk_vocabulary_class(&reader->vocabulary, label);
+        int forced = reader->vocabulary.forced;
+        return forced != JK_NO_LABEL ? forced : jk_vocabulary_find(&reader->vocabulary, label);
     }
     jk_string_list *classes = &reader->dataset->classes;
     int index = jk_name_match(classes, label);
@@ -135,9 +136,13 @@ static jk_path enclosing_session(const jk_loose_file *file)
     return (jk_path){""};
 }
 
-static bool claim_file(json_t *unclaimed, const char *path)
+static bool claim_file(jk_found_files *found, const json_t *places, const char *path)
 {
-    return path && json_object_del(unclaimed, path) == 0;
+    const json_t *place = json_object_get(places, path);
+    if (place) {
+        found->files[json_integer_value(place)].is_dropped = true;
+    }
+    return place != NULL;
 }
 
 /* A path may lead into a session, such as to one class's folder. The files there are read through
@@ -146,10 +151,11 @@ static bool read_rows_of_loose_files(jk_source_reader *reader, jk_rows *rows, jk
 {
     jk_found_files *found = &reader->found_files;
     jk_string_list sessions = {0};
-    json_t *unclaimed = json_object();
+    json_t *places = json_object();
     for (size_t i = 0; i < found->count; i++) {
         const jk_loose_file *file = &found->files[i];
-        json_object_set_new_nocheck(unclaimed, jk_loose_file_path(file).text, json_true());
+        json_object_set_new_nocheck(places, jk_loose_file_path(file).text,
+                                    json_integer((json_int_t)i));
         if (i == 0 || strcmp(file->folder, file[-1].folder) != 0) {
             jk_string_list_intern(&sessions, enclosing_session(file).text);
         }
@@ -160,16 +166,16 @@ static bool read_rows_of_loose_files(jk_source_reader *reader, jk_rows *rows, jk
         ok = !sessions.items[i][0] || read_session_rows(rows, sessions.items[i], error);
         for (size_t at = first; at < rows->count; at++) {
             jk_row *row = &rows->items[at];
-            bool has_npz = claim_file(unclaimed, row->sample.origin);
-            row->sample.excluded |= !claim_file(unclaimed, row->png) && !has_npz;
+            bool has_npz = claim_file(found, places, row->sample.origin);
+            row->sample.excluded |= !claim_file(found, places, row->png) && !has_npz;
         }
         /* A metadata.jsonl without one good row is some other program's. */
         while (rows->count == first && rows->bad_lines.count > bad_lines) {
             free(rows->bad_lines.items[--rows->bad_lines.count]);
         }
     }
-    jk_found_files_keep(found, unclaimed);
-    json_decref(unclaimed);
+    jk_found_files_sweep(found);
+    json_decref(places);
     jk_string_list_free(&sessions);
     return ok;
 }
@@ -202,8 +208,7 @@ static bool read_sessions(jk_source_reader *reader, jk_error *error)
         }
         reader->frames_read = rows.count;
         for (size_t i = 0; i < rows.count; i++) {
-            jk_sample *sample = &rows.items[i].sample;
-            sample->label = 0; /* any class, so that every row that is not excluded is loaded */
+            rows.items[i].sample.label = 0; /* any class, so that the row is loaded */
         }
         jk_rows_load(&rows, &reader->dataset->sensor, false);
         tell_namesakes_apart(&rows);
@@ -249,11 +254,10 @@ static bool fail_without_frames(const jk_found_files *found_files, jk_sample_kin
                  "%s: holds no %ss. Give sessions, [PERSON/]LABEL/ folders of pictures or arrays, "
                  "or tables, logs or streams named after their class.",
                  name, jk_sample_noun(kind));
-    if (found_files->other_kind) {
-        jk_error_set(error, false, "%s Files such as %s are of another kind, and were passed over.",
-                     error->message, found_files->other_kind);
-    }
-    return false;
+    return found_files->other_kind &&
+           jk_fail(error,
+                   "%s Files such as %s were passed over: save tables as CSV, and arrays as NPY.",
+                   error->message, found_files->other_kind);
 }
 
 static bool conclude(const jk_source_reader *reader, const jk_string_list *paths, jk_error *error)
@@ -285,7 +289,7 @@ bool jk_source_read(jk_dataset *dataset, const jk_string_list *paths, const jk_s
                     sensor ? sensor : &(jk_sensor){.no_return_mm = JK_NO_RETURN});
     dataset->kind = options->kind;
     jk_source_reader reader = {dataset, options, .finds_classes = !classes,
-                               .unknown = json_object()};
+                               .unknown = json_object(), .overruled = json_object()};
     bool ok = (!options->person || jk_person_name_check(options->person, error)) &&
               jk_vocabulary_make(&reader.vocabulary, &dataset->classes, options, error) &&
               jk_find_files(&reader.found_files, paths, error) && read_sessions(&reader, error) &&
@@ -299,6 +303,7 @@ bool jk_source_read(jk_dataset *dataset, const jk_string_list *paths, const jk_s
     jk_string_list_free(&reader.faults);
     jk_string_list_free(&reader.skipped_files);
     json_decref(reader.unknown);
+    json_decref(reader.overruled);
     if (!ok) {
         jk_dataset_free(dataset);
     }

@@ -22,12 +22,10 @@ typedef struct {
     const jk_loose_file *file;
     jk_frames frames;
     char *fault;
-    bool has_numbers; /* as in jk_frames */
-    bool is_stray;    /* the fault is only that it is no file of frames */
-    int label;        /* by its path; once judged, of its first frame */
-    char *home;       /* as in jk_placement */
-    int home_depth;
-    bool is_nested;
+    bool is_stray; /* the fault is only that it is no file of frames */
+    int label;     /* by its path; once judged, of its first frame */
+    char *home;    /* as in jk_placement */
+    int home_depth, nesting;
     char *person; /* by the options or its path; NULL if they name nobody */
 } loose_result;
 
@@ -44,19 +42,20 @@ static void decode_file(jk_source_reader *reader, loose_result *result)
     jk_sensor sensor = reader->dataset->sensor;
     jk_reading reading = {&result->frames,     path,        &sensor, reader->options,
                           &reader->vocabulary, result->file};
-    if (!jk_file_read(&contents, path, JK_ARRAY_MAX_BYTES, &error) ||
-        !jk_frames_decode(&reading, contents.data, contents.size, &error)) {
-        /* Loggers write a table of their settings beside the frames. */
-        bool is_table =
-            contents.size > 0 && (jk_text_ends(path, ".csv") || jk_text_ends(path, ".tsv"));
-        result->is_stray = !result->frames.has_numbers && (result->file->may_be_stray || is_table);
-        result->has_numbers = result->frames.has_numbers;
+    bool ok = jk_file_read(&contents, path, JK_ARRAY_MAX_BYTES, &error);
+    /* Loggers write a table of their settings beside the frames. */
+    bool is_table = contents.size > 0 && jk_name_fits(path, "*.[ct]sv");
+    if (!ok || !jk_frames_decode(&reading, &contents, &error)) {
+        bool is_unplaced =
+            result->file->depth == 0 &&
+            jk_place_file(&reader->vocabulary, result->file, false).label == JK_NO_LABEL;
+        result->is_stray =
+            !result->frames.has_numbers && (result->file->may_be_stray || is_table || is_unplaced);
         jk_frames_free(&result->frames);
         result->fault = jk_text_copy(error.message);
     } else if (reader->dataset->sensor.width == 0) {
         reader->dataset->sensor = sensor;
     }
-    jk_bytes_free(&contents);
     reader->frames_read += result->frames.count;
 }
 
@@ -74,7 +73,7 @@ static void read_file(void *context, size_t index)
     jk_placement place = jk_place_file(&reader->vocabulary, file, result->frames.count > 1);
     bool has_labels = result->frames.labels.count > 0;
     result->label = place.label;
-    result->is_nested = place.is_nested;
+    result->nesting = place.nesting;
     result->home = jk_text_copy(place.home.text);
     result->home_depth =
         has_labels && strcmp(result->home, file->folder) == 0 ? file->depth : place.home_depth;
@@ -87,17 +86,30 @@ static void read_file(void *context, size_t index)
     }
 }
 
+/* In rock.csv, a column that says 1 throughout is only their number for rock, unless another file
+ * of rock beside it says 2. */
+static bool path_overrules(jk_source_reader *reader, const loose_result *result, const char *label)
+{
+    if (result->label == JK_NO_LABEL || jk_source_class(reader, label) != JK_NO_LABEL) {
+        return false;
+    }
+    char *key = jk_text_format("%s %d", result->file->folder, result->label);
+    bool agrees = strcmp(jk_json_get_text(reader->overruled, key, label), label) == 0;
+    if (agrees) {
+        json_object_set_new_nocheck(reader->overruled, key, json_string_nocheck(label));
+    }
+    free(key);
+    return agrees;
+}
+
 /* Gives each frame the class that the file itself names, or else the one that its path does, which
  * is called `name`. Drops the frames that may not be kept. */
 static void label_frames(jk_source_reader *reader, loose_result *result, const char *name)
 {
     jk_frames *frames = &result->frames;
     const jk_string_list *labels = &frames->labels;
-    /* In rock.csv, a column that says 1 throughout is only their number for rock. */
-    bool labels_itself =
-        labels->count > 1 ||
-        (labels->count == 1 && (result->label == JK_NO_LABEL ||
-                                jk_source_class(reader, labels->items[0]) != JK_NO_LABEL));
+    bool labels_itself = labels->count > 1 ||
+                         (labels->count == 1 && !path_overrules(reader, result, labels->items[0]));
     const char *overruled = labels->count == 1 && !labels_itself ? labels->items[0] : "";
     if (!labels_itself && frames->summary.label_field) {
         frames->summary.label_field[0] = '\0';
@@ -135,9 +147,8 @@ static void judge_file(jk_source_reader *reader, loose_result *result)
         result->home_depth = file->depth - 1;
     }
     if (result->fault) {
-        bool is_stray = result->is_stray ||
-                        (result->label == JK_NO_LABEL && file->depth == 0 && !result->has_numbers);
-        jk_string_list_add(is_stray ? &reader->skipped_files : &reader->faults, result->fault);
+        jk_string_list_add(result->is_stray ? &reader->skipped_files : &reader->faults,
+                           result->fault);
     } else {
         label_frames(reader, result, name);
     }
@@ -176,10 +187,11 @@ static jk_short_text folder_at_level(const loose_result *result, int level)
     return jk_person_name_trim(jk_name_for_folder(jk_path_name(folder.text)).text);
 }
 
-/* Those are the folders above its class's, and one within it. */
+/* Those are the folders above its class's, and those within it. */
 static bool may_be_person_level(const loose_result *result, int level)
 {
-    return level <= result->home_depth || (result->is_nested && level == result->file->depth);
+    return level <= result->home_depth ||
+           (level <= result->file->depth && level > result->file->depth - result->nesting);
 }
 
 static bool fail_which_level(const loose_result *result, jk_error *error)

@@ -12,6 +12,7 @@ typedef struct {
     jk_found_files found_files;
     _Atomic size_t frames_read; /* past JK_DATASET_MAX_FRAMES, no more files are opened */
     json_t *unknown;            /* the labels that were reported */
+    json_t *overruled; /* from a folder and its class to the label that the files there have */
     jk_string_list faults, skipped_files;
 } jk_source_reader;
 

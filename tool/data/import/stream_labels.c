@@ -2,10 +2,10 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <strings.h>
 
 #include "base/decode.h"
 #include "data/import/cells.h"
+#include "data/import/roles.h"
 
 enum {
     LABEL,
@@ -15,10 +15,12 @@ enum {
     MAX_FOLDER_DEPTH = 8,
 };
 
-static const char *const titles[COLUMNS][6] = {
-    [LABEL] = {"label", "name", "gesture", "class"},
-    [FIRST] = {"first", "first_frame", "start", "start_frame"},
-    [LAST] = {"last", "last_frame", "end", "end_frame"},
+static const struct {
+    const char *name, *pattern;
+} titles[COLUMNS] = {
+    [LABEL] = {"label", "@(label|name|gesture|class)"},
+    [FIRST] = {"first", "@(first|start)?(_frame)"},
+    [LAST] = {"last", "@(last|end)?(_frame)"},
 };
 
 typedef struct {
@@ -47,22 +49,12 @@ static bool next_row(label_reader *reader, bool is_header)
     return false;
 }
 
-static bool is_title(const char *cell, int column)
-{
-    for (const char *const *title = titles[column]; *title; title++) {
-        if (strcasecmp(cell, *title) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Returns how many cells of the row could be the column's title. */
 static size_t find_column(label_reader *reader, int column)
 {
     size_t found = 0;
     for (size_t i = 0; i < reader->cells.count; i++) {
-        if (is_title(jk_cell(&reader->cells, i), column)) {
+        if (jk_name_fits(jk_cell(&reader->cells, i), titles[column].pattern)) {
             reader->columns[column] = i;
             found++;
         }
@@ -85,7 +77,7 @@ static bool read_header(label_reader *reader, jk_error *error)
                            "%s: has %s \"%s\". Start it with the line label,first,last, and give "
                            "each gesture's name and frames below that.",
                            reader->name, found ? "several columns that could be" : "no column",
-                           titles[column][0]);
+                           titles[column].name);
         }
     }
     return true;
@@ -107,7 +99,7 @@ static bool read_frame(size_t *frame, const label_reader *reader, int column, jk
         return jk_fail(error,
                        "%s: line %zu: the %s frame must be a whole number from 0 to %zu, the "
                        "recording's last. Count frames from 0, as `janken replay` does.",
-                       reader->name, reader->lines.number, titles[column][0], reader->frames - 1);
+                       reader->name, reader->lines.number, titles[column].name, reader->frames - 1);
     }
     *frame = (size_t)value;
     return true;

@@ -132,15 +132,21 @@ static bool take_json(jk_runs *runs, const char *start, const char *end, uint32_
     if (!jk_json_is_within_limits(start, size, &(json_error_t){0})) {
         return false;
     }
-    /* Python writes NaN, which JSON does not have. -1 means no return too. */
-    char *copy = jk_text_format("%.*s", (int)size, start), *at = copy;
-    for (; (at = strstr(at, "NaN")); at++) {
-        if (at > copy && strchr(" [,:", at[-1])) {
-            memcpy(at, (char[]){' ', '-', '1'}, 3);
+    /* Python writes numbers that JSON does not have. -1 means no return too. */
+    static const char *const words[][2] = {{"NaN", " -1"}, {"Infinity", "      -1"}};
+    char *copy = jk_text_format("%.*s", (int)size, start), *at;
+    for (size_t i = 0; i < JK_COUNT(words); i++) {
+        for (at = copy; (at = strstr(at, words[i][0])); at++) {
+            memcpy(at, words[i][1], at > copy && strchr(" [,:", at[-1]) ? strlen(words[i][0]) : 0);
         }
     }
+    /* A sketch may print a comma after the last item too. */
+    for (at = copy; (at = strchr(at, ',')); at++) {
+        char next = at[1 + strspn(at + 1, " \t\r\n")];
+        *at = next == ']' || next == '}' ? ' ' : ',';
+    }
     json_t *values = json_array(), *value;
-    json_error_t stop;
+    json_error_t stop = {0};
     at = copy;
     while ((at == copy || (*at == '{' && (line > 0 || at[-1] == '}'))) &&
            (value = json_loadb(at, size - (size_t)(at - copy),
@@ -150,6 +156,7 @@ static bool take_json(jk_runs *runs, const char *start, const char *end, uint32_
         at += strspn(at, ", \t\r\n");
     }
     bool ok = at > copy && (line > 0 ? !strpbrk(at, "0123456789") : !*at);
+    runs->json_fault = line == 0 && at == copy ? stop.line : runs->json_fault;
     size_t count = ok ? json_array_size(values) : 0;
     for (size_t i = 0; i < count; i++) {
         /* Several documents count as a line each. */
@@ -306,7 +313,13 @@ static bool read_text(jk_runs *runs, const jk_bytes *text, const jk_reading *rea
     runs->ends_in_digit = text->size > 0 && isdigit(text->data[text->size - 1]);
     bool ok = true, follows_blank = false;
     bool is_document =
-        (*first == '{' || *first == '[') && take_json(runs, first, start + text->size, 0);
+        *first && strchr("{[/", *first) && take_json(runs, start, start + text->size, 0);
+    /* Read line by line, an object would lose what its keys say, unless it has a line to itself. */
+    bool has_lines =
+        *first != '/' && (strstr(first, "\n{") || (*first == '[' && strstr(first, "\n[")));
+    if (has_lines || !jk_name_fits(reading->name, "*.json") || !strstr(first, "\":")) {
+        runs->json_fault = 0;
+    }
     line_reader reader = {reading, runs, .style = style};
     jk_lines lines = jk_lines_open(start, is_document ? 0 : text->size);
     while (ok && !runs->is_full && jk_lines_next(&lines)) {
@@ -324,8 +337,7 @@ static bool read_text(jk_runs *runs, const jk_bytes *text, const jk_reading *rea
         }
         follows_blank = is_blank || (follows_blank && runs->value_count == values_before);
     }
-    jk_log_close_arrays(&reader.log, runs);
-    jk_log_free(&reader.log);
+    jk_log_close_and_free(&reader.log, runs);
     jk_cells_free(&reader.cells);
     free(reader.header.columns);
     while (reader.compiled > 0) {
@@ -355,11 +367,12 @@ static bool settle_style(jk_number_style *style, const jk_reading *reading, jk_e
                    reading->name);
 }
 
-bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, const uint8_t *bytes,
-                         size_t size, jk_error *error)
+bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, jk_bytes *contents,
+                         jk_error *error)
 {
     jk_bytes text;
-    jk_decode_text(&text, bytes, size);
+    jk_decode_text(&text, contents->data, contents->size);
+    jk_bytes_free(contents);
     remove_decoration(&text);
     jk_runs runs;
     jk_number_style style = {0};
@@ -371,11 +384,10 @@ bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, const uin
         ok = read_text(&runs, &text, reading, &style, error);
     }
     jk_bytes_free(&text);
-    /* The largest files need the room that these have to spare. */
-    runs.capacity = runs.value_capacity = 0;
-    runs.items = jk_grow(runs.items, &runs.capacity, runs.count + 1, sizeof *runs.items);
-    runs.values = jk_grow(runs.values, &runs.value_capacity, runs.value_count + 1, sizeof(float));
-    ok = ok && jk_runs_gather(fields, &runs, reading, error);
+    ok = ok && jk_runs_gather(fields, &runs, reading, error) &&
+         (runs.json_fault <= 0 ||
+          jk_fail(error, "%s:%d: is not valid JSON. Remove any comment, and close every bracket.",
+                  reading->name, runs.json_fault));
     fields->texts = runs.words;
     fields->captions = runs.captions;
     runs.words = (jk_string_list){0};

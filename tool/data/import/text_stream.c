@@ -101,7 +101,8 @@ void jk_text_stream_read(jk_text_stream *stream)
         .label = "", .person = "", .skip_bad = true, .is_live = true};
     const jk_reading reading = {&stream->frames, "its text",          &sensor,
                                 &options,        &stream->vocabulary, NULL};
-    bool ok = jk_frames_decode(&reading, stream->text.data, stream->read_bytes, &stream->trouble);
+    jk_bytes lines = {jk_copy(stream->text.data, stream->read_bytes), .size = stream->read_bytes};
+    bool ok = jk_frames_decode(&reading, &lines, &stream->trouble);
     const char *others = stream->frames.summary.other_fields;
     if (!ok && !stream->frames.has_numbers) {
         stream->trouble.message[0] = '\0';

@@ -1,7 +1,7 @@
-#include "data/import/zone_marks.h"
-
+/* Decides which statuses and flags mean a good zone, and which frame each belongs to. */
 #include <string.h>
 
+#include "data/import/channels.h"
 #include "janken/vl53l5.h"
 
 /* ST's drivers have 5 and 9 for a valid zone. Their X-CUBE wrappers turn both into 0. */

@@ -42,7 +42,7 @@ static void damage_frame_file(jk_bytes *good, const uint16_t *depth_mm, bool che
         jk_frames frames;
         jk_reading reading = {
             &frames, "file", &sensor, &options, &(jk_vocabulary){.forced = JK_NO_LABEL}, NULL};
-        if (jk_frames_decode(&reading, bytes, size, &error)) {
+        if (jk_frames_decode(&reading, &(jk_bytes){jk_copy(bytes, size), .size = size}, &error)) {
             accepted++;
             assert_true(!checksummed || memcmp(frames.samples[0].depth_mm, depth_mm,
                                                ZONES * sizeof *depth_mm) == 0);
