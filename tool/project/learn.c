@@ -81,7 +81,10 @@ bool jk_learn_compile(jk_model_file *file, const jk_project *project, const jk_s
     if (!compile_with_task(file, options, &recipe, tflite, name, error)) {
         return false;
     }
-    if (!recipe.has_auto_threshold || recipe.decision.none_class == JK_NO_CLASS) {
+    /* Real hands score lower than simulated ones, so a threshold that suits those rejects them. */
+    bool has_recordings = sampler->validation.count > sampler->simulated_validation_frames;
+    if (!recipe.has_auto_threshold || recipe.decision.none_class == JK_NO_CLASS ||
+        !has_recordings) {
         return true;
     }
     /* The threshold is stored in the model, and finding it takes a model that runs. */
