@@ -32,10 +32,11 @@ static inline int32_t jk_cell_rim_sides(const jk_grid *grid, int32_t index)
            (jk_cell_mm(grid, index + JK_GRID_STRIDE) > back_mm);
 }
 
-/* One step across rises `rise_x_q4` 16ths of a millimetre, and one step down `rise_y_q4`. */
+/* One step across rises `rise_x_q4` 16ths of a millimetre, and one step down `rise_y_q4`. Only
+ * differences of heights count, so they are measured from the grid's border. */
 static inline int32_t jk_cell_height_q4(int32_t index, int32_t rise_x_q4, int32_t rise_y_q4)
 {
-    return jk_cell_x(index) * rise_x_q4 + jk_cell_y(index) * rise_y_q4;
+    return (jk_cell_x(index) + 1) * rise_x_q4 + (jk_cell_y(index) + 1) * rise_y_q4;
 }
 
 /* The cells that are measured: every `stride`th member of a blob, from its first. */

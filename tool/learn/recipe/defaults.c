@@ -41,14 +41,14 @@ static const char hand[] = JSON({
         {"type": "conv", "filters": 24, "batch_norm": true},
         {"type": "conv", "filters": 24, "batch_norm": true}, {"type": "max_pool"},
         {"type": "conv", "filters": 24, "batch_norm": true},
-        {"type": "conv", "filters": 36, "batch_norm": true}, {"type": "global_average"},
+        {"type": "conv", "filters": 32, "batch_norm": true}, {"type": "global_average"},
         {"type": "dense"}]},
     "train": {"epochs": "auto", "batch_size": 64, "optimizer": "muon", "learning_rate": 0.012,
               "weight_decay": 0.02, "schedule": "cosine", "warmup": 0.05, "patience": 0,
               "keep": "last", "class_weights": true},
     "quantize": {"calibration_frames": 200},
     "gates": {"accuracy": 0.85, "min_recall": "auto", "quantization_loss": 0.05},
-    "decision": {"threshold": "auto", "smoothing": 0.25, "enter": 0.85, "leave": 0.15,
+    "decision": {"threshold": "auto", "smoothing": 0.25, "enter": 0.83, "leave": 0.15,
                  "hold_ms": 200, "release_ms": 300, "sure": 0.98}
 });
 
