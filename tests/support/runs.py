@@ -1,5 +1,8 @@
 """A project that is built again and again, for the tests of runs."""
 
+import json
+import shutil
+
 from support.projects import configure, lower_gates
 
 UNTRAINED = {"epochs": 1, "learning_rate": 1e-6}
@@ -25,6 +28,17 @@ class History:
     def build_poor(self):
         lower_gates(self.folder)
         return self.build(train=UNTRAINED)
+
+    def pretend_first_release(self):
+        """Release 0.1 had no runs, and lacked these keys. Gives the model's hash and contract."""
+        shutil.rmtree(self.folder / "runs")
+        path = self.folder / "build/model_contract.json"
+        contract = json.loads(path.read_text())
+        sha256 = contract.pop("jkm_sha256")
+        for key in "settings", "events", "test_interval", "test_per_class_interval":
+            del contract[key]
+        path.write_text(json.dumps(contract))
+        return sha256, contract
 
     def runs(self):
         return {run["id"]: run for run in self.fast.json("runs")["runs"]}

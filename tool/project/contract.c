@@ -42,6 +42,7 @@ void jk_contract_add_scores(json_t *contract, const jk_evaluation *int8,
     jk_json_set_real(contract, "test_macro_accuracy", balanced);
     json_object_set_new(contract, "test_interval", jk_interval_json(jk_balanced_interval(int8)));
     json_object_set_new(contract, "test_per_class_accuracy", jk_tally_recalls(&tally, classes));
+    json_object_set_new(contract, "test_per_class_interval", jk_recall_intervals_json(int8));
     json_object_set_new(contract, "test_simulated_classes",
                         jk_tally_simulated_classes(&tally, classes));
     jk_json_set_real(contract, "test_other_postures_rejected", jk_evaluation_rejection(int8));

@@ -1,9 +1,11 @@
 #include "project/gates.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/progress.h"
+#include "learn/eval/statistics.h"
 #include "project/event_test.h"
 
 /* A class's floor, as a share of the accuracy gate. It follows that gate so that one setting makes
@@ -38,6 +40,18 @@ static double figure(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+/* A gate judges the figure itself. Its interval tells whether more recordings could change that. */
+static jk_short_text interval_sentence(const json_t *interval)
+{
+    jk_short_text text = {""};
+    if (json_is_array(interval)) {
+        snprintf(text.text, sizeof text.text, " Its 95%% interval is %.1f to %.1f%%.",
+                 100 * json_number_value(json_array_get(interval, 0)),
+                 100 * json_number_value(json_array_get(interval, 1)));
+    }
+    return text;
 }
 
 static bool is_simulated(const gate_check *it, size_t label)
@@ -84,14 +98,18 @@ static void check_accuracy(gate_check *it, bool simulated)
         }
     }
     double mean = sum / (double)JK_MAX(members, 1), gate = accuracy_gate(&it->gates, simulated);
+    const bool is_whole =
+        members == json_object_size(json_object_get(it->contract, "test_per_class_accuracy"));
     if ((simulated ? gestures : members) > 0 && mean < gate - ROUNDING) {
         jk_bytes_printf(
             &it->missed,
-            "\n  %s on the %s frames is %.1f%%, under the gate of %.1f%% (gates.accuracy%s).",
+            "\n  %s on the %s frames is %.1f%%, under the gate of %.1f%% (gates.accuracy%s).%s",
             members == classes ? "balanced accuracy" : "mean recall",
             simulated ? "simulated" : jk_json_get_text(it->contract, "test_part", "test"),
             100 * mean, 100 * gate,
-            gate < it->gates.accuracy ? " less gates.simulated_allowance" : "");
+            gate < it->gates.accuracy ? " less gates.simulated_allowance" : "",
+            interval_sentence(is_whole ? json_object_get(it->contract, "test_interval") : NULL)
+                .text);
     }
 }
 
@@ -101,15 +119,17 @@ static void check_recall(gate_check *it, size_t label)
     bool simulated = is_simulated(it, label);
     double recall = recall_of(it, label);
     double floor = recall_floor(&it->gates, label, simulated);
+    const json_t *intervals = json_object_get(it->contract, "test_per_class_interval");
     if (recall < floor - ROUNDING) {
         jk_bytes_printf(&it->missed,
                         "\n  the recall of \"%s\" on %s frames is %.1f%%, under its floor of "
-                        "%.1f%% (gates.min_recall).",
+                        "%.1f%% (gates.min_recall).%s",
                         name,
                         it->is_folder ? jk_json_get_text(it->contract, "test_part", "")
                         : simulated   ? "simulated"
                                       : "recorded",
-                        100 * recall, 100 * floor);
+                        100 * recall, 100 * floor,
+                        interval_sentence(json_object_get(intervals, name)).text);
     } else if (isnan(recall) && floor > 0) {
         jk_bytes_printf(
             &it->missed,
@@ -151,6 +171,13 @@ static void check_rejection(gate_check *it)
 static bool has_source(const json_t *row, const char *source)
 {
     return strcmp(jk_json_get_text(row, "source", ""), source) == 0;
+}
+
+/* The source of a folder's row goes on to name the folder. */
+static bool is_of_motion_clips(const json_t *row)
+{
+    const char *source = jk_json_get_text(row, "source", "");
+    return jk_text_starts(source, JK_EVENTS_CLIPS) && !jk_text_starts(source, JK_EVENTS_NONE_CLIPS);
 }
 
 static bool is_of_postures(const json_t *row)
@@ -203,12 +230,14 @@ static void check_hits(gate_check *it, const json_t *row)
             silent = is_silent ? name : silent;
         }
     }
+    const json_t *interval =
+        gestures == figure(row, "gestures") ? json_object_get(row, "interval") : NULL;
     if (hits < (floor - ROUNDING) * gestures) {
         jk_bytes_printf(&it->missed,
                         "\n  %.1f%% of the %s in %s fire their event, under the gate of %.1f%% "
-                        "(gates.event_hits). Lower %s, or train a better model.",
+                        "(gates.event_hits).%s Lower %s, or train a better model.",
                         100 * hits / gestures, jk_json_get_text(row, "kind", "?"), source,
-                        100 * floor, setting);
+                        100 * floor, interval_sentence(interval).text, setting);
     } else if (silent && floor > 0) {
         jk_bytes_printf(&it->missed,
                         "\n  \"%s\" never fires its event in %s (gates.event_hits). Lower its %s, "
@@ -223,8 +252,7 @@ static void check_false_events(gate_check *it, const json_t *row)
 {
     bool is_auto = isnan(it->gates.false_events);
     double accuracy = accuracy_gate_of(it, row);
-    if (is_auto &&
-        (accuracy == 0 || has_source(row, JK_EVENTS_CLIPS) || figure(row, "false_events") <= 1)) {
+    if (is_auto && (accuracy == 0 || is_of_motion_clips(row) || figure(row, "false_events") <= 1)) {
         return;
     }
     bool is_crowded = !is_of_postures(row) && has_source(row, JK_EVENTS_SIMULATED);
@@ -369,9 +397,11 @@ jk_gates_verdict jk_gates_judge(const jk_project *project, const json_t *contrac
     if (it.missed.size == 0) {
         return JK_GATES_PASSED;
     }
-    jk_error_set(error, false,
-                 "%s: missed a gate. `janken eval` shows what goes wrong and what would help.%s",
-                 jk_project_model_path(project, JK_MODEL_FILE).text, jk_bytes_text(&it.missed));
+    jk_error_set(
+        error, false,
+        "%s: missed a gate. `janken eval%s%s` shows what goes wrong and what would help.%s",
+        jk_project_model_path(project, JK_MODEL_FILE).text, project->run.text[0] ? " --run " : "",
+        project->run.text, jk_bytes_text(&it.missed));
     bool only_warns = it.gates.warn_on_accuracy && it.missed.size == accuracy_bytes;
     jk_bytes_free(&it.missed);
     return only_warns ? JK_GATES_WARNING : JK_GATES_MISSED;

@@ -34,6 +34,32 @@ static jk_digest digest_contract(json_t *contract)
     return digest;
 }
 
+/* The lists of what a model was trained on, as build/ has them. */
+static jk_string_list lists_of(const jk_built_model *built)
+{
+    jk_string_list names = {0};
+    if (built->file.task.decision.class_count > 0) {
+        jk_string_list_add(&names, JK_TRAINED_FILE);
+    }
+    if (built->file.task.decision.motion_count > 0) {
+        jk_string_list_add(&names, JK_TRAINED_CLIPS_FILE);
+    }
+    return names;
+}
+
+/* Its `hex` is "" if the file cannot be read. */
+static jk_digest digest_file(const char *path)
+{
+    jk_bytes contents;
+    jk_error absent;
+    jk_digest digest = {0};
+    if (jk_file_read(&contents, path, FILE_MAX_BYTES, &absent)) {
+        digest = jk_sha256(contents.data, contents.size);
+    }
+    jk_bytes_free(&contents);
+    return digest;
+}
+
 /* Reading -------------------------------------------------------------------------------------- */
 
 static bool is_digest(const char *text)
@@ -180,10 +206,31 @@ const char *jk_kept_run_model_sha256(const jk_kept_run *run)
     return jk_json_get_text(run->record, "model_sha256", "");
 }
 
+bool jk_kept_run_is_of_first_release(const jk_kept_run *run)
+{
+    return json_object_get(run->record, "assumed_settings") != NULL;
+}
+
 bool jk_kept_run_holds(const jk_kept_run *run, const jk_built_model *built)
 {
     return !run->fault && strcmp(jk_kept_run_model_sha256(run), built->file.sha256.hex) == 0 &&
            is_its_contract(run, built->contract);
+}
+
+bool jk_kept_run_check_lists(const jk_kept_run *run, const jk_built_model *built, jk_error *error)
+{
+    const json_t *digests = json_object_get(run->record, "lists_sha256");
+    jk_string_list names = lists_of(built);
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const jk_path path = file_of(run, names.items[i]);
+        const char *wanted = jk_json_get_text(digests, jk_path_name(path.text), "none");
+        ok = strcmp(digest_file(path.text).hex, wanted) == 0 ||
+             jk_fail(error, "%s: is missing, or was changed after the build. Restore it from git.",
+                     path.text);
+    }
+    jk_string_list_free(&names);
+    return ok;
 }
 
 /* Writing -------------------------------------------------------------------------------------- */
@@ -200,10 +247,24 @@ static bool copy_file(const char *folder, const jk_project *project, const char 
 }
 
 /* A list that is lost already is left out, and the run then cannot be scored. */
-static bool copy_list(const char *folder, const jk_project *project, const char *name,
-                      jk_error *error)
+static json_t *digest_lists(const jk_project *project, const jk_built_model *built)
 {
-    return !jk_path_exists(jk_project_path(project, name).text) ||
+    json_t *digests = json_object();
+    jk_string_list names = lists_of(built);
+    for (size_t i = 0; i < names.count; i++) {
+        const jk_digest digest = digest_file(jk_project_path(project, names.items[i]).text);
+        if (digest.hex[0]) {
+            jk_json_set_text(digests, jk_path_name(names.items[i]), digest.hex);
+        }
+    }
+    jk_string_list_free(&names);
+    return digests;
+}
+
+static bool copy_list(const char *folder, const jk_project *project, const json_t *record,
+                      const char *name, jk_error *error)
+{
+    return !json_object_get(json_object_get(record, "lists_sha256"), jk_path_name(name)) ||
            copy_file(folder, project, name, error);
 }
 
@@ -217,16 +278,15 @@ static bool write_files(const char *folder, const jk_project *project, const jk_
 {
     static const char attributes[] = "* -text\n/*.jsonl merge=union\n";
     static const char ignored[] = "# Naming or packaging this run removes this file.\n*\n";
-    const jk_decision *decision = &built->file.task.decision;
     return write_text(folder, IGNORE_FILE, ignored, error) &&
            write_text(folder, ".gitattributes", attributes, error) &&
            copy_file(folder, project, JK_MODEL_FILE, error) &&
            copy_file(folder, project, JK_TFLITE_FILE, error) &&
            copy_file(folder, project, JK_CONTRACT_FILE, error) &&
-           (decision->class_count == 0 || copy_list(folder, project, JK_TRAINED_FILE, error)) &&
-           (decision->motion_count == 0 ||
-            (copy_file(folder, project, JK_MOTION_TFLITE_FILE, error) &&
-             copy_list(folder, project, JK_TRAINED_CLIPS_FILE, error))) &&
+           (built->file.task.decision.motion_count == 0 ||
+            copy_file(folder, project, JK_MOTION_TFLITE_FILE, error)) &&
+           copy_list(folder, project, record, JK_TRAINED_FILE, error) &&
+           copy_list(folder, project, record, JK_TRAINED_CLIPS_FILE, error) &&
            jk_json_write(jk_path_join(folder, JK_RUN_RECORD_FILE).text, record, error);
 }
 
@@ -236,6 +296,7 @@ bool jk_kept_run_write(jk_kept_run *run, const jk_project *project, const jk_bui
     jk_json_set_int(record, "format", JK_RUN_FORMAT);
     jk_json_set_text(record, "model_sha256", built->file.sha256.hex);
     jk_json_set_text(record, "contract_sha256", digest_contract(built->contract).hex);
+    json_object_set_new(record, "lists_sha256", digest_lists(project, built));
     json_t *contents = json_pack("[OO]", record, built->contract);
     char *id = jk_text_format("%.12s-%.4s", built->file.sha256.hex, digest_json(contents).hex);
     json_decref(contents);

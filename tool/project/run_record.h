@@ -45,6 +45,13 @@ const char *jk_kept_run_model_sha256(const jk_kept_run *run);
 /* Whether it has that model, with the same scores and settings. */
 bool jk_kept_run_holds(const jk_kept_run *run, const jk_built_model *built);
 
+/* Fails unless its lists of what `built`, its model, was trained on are as they were kept. Only
+ * they keep those recordings out of a score. */
+bool jk_kept_run_check_lists(const jk_kept_run *run, const jk_built_model *built, jk_error *error);
+
+/* Release 0.1 recorded no packages, so a model that it built may have shipped. */
+bool jk_kept_run_is_of_first_release(const jk_kept_run *run);
+
 /* Borrowed, or NULL if nothing was noted. */
 const json_t *jk_kept_run_note(const jk_kept_run *run, const char *topic);
 

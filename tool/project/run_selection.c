@@ -1,69 +1,13 @@
 /* Makes a project stand for one of its runs. */
-#include <string.h>
-
-#include "data/dataset/person.h"
+#include "project/later_names.h"
 #include "project/runs.h"
 #include "project/settings.h"
-#include "project/trained_clips.h"
-#include "project/trained_frames.h"
-
-json_t *jk_kept_runs_present_renames(const jk_project *project, jk_error *error)
-{
-    jk_edits edits;
-    if (!jk_edits_read(&edits, project->folder.text, error)) {
-        return NULL;
-    }
-    json_t *renames = json_array();
-    size_t i;
-    const json_t *edit;
-    json_array_foreach (edits.active, i, edit) {
-        if (jk_edit_action_named(jk_json_get_text(edit, "action", "")) == JK_EDIT_RENAME) {
-            json_array_append_new(renames,
-                                  json_pack("{ss ss ss}", "id", jk_json_get_text(edit, "id", ""),
-                                            "old_name", jk_json_get_text(edit, "old_name", ""),
-                                            "label", jk_json_get_text(edit, "label", "")));
-        }
-    }
-    jk_edits_free(&edits);
-    return renames;
-}
-
-static bool contains(const json_t *list, const json_t *wanted)
-{
-    size_t i;
-    const json_t *item;
-    json_array_foreach (list, i, item) {
-        if (json_equal(item, wanted)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Takes back the renames that were undone since the run, and applies those that were made. */
-static const char *present_name(const char *name, const json_t *then, const json_t *now)
-{
-    for (size_t i = json_array_size(then); i-- > 0;) {
-        const json_t *rename = json_array_get(then, i);
-        if (!contains(now, rename) && jk_names_match(name, jk_json_get_text(rename, "label", ""))) {
-            name = jk_json_get_text(rename, "old_name", name);
-        }
-    }
-    for (size_t i = 0; i < json_array_size(now); i++) {
-        const json_t *rename = json_array_get(now, i);
-        if (!contains(then, rename) &&
-            jk_names_match(name, jk_json_get_text(rename, "old_name", ""))) {
-            name = jk_json_get_text(rename, "label", name);
-        }
-    }
-    return name;
-}
 
 static void follow_renames(jk_string_list *names, const json_t *then, const json_t *now)
 {
     jk_string_list renamed = {0};
     for (size_t i = 0; i < names->count; i++) {
-        jk_string_list_add(&renamed, present_name(names->items[i], then, now));
+        jk_string_list_add(&renamed, jk_later_name(names->items[i], then, now));
     }
     jk_string_list_free(names);
     *names = renamed;
@@ -81,7 +25,7 @@ static void adapt_recall_floors(json_t *settings, const json_t *then, const json
     size_t i;
     json_array_foreach (json_object_get(settings, "classes"), i, name) {
         const char *own = json_is_string(name) ? json_string_value(name) : "";
-        json_object_set(adapted, own, json_object_get(floors, present_name(own, then, now)));
+        json_object_set(adapted, own, json_object_get(floors, jk_later_name(own, then, now)));
     }
     json_object_set_new(gates, "min_recall", adapted);
 }
@@ -109,26 +53,16 @@ static bool take_settings(jk_project *project, const jk_kept_run *run, const jso
     return ok;
 }
 
-/* Without the list, nothing would keep what the run was trained on out of a score. */
-static bool check_list(const jk_project *project, const char *name, jk_error *error)
-{
-    const jk_path path = jk_project_model_path(project, name);
-    return jk_path_exists(path.text) ||
-           jk_fail(error, "%s: is missing, so the run is not whole. Restore it from git.",
-                   path.text);
-}
-
 static bool check_files(const jk_project *project, const jk_kept_run *run, jk_error *error)
 {
     jk_built_model built;
     bool ok =
         jk_built_model_open_matching(&built, project, error) &&
         (jk_kept_run_holds(run, &built) ||
-         jk_fail(error, "%s: is not this run's model. Restore it from git.", built.path.text));
+         jk_fail(error, "%s: is not this run's model. Restore it from git.", built.path.text)) &&
+        jk_kept_run_check_lists(run, &built, error);
     jk_built_model_close(&built);
-    return ok &&
-           (!jk_project_has_postures(project) || check_list(project, JK_TRAINED_FILE, error)) &&
-           (!jk_project_has_motions(project) || check_list(project, JK_TRAINED_CLIPS_FILE, error));
+    return ok;
 }
 
 bool jk_project_select_run(jk_project *project, const char *which, jk_error *error)
@@ -137,7 +71,7 @@ bool jk_project_select_run(jk_project *project, const char *which, jk_error *err
     const jk_kept_run *run = jk_kept_runs_read(&runs, project, error)
                                  ? jk_kept_runs_find(&runs, project, which, error)
                                  : NULL;
-    json_t *renames = run ? jk_kept_runs_present_renames(project, error) : NULL;
+    json_t *renames = run ? jk_renames_read(project, JK_EDIT_RENAME, error) : NULL;
     if (renames) {
         project->run = run->id;
     }

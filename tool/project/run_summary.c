@@ -4,15 +4,16 @@
 #include <string.h>
 
 #include "learn/eval/statistics.h"
+#include "project/later_names.h"
 
 #define LONGEST_SHOWN_VALUE 40
 
 /* Changes -------------------------------------------------------------------------------------- */
 
-/* Takes over `phrase`. */
-static void add_phrase(json_t *changes, char *phrase)
+/* Takes over `phrase`. A person may be in several parts, so it may be there already. */
+static void add_phrase(jk_string_list *changes, char *phrase)
 {
-    json_array_append_new(changes, jk_json_string(phrase));
+    jk_string_list_intern(changes, phrase);
     free(phrase);
 }
 
@@ -22,7 +23,7 @@ static char *value_text(const json_t *value)
                  : jk_text_copy("unset");
 }
 
-static void add_setting_changes(json_t *changes, const char *name, json_t *from, json_t *to)
+static void add_setting_changes(jk_string_list *changes, const char *name, json_t *from, json_t *to)
 {
     if (json_is_object(from) && json_is_object(to)) {
         json_t *both = json_copy(to), *value;
@@ -47,47 +48,91 @@ static void add_setting_changes(json_t *changes, const char *name, json_t *from,
     free(after);
 }
 
-/* The people of one part who are not in the other. */
-static void add_people(json_t *changes, const char *verb, const char *part, const json_t *of,
-                       const json_t *but_not)
+/* The names in a list of the run `of`, as they are at the time of the run `at`. `renames` is the
+ * key of the records' renames of such names. */
+static jk_string_list names_at(const jk_kept_run *at, const jk_kept_run *of, const json_t *names,
+                               const char *renames)
+{
+    jk_string_list list = {0};
+    size_t i;
+    const json_t *name;
+    json_array_foreach (names, i, name) {
+        jk_string_list_add(&list, jk_later_name(json_is_string(name) ? json_string_value(name) : "",
+                                                json_object_get(of->record, renames),
+                                                json_object_get(at->record, renames)));
+    }
+    return list;
+}
+
+static void add_renames(jk_string_list *changes, const json_t *names, const jk_string_list *later)
+{
+    for (size_t i = 0; i < later->count; i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (name && strcmp(name, later->items[i]) != 0) {
+            add_phrase(changes, jk_text_format("%s is now called %s", name, later->items[i]));
+        }
+    }
+}
+
+/* The people of one list who are not in the other. */
+static void add_people(jk_string_list *changes, const char *verb, const char *part,
+                       const jk_string_list *of, const jk_string_list *but_not)
 {
     jk_string_list people = {0};
-    size_t i, j;
-    const json_t *name, *other;
-    json_array_foreach (json_object_get(of, "people"), i, name) {
-        bool is_in_both = false;
-        json_array_foreach (json_object_get(but_not, "people"), j, other) {
-            is_in_both |= json_equal(name, other);
-        }
-        if (!is_in_both && json_is_string(name)) {
-            jk_string_list_add(&people, json_string_value(name));
+    for (size_t i = 0; i < of->count; i++) {
+        if (jk_string_list_find(but_not, of->items[i]) < 0) {
+            jk_string_list_intern(&people, of->items[i]);
         }
     }
     if (people.count > 0) {
         char *names = people.count > 3 ? jk_text_format("%zu people", people.count)
-                                       : jk_string_list_join(&people, " and ");
+                                       : jk_string_list_join(&people, ", ");
         add_phrase(changes, jk_text_format("%s %s %s", names, verb, part));
         free(names);
     }
     jk_string_list_free(&people);
 }
 
-static void add_part_changes(json_t *changes, const char *noun, const json_t *from,
-                             const json_t *to)
+static const json_t *part_of(const jk_kept_run *run, const char *noun, jk_part part)
+{
+    return json_object_get(json_object_get(json_object_get(run->record, "data"), noun),
+                           jk_part_name(part));
+}
+
+static void add_part_changes(jk_string_list *changes, const char *noun, const jk_kept_run *from,
+                             const jk_kept_run *to)
 {
     for (jk_part part = 0; part < JK_PART_COUNT; part++) {
-        const json_t *before = json_object_get(json_object_get(from, noun), jk_part_name(part));
-        const json_t *after = json_object_get(json_object_get(to, noun), jk_part_name(part));
+        const json_t *before = part_of(from, noun, part), *after = part_of(to, noun, part);
         const json_int_t had = json_integer_value(json_object_get(before, noun));
         const json_int_t has = json_integer_value(json_object_get(after, noun));
         char *what = jk_text_format("%s %s", jk_part_name(part), noun);
         if (had != has) {
             add_phrase(changes, jk_text_format("%s %lld -> %lld", what, had, has));
         }
-        add_people(changes, "joined the", what, after, before);
-        add_people(changes, "left the", what, before, after);
+        const json_t *people = json_object_get(before, "people");
+        jk_string_list earlier = names_at(to, from, people, "person_renames");
+        jk_string_list later = names_at(to, to, json_object_get(after, "people"), "person_renames");
+        add_renames(changes, people, &earlier);
+        add_people(changes, "joined the", what, &later, &earlier);
+        add_people(changes, "left the", what, &earlier, &later);
+        jk_string_list_free(&earlier);
+        jk_string_list_free(&later);
         free(what);
     }
+}
+
+/* Also gives those gestures their later names in `settings`, a copy of the first run's. */
+static void add_gesture_renames(jk_string_list *changes, json_t *settings, const char *key,
+                                const jk_kept_run *from, const jk_kept_run *to)
+{
+    const json_t *names = json_object_get(settings, key);
+    jk_string_list later = names_at(to, from, names, "renames");
+    add_renames(changes, names, &later);
+    if (json_is_array(names)) {
+        json_object_set_new(settings, key, jk_json_string_list(&later));
+    }
+    jk_string_list_free(&later);
 }
 
 static bool differ_in(const json_t *a, const json_t *b, const char *key)
@@ -95,30 +140,43 @@ static bool differ_in(const json_t *a, const json_t *b, const char *key)
     return !json_equal(json_object_get(a, key), json_object_get(b, key));
 }
 
-json_t *jk_run_changes(const jk_kept_run *from, const jk_kept_run *to)
+static void add_changes(jk_string_list *changes, const jk_kept_run *from, const jk_kept_run *to)
 {
-    json_t *changes = json_array();
     const json_t *had = json_object_get(from->record, "data");
     const json_t *has = json_object_get(to->record, "data");
-    json_t *before = json_object_get(from->contract, "settings");
+    json_t *before = json_copy(json_object_get(from->contract, "settings"));
     json_t *after = json_object_get(to->contract, "settings");
+    add_gesture_renames(changes, before, "classes", from, to);
+    add_gesture_renames(changes, before, "motions", from, to);
     if (had && has) {
-        add_part_changes(changes, "frames", had, has);
-        add_part_changes(changes, "clips", had, has);
-        if (json_array_size(changes) == 0 && differ_in(had, has, "sha256")) {
+        add_part_changes(changes, "frames", from, to);
+        add_part_changes(changes, "clips", from, to);
+        if (changes->count == 0 && differ_in(had, has, "sha256")) {
             add_phrase(changes, jk_text_copy("recordings were relabelled, replaced or moved"));
         }
     }
     if (before && after) {
         add_setting_changes(changes, "", before, after);
     }
+    json_decref(before);
     if (!had || !has || differ_in(from->record, to->record, "janken")) {
         add_phrase(changes, jk_text_copy("another version of janken"));
     }
-    if (json_array_size(changes) == 0 && differ_in(from->record, to->record, "model_sha256")) {
+    if (changes->count == 0 && differ_in(from->record, to->record, "model_sha256")) {
         add_phrase(changes, jk_text_copy("other weights, from the same recordings and settings"));
     }
-    return changes;
+    if (changes->count == 0 && differ_in(from->record, to->record, "contract_sha256")) {
+        add_phrase(changes, jk_text_copy("the same model, scored on other recordings"));
+    }
+}
+
+json_t *jk_run_changes(const jk_kept_run *from, const jk_kept_run *to)
+{
+    jk_string_list changes = {0};
+    add_changes(&changes, from, to);
+    json_t *json = jk_json_string_list(&changes);
+    jk_string_list_free(&changes);
+    return json;
 }
 
 /* Rows ----------------------------------------------------------------------------------------- */
@@ -137,6 +195,19 @@ static json_t *packages_of(const jk_kept_runs *runs, const jk_kept_run *run)
         }
     }
     return packages;
+}
+
+/* The kinds of board on which its latest `hil` passed. */
+static json_t *boards_of(const jk_kept_run *run)
+{
+    json_t *boards = json_array(), *line;
+    const char *topic;
+    json_object_foreach (run->notes, topic, line) {
+        if (jk_text_starts(topic, JK_NOTE_HIL) && json_is_object(jk_kept_run_note(run, topic))) {
+            json_array_append_new(boards, json_string(topic + strlen(JK_NOTE_HIL)));
+        }
+    }
+    return boards;
 }
 
 static void copy_key(json_t *row, const char *key, const json_t *from, const char *from_key)
@@ -165,6 +236,7 @@ static json_t *row_of(const jk_kept_runs *runs, const jk_kept_run *run)
     jk_json_set_bool(row, "packaged",
                      json_array_size(packages) > 0 || jk_kept_run_note(run, JK_NOTE_PACKAGED));
     json_object_set_new(row, "packages", packages);
+    json_object_set_new(row, "hil", boards_of(run));
     for (size_t i = 0; i < JK_COUNT(from_record); i++) {
         copy_key(row, from_record[i], run->record, from_record[i]);
     }

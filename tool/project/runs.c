@@ -299,7 +299,7 @@ bool jk_kept_runs_prune(jk_string_list *removed, const jk_kept_runs *runs,
     for (size_t i = 0; i + keep < runs->count; i++) {
         const jk_kept_run *run = &runs->items[i];
         if (run->fault || run == built || name_of(run) || was_packaged(runs, run) ||
-            json_object_get(run->record, "assumed_settings")) {
+            jk_kept_run_is_of_first_release(run)) {
             continue;
         }
         /* Without its record, a folder that is left half deleted is no run. */

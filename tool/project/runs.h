@@ -46,7 +46,4 @@ bool jk_kept_runs_prune(jk_string_list *removed, const jk_kept_runs *runs,
  * After a failure, the project can only be closed. */
 bool jk_project_select_run(jk_project *project, const char *which, jk_error *error);
 
-/* The class renames that are in force, as a run's record lists them; NULL on failure. */
-json_t *jk_kept_runs_present_renames(const jk_project *project, jk_error *error);
-
 #endif

@@ -13,8 +13,17 @@ bool jk_stream_read(jk_sequence *sequence, const jk_stream_job *job, const char 
                     jk_error *error)
 {
     const jk_project *project = job->project;
-    return jk_sequence_read(sequence, path, &project->sensor, &project->recorded_classes,
-                            &job->source, job->rate_hz, job->model->task.decision.period_ms, error);
+    jk_string_list labels = {0}; /* --map may name a posture or a motion */
+    for (size_t i = 0; i < project->recorded_classes.count; i++) {
+        jk_string_list_add(&labels, project->recorded_classes.items[i]);
+    }
+    for (size_t i = 0; i < project->recorded_clip_labels.count; i++) {
+        jk_string_list_intern(&labels, project->recorded_clip_labels.items[i]);
+    }
+    const bool ok = jk_sequence_read(sequence, path, &project->sensor, &labels, &job->source,
+                                     job->rate_hz, job->model->task.decision.period_ms, error);
+    jk_string_list_free(&labels);
+    return ok;
 }
 
 static void note_assumed_rate(const jk_stream_job *job, const char *path)

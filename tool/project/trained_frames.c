@@ -121,7 +121,9 @@ bool jk_trained_frames_leave_out(jk_evaluation *evaluation, jk_selection *frames
     return frames->count > 0 ||
            jk_fail(error,
                    "%s: the model was trained on all %s, or on near-duplicates, so nothing is left "
-                   "to score. Score other recordings, or run `janken build` and then `janken "
-                   "eval`.",
-                   name, jk_counted(given, "frame").text);
+                   "to score. %s",
+                   name, jk_counted(given, "frame").text,
+                   project->run.text[0]
+                       ? "Score it on other recordings, with `janken eval PATH --run RUN`."
+                       : "Score other recordings, or run `janken build` and then `janken eval`.");
 }

@@ -63,6 +63,7 @@ def test_play_counts_events_and_follows_the_decision_settings(
     usual = play()
     assert usual["holds"] > 20
     assert usual["on_time"] > 0.4
+    assert usual["interval"][0] < usual["on_time"] <= usual["interval"][1]
     slow = play(hold_frames=14)
     assert (usual["deadline_ms"], slow["deadline_ms"]) == (500, 1700)
     assert 0 < slow["on_time"] < usual["on_time"]

@@ -58,6 +58,9 @@ def test_results_by_person_and_distance_find_a_mislabelled_burst(janken, scored_
     result = janken.within(scored_project).json("eval", tmp_path)
     assert result["per_person"]["ana"]["balanced_accuracy"] > 0.9
     assert result["per_person"]["ben"]["per_class"] == {"disc": 0}
+    for group in *result["per_person"].values(), *result["per_distance"].values():
+        low, high = group["interval"]
+        assert low - 1e-9 <= group["balanced_accuracy"] <= high + 1e-9 and high - low > 0.1
     frames = {band: figures["frames"] for band, figures in result["per_distance"].items()}
     assert frames == {"300-400 mm": 36, "400-500 mm": 20}
     assert {(w["person"], w["label"], w["predicted"]) for w in result["worst"]} == {

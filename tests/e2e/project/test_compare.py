@@ -7,7 +7,15 @@ import numpy as np
 import pytest
 
 from support.clips import save_clips
-from support.projects import SWIPES, draw, lower_gates, record
+from support.projects import (
+    SWIPES,
+    TINY_NETWORK,
+    configure,
+    draw,
+    gesture_frame,
+    lower_gates,
+    record,
+)
 from support.runs import History
 
 
@@ -69,6 +77,7 @@ def test_nothing_that_either_learnt_from_is_scored(history):
     comparison = history("compare")
     assert (comparison["measures"], comparison["verdict"]) == ([], "too_few")
     assert "Left out 180 frames" in comparison["notes"][0]
+    assert "`janken eval PATH --run RUN`" in history.tool.fails("eval", "--run", "previous")
 
 
 def test_runs_may_differ_in_classes_names_and_preprocessing(history):
@@ -168,17 +177,46 @@ def test_without_recordings_the_simulator_decides(janken, janken_fast, panel_pro
     assert "by the simulator" in comparison["conclusion"]
 
 
-def test_package_refuses_a_clearly_worse_model_until_told(history):
-    history.fast("keygen")
-    history.hil()
-    good = history.package(1)["run"]
+def test_the_simulator_does_not_judge_a_model_that_it_never_trained(janken, janken_fast, tmp_path):
+    history = History(janken, janken_fast, tmp_path / "project")
+    janken_fast("init", history.folder, "--classes", "none,rock")
+    lower_gates(history.folder)
+    configure(history.folder, synth={"frames": 0}, augment={"epoch_samples": 64})
+    random = np.random.default_rng(0)
+    for person, label in itertools.product("abcd", ["none", "rock"]):
+        (folder := tmp_path / "frames" / person / label).mkdir(parents=True)
+        np.save(folder / "1.npy", [gesture_frame(label, random) for _ in range(12)])
+    history.fast("import", tmp_path / "frames")
+    for person in "ab":
+        history.build(network=TINY_NETWORK, train={"epochs": 1}, split={"test": [person]})
+    assert history("compare")["measures"] == []
+
+
+def teach_wrongly(history):
     lower_gates(history.folder)
     parts = history.fast.json("split")
     for person in parts["train"]["people"] + parts["validation"]["people"]:
         for label, wrong in ("disc", "bar"), ("bar", "disc"):
             frames = history.folder.glob(f"data/raw/*{person}*/{label}/*.npz")
             history.fast("edit", "relabel", wrong, *frames)
-    poor = history.build()
+    return history.build()
+
+
+def test_the_first_package_after_an_upgrade_is_compared_with_the_old_model(history):
+    earlier, _ = history.pretend_first_release()
+    history.fast("keygen")
+    teach_wrongly(history)
+    history.hil()
+    refusal = history.package(1, status=1)
+    assert "worse than the one that janken 0.1 built" in refusal["error"]
+    assert refusal["comparison"]["a"]["model_sha256"] == earlier
+
+
+def test_package_refuses_a_clearly_worse_model_until_told(history):
+    history.fast("keygen")
+    history.hil()
+    good = history.package(1)["run"]
+    poor = teach_wrongly(history)
     history.hil()
     words = "package", "model", "--version", 2, "--target", "host", "-o", history.folder / "2.n6fw"
     refusal = history.tool(*words, status=1)

@@ -8,8 +8,9 @@ import subprocess
 import numpy as np
 import pytest
 
+from support.clips import performance, save_clips
 from support.git import clone_twice, commit, git, merge_both_ways
-from support.projects import configure, draw, record
+from support.projects import SWIPES, configure, draw, record
 from support.runs import History
 from support.tool import SAMPLES
 
@@ -219,14 +220,9 @@ def test_two_colleagues_runs_merge(history, janken, janken_fast):
 
 
 def test_the_model_of_an_earlier_release_is_kept_and_previews_leave_git(history):
-    """Release 0.1 had no runs, no rule for previews, and none of these keys in its contract."""
-    shutil.rmtree(history.folder / "runs")
+    """Release 0.1 had no rule for previews."""
     (history.folder / ".gitignore").write_text("/build/\n/.lock")
-    path = history.folder / "build/model_contract.json"
-    contract = json.loads(path.read_text())
-    earlier = contract.pop("jkm_sha256")
-    del contract["settings"], contract["events"], contract["test_interval"]
-    path.write_text(json.dumps(contract))
+    earlier, contract = history.pretend_first_release()
     history.build(train={"epochs": 11})
     kept, _ = history("runs")["runs"]
     assert (kept["model_sha256"], kept["passed"]) == (earlier, True)
@@ -234,6 +230,27 @@ def test_the_model_of_an_earlier_release_is_kept_and_previews_leave_git(history)
     assert history("compare")["measures"][0]["count"] == contract["test_frames"]
     assert history("runs", "prune", "--keep", 0)["removed"] == []
     assert (history.folder / ".gitignore").read_text() == "/build/\n/.lock\npreviews/\n"
+
+
+def test_a_run_whose_list_of_trained_frames_was_cut_is_refused(history):
+    """It would be scored on frames that it knows."""
+    (run,) = history.runs()
+    path = history.folder / "runs" / run / "trained_frames.txt"
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[1:]))
+    assert "trained_frames.txt: is missing, or was changed" in history.tool.fails(
+        "compare", run, run
+    )
+
+
+def test_a_rename_is_listed_as_one(history):
+    (tested,) = history.fast.json("split")["test"]["people"]
+    history.fast("edit", "rename-person", tested, "Zoë M")
+    history.fast("edit", "rename", "disc", "round")
+    run = history.build()
+    assert history.runs()[run]["changes"] == [
+        "disc is now called round",
+        f"{tested} is now called Zoë M",
+    ]
 
 
 def test_the_stored_sample_opens(janken, tmp_path):
@@ -261,8 +278,56 @@ def test_a_model_must_pass_on_a_fixed_folder_of_frames(history):
     (folder / "visitor/bar").rename(folder / "visitor/disc")
     (folder / "swap").rename(folder / "visitor/bar")
     assert history("status")["reasons"]["quantize"] == "gates.recordings changed"
-    assert 'accuracy on the "accept" frames is 33.3%' in history.tool.fails("build")
-    assert '"accept" frames' in history.package(1, "--run", earlier, status=1)["error"]
+    missed = history.tool.fails("build")
+    assert 'accuracy on the "accept" frames is 33.3%' in missed
+    assert "(gates.accuracy). Its 95% interval is " in missed
+    assert "(gates.min_recall). Its 95% interval is 0.0 to " in missed
+    assert history.fast.json("runs")["runs"][-1]["changes"] == [
+        "the same model, scored on other recordings"
+    ]
+    refusal = history.package(1, "--run", earlier, status=1)["error"]
+    assert '"accept" frames' in refusal and f"`janken eval --run {earlier}`" in refusal
+
+
+def test_a_fixed_folder_follows_renames_and_its_advice_works(history, tmp_path):
+    folder = record(history.folder / "accept", ["visitor"], frames=4, seed=7)
+    history.fast("edit", "rename", "disc", "round")
+    history.fast("edit", "rename", "round", "ball")
+    history.build(gates={"recordings": "accept"})
+    measures = {it["source"]: it for it in history("compare")["measures"]}
+    assert measures["frames in accept"]["classes"]["ball"]["b"] == 4
+
+    (folder / "visitor/bar").rename(folder / "visitor/stick")
+    assert "import them into a spare project" in history.tool.fails("build")
+    history.fast("init", tmp_path / "spare", "--classes", "none,disc,bar")
+    history.fast("-C", tmp_path / "spare", "import", folder, "--map", "stick=bar")
+    configure(history.folder, gates={"recordings": "../spare/data/raw"})
+    assert "Balanced accuracy on 12 frames in ../spare" in history.fast("build").stdout
+
+
+def test_a_fixed_folder_may_hold_clips(janken, janken_fast, motions_alone_project):
+    history = History(janken, janken_fast, motions_alone_project)
+    save_clips(history.folder / "accept", ["visitor"], ["none", *SWIPES], 2)
+    configure(history.folder, gates={"recordings": "accept", "event_hits": 0})
+    history.fast("build")
+    (scores,) = history("runs", "show", "latest")["contract"]["gate_recordings"]
+    rows = history("eval", "accept", "--clips", "--rate", 10)["events"]
+    assert [row["source"] for row in scores["events"]] == [
+        "clips in accept",
+        "clips of none in accept",
+    ]
+    assert [row["classes"] for row in scores["events"]] == [row["classes"] for row in rows]
+    assert "clips in accept" in [it["source"] for it in history.fast.json("compare")["measures"]]
+    configure(history.folder, gates={"event_hits": 1})
+    assert "of the motions in clips in accept fire" in history.fast.fails("build")
+
+
+def test_a_streams_label_can_be_mapped_to_a_motion(janken, motions_alone_project, tmp_path):
+    np.save(tmp_path / "visit.npy", performance([0]))
+    (tmp_path / "visit.events.csv").write_text("label,first,last\nwave,1,5\n")
+    words = "eval", tmp_path / "visit.npy", "--map", f"wave={SWIPES[0]}"
+    (row,) = janken.within(motions_alone_project).json(*words)["events"]
+    assert row["classes"][SWIPES[0]]["gestures"] == 1
 
 
 def test_a_fixed_folder_may_hold_streams(history):

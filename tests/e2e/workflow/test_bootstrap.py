@@ -200,6 +200,17 @@ def test_the_app_brings_the_fresh_model_and_a_floor(built_tool, classic_project,
     assert built_tool.json("runs")["runs"][-1]["packaged"]  # so it is never pruned
 
 
+def test_an_earlier_run_is_programmed_as_it_was(built_tool, classic_project, board):
+    earlier = (classic_project / "build/model.jkm").read_bytes()
+    configure(classic_project, decision={"hold_ms": 450})
+    built_tool("build")
+    words = "--programmer", board.parent / "bin/STM32_Programmer_CLI", "--run", "previous"
+    built_tool("bootstrap", *words, env={"STAND_IN_BOARD": str(board)})
+    app = (board / "70180000").read_bytes()
+    assert app[int.from_bytes(app[-8:-4], "little") + 32 : -8] == earlier
+    assert [run["packaged"] for run in built_tool.json("runs")["runs"]] == [True, False]
+
+
 def test_an_npu_network_of_another_model_is_warned_of(built_tool, classic_project):
     assert "NPU" not in built_tool("bootstrap", "--dry-run").stderr
     app, binary = classic_project / "firmware/app.bin", raw_binary(IMAGES["app"], network=4)

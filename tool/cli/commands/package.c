@@ -66,7 +66,8 @@ static void say_comparison(const jk_cli *cli, bool in_full)
     if (comparison && in_full) {
         jk_compare_print(&text, comparison, 3);
     } else if (json_array_size(json_object_get(comparison, "measures")) > 0) {
-        jk_bytes_printf(&text, "With the last model packaged as A, and this one as B: %s\n",
+        jk_bytes_printf(&text, "With the earlier run %s as A, and this one as B: %s\n",
+                        jk_json_get_text(json_object_get(comparison, "a"), "id", ""),
                         jk_json_get_text(comparison, "conclusion", ""));
     }
     jk_say(cli, "%s", jk_bytes_text(&text));

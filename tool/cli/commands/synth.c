@@ -75,13 +75,16 @@ static bool play_postures(jk_cli *cli, const jk_project *project, int64_t minute
                   "holds", score.total.gestures, "on_time", on_time, "late", score.late, "missed",
                   score.missed, "repeated", score.repeated, "false_events",
                   score.total.false_events, "false_events_per_10_minutes", false_rate));
+    json_object_set_new(cli->result, "interval",
+                        jk_interval_json(jk_share_interval(score.on_time, score.total.gestures)));
     jk_json_set_int(cli->result, "deadline_ms", score.deadline_ms);
     jk_say(cli,
-           "%u holds in simulated play: %.1f%% fired exactly once within %u ms.\n"
+           "%u holds in simulated play: %s fired exactly once within %u ms.\n"
            "%u fired later, %u never and %u more than once.\n"
            "False events: %u, or %.2f in 10 minutes.\n",
-           score.total.gestures, 100 * on_time, score.deadline_ms, score.late, score.missed,
-           score.repeated, score.total.false_events, false_rate);
+           score.total.gestures, jk_share_text(score.on_time, score.total.gestures).text,
+           score.deadline_ms, score.late, score.missed, score.repeated, score.total.false_events,
+           false_rate);
     jk_event_score_free(&score);
     return true;
 }

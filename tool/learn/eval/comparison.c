@@ -10,6 +10,10 @@
 #define GROSS_LOSS 0.2
 #define CLEAR_RISE_OF_FALSE_EVENTS 1.5
 
+/* A class has collapsed if its recall falls by this much, over at least so many observations. */
+#define COLLAPSE (2.0 / 3)
+#define FEWEST_FOR_COLLAPSE 8
+
 static const char *const figure_keys[] = {
     [JK_FIGURE_BALANCED_ACCURACY] = "balanced_accuracy",
     [JK_FIGURE_HIT_RATE] = "hit_rate",
@@ -221,6 +225,22 @@ static bool is_much_worse(const json_t *measure)
     return counts_false_events(measure) ? b >= CLEAR_RISE_OF_FALSE_EVENTS * a : a - b >= CLEAR_LOSS;
 }
 
+/* The name of such a class, or NULL. It may have a single burst, which no test can be sure of, and
+ * among many classes it hardly moves the mean. */
+static const char *collapsed_class(const json_t *measure)
+{
+    const char *name;
+    const json_t *counts;
+    json_object_foreach (json_object_get(measure, "classes"), name, counts) {
+        const json_int_t count = count_at(counts, "count");
+        const json_int_t lost = count_at(counts, "a") - count_at(counts, "b");
+        if (count >= FEWEST_FOR_COLLAPSE && (double)lost >= COLLAPSE * (double)count) {
+            return name;
+        }
+    }
+    return NULL;
+}
+
 /* Recordings count for more than the simulator, and gestures that are recognised for more than
  * false events, of which a model that never fires has none. */
 static int rank_of(const json_t *measure)
@@ -302,26 +322,32 @@ void jk_comparison_conclude(json_t *comparison)
 {
     const json_t *measures = json_object_get(comparison, "measures");
     jk_string_list losses = {0};
+    const char *collapsed = NULL;
     size_t i;
     json_t *measure;
     json_array_foreach (measures, i, measure) {
-        bool is_clear =
-            is_surely_worse(measure) && is_much_worse(measure) && !is_outweighed(measure, measures);
+        const char *lost = collapsed_class(measure);
+        bool is_clear = (lost || (is_surely_worse(measure) && is_much_worse(measure))) &&
+                        !is_outweighed(measure, measures);
         jk_json_set_bool(measure, "clearly_worse", is_clear);
         if (is_clear) {
             jk_string_list_intern(&losses, jk_json_get_text(measure, "source", ""));
+            collapsed = collapsed ? collapsed : lost;
         }
     }
     bool is_by_simulator;
     const char *verdict = overall_verdict(&is_by_simulator, measures);
     jk_bytes text = {0};
-    jk_bytes_printf(&text, "%s%s", sentence_for(verdict),
-                    is_by_simulator ? " That is by the simulator, and real hands may differ." : "");
     if (losses.count > 0) {
         char *sources = jk_string_list_join(&losses, ", ");
-        jk_bytes_printf(&text, " On what was scored here (%s), B is clearly worse.", sources);
+        jk_bytes_printf(&text, "On what was scored here (%s), B is clearly worse. ", sources);
         free(sources);
     }
+    if (collapsed) {
+        jk_bytes_printf(&text, "It misses most of \"%s\", which A recognises. ", collapsed);
+    }
+    jk_bytes_printf(&text, "%s%s", sentence_for(verdict),
+                    is_by_simulator ? " That is by the simulator, and real hands may differ." : "");
     jk_json_set_text(comparison, "verdict", verdict);
     jk_json_set_bool(comparison, "clearly_worse", losses.count > 0);
     jk_json_set_text(comparison, "conclusion", jk_bytes_text(&text));

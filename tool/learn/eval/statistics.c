@@ -122,6 +122,20 @@ static cluster *share_out(double *value, const jk_observations *observations, jk
     return shares;
 }
 
+static jk_interval wilson(double p, double trials)
+{
+    const double pull = NORMAL_QUANTILE * NORMAL_QUANTILE / trials;
+    double centre = (p + pull / 2) / (1 + pull);
+    double reach = sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
+    return (jk_interval){
+        .value = p, .low = fmax(0, centre - reach), .high = fmin(1, centre + reach)};
+}
+
+jk_interval jk_share_interval(size_t successes, size_t trials)
+{
+    return wilson(trials > 0 ? (double)successes / (double)trials : NAN, (double)trials);
+}
+
 /* Wilson's interval, which unlike a bootstrap stays wide at 100%, on an effective number of trials.
  * That is Korn and Graubard's, from the variance between people. It is held between Kish's numbers
  * of people and of bursts: at worst a person is one trial, and at best a burst is. */
@@ -146,11 +160,20 @@ jk_interval jk_observations_interval(const jk_observations *observations, jk_fig
         double fewest = 1 / (people.squared_weights + simulated.squared_weights);
         trials = fmin(trials, fmax(fewest, p * (1 - p) / variance * doubt * doubt));
     }
-    const double pull = NORMAL_QUANTILE * NORMAL_QUANTILE / trials;
-    double centre = (p + pull / 2) / (1 + pull);
-    double reach = sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
-    return (jk_interval){p, fmax(0, centre - reach), fmin(1, centre + reach), people.count,
-                         bursts.count + simulated.count};
+    jk_interval interval = wilson(p, trials);
+    interval.people = people.count;
+    interval.bursts = bursts.count + simulated.count;
+    return interval;
+}
+
+jk_short_text jk_share_text(size_t successes, size_t trials)
+{
+    const jk_interval interval = jk_share_interval(successes, trials);
+    json_t *value = json_real(interval.value), *ends = jk_interval_json(interval);
+    const jk_short_text text = jk_interval_text(value, ends);
+    json_decref(value);
+    json_decref(ends);
+    return text;
 }
 
 json_t *jk_interval_json(jk_interval interval)

@@ -44,6 +44,10 @@ typedef struct {
  * that person alone. */
 jk_interval jk_observations_interval(const jk_observations *observations, jk_figure figure);
 
+/* The same for trials that are independent, as simulated ones are; and as jk_interval_text. */
+jk_interval jk_share_interval(size_t successes, size_t trials);
+jk_short_text jk_share_text(size_t successes, size_t trials);
+
 /* [low, high], or null. */
 json_t *jk_interval_json(jk_interval interval);
 

@@ -32,19 +32,6 @@ static json_t *tally_json(const jk_tally *tally, const jk_string_list *classes)
     return figures;
 }
 
-static json_t *recall_intervals_json(const jk_evaluation *evaluation)
-{
-    const jk_string_list *classes = &evaluation->dataset->classes;
-    json_t *intervals = json_object();
-    for (int label = 0; label < (int)classes->count; label++) {
-        const jk_interval interval = jk_recall_interval(evaluation, label);
-        if (interval.bursts > 0) {
-            json_object_set_new(intervals, classes->items[label], jk_interval_json(interval));
-        }
-    }
-    return intervals;
-}
-
 static json_t *confusion_json(const jk_evaluation *evaluation)
 {
     size_t classes = evaluation->dataset->classes.count;
@@ -63,33 +50,54 @@ static json_t *confusion_json(const jk_evaluation *evaluation)
     return rows;
 }
 
-static json_t *people_json(const jk_evaluation *evaluation)
+static size_t person_of(const jk_prediction *prediction)
 {
-    const jk_dataset *dataset = evaluation->dataset;
-    jk_tally *tallies = jk_alloc(dataset->people.count, sizeof *tallies);
+    return prediction->sample->person;
+}
+
+/* The figures of the frames that `group_of` puts in that group; NULL if there are none. */
+static json_t *group_json(const jk_evaluation *evaluation,
+                          size_t (*group_of)(const jk_prediction *), size_t group)
+{
+    jk_tally tally = {0};
+    jk_observations observations = {0};
     for (size_t i = 0; i < evaluation->count; i++) {
-        jk_tally_add(&tallies[evaluation->predictions[i].sample->person],
-                     &evaluation->predictions[i]);
-    }
-    json_t *people = json_object();
-    for (size_t person = 0; person < dataset->people.count; person++) {
-        if (tallies[person].total > 0) {
-            json_object_set_new(people, dataset->people.items[person],
-                                tally_json(&tallies[person], &dataset->classes));
+        const jk_prediction *prediction = &evaluation->predictions[i];
+        if (group_of(prediction) == group) {
+            jk_tally_add(&tally, prediction);
+            jk_observations_add(&observations, jk_prediction_observation(prediction));
         }
     }
-    free(tallies);
+    if (tally.total == 0) {
+        return NULL;
+    }
+    json_t *figures = tally_json(&tally, &evaluation->dataset->classes);
+    json_object_set_new(
+        figures, "interval",
+        jk_interval_json(jk_observations_interval(&observations, JK_FIGURE_BALANCED_ACCURACY)));
+    free(observations.items);
+    return figures;
+}
+
+static json_t *people_json(const jk_evaluation *evaluation)
+{
+    const jk_string_list *names = &evaluation->dataset->people;
+    json_t *people = json_object();
+    for (size_t person = 0; person < names->count; person++) {
+        json_t *figures = group_json(evaluation, person_of, person);
+        if (figures) {
+            json_object_set_new(people, names->items[person], figures);
+        }
+    }
     return people;
 }
 
 static json_t *distances_json(const jk_evaluation *evaluation)
 {
-    jk_tally bands[JK_DISTANCE_BANDS];
-    jk_tally_by_distance(bands, evaluation);
     json_t *distances = json_object();
     for (size_t band = 0; band < JK_DISTANCE_BANDS; band++) {
-        if (bands[band].total > 0) {
-            json_t *figures = tally_json(&bands[band], &evaluation->dataset->classes);
+        json_t *figures = group_json(evaluation, jk_band_of, band);
+        if (figures) {
             jk_json_set_int(figures, "from_mm", jk_band_starts_mm[band]);
             json_object_set_new(distances, jk_band_name(band).text, figures);
         }
@@ -171,8 +179,9 @@ char *jk_summary_meaning(const jk_evaluation *evaluation)
         }
     }
     if (evaluation->other_postures > 0) {
-        jk_bytes_printf(&text, "\nIt rejects %.1f%% of simulated postures that belong to no class.",
-                        100 * jk_evaluation_rejection(evaluation));
+        jk_bytes_printf(
+            &text, "\nIt rejects %s of simulated postures that belong to no class.",
+            jk_share_text(evaluation->other_postures_rejected, evaluation->other_postures).text);
     }
     if (evaluation->trained_on > 0) {
         jk_bytes_printf(&text, "\nLeft out: %s that the model was trained on, or near-duplicates.",
@@ -193,7 +202,7 @@ json_t *jk_summary_json(const jk_evaluation *evaluation, size_t worst_count)
 
     json_t *summary = tally_json(&tally, classes);
     json_object_set_new(summary, "interval", jk_interval_json(interval));
-    json_object_set_new(summary, "per_class_interval", recall_intervals_json(evaluation));
+    json_object_set_new(summary, "per_class_interval", jk_recall_intervals_json(evaluation));
     jk_json_set_int(summary, "people", (int64_t)interval.people);
     jk_json_set_int(summary, "bursts", (int64_t)interval.bursts);
     jk_json_set_bool(summary, "simulated", jk_evaluation_is_simulated(evaluation));

@@ -53,6 +53,14 @@ static void print_percent(jk_bytes *text, int width, const json_t *fraction)
     }
 }
 
+static void print_interval(jk_bytes *text, const json_t *interval)
+{
+    if (interval) {
+        jk_bytes_printf(text, "  %3.0f to %3.0f%%", percent(json_array_get(interval, 0)),
+                        percent(json_array_get(interval, 1)));
+    }
+}
+
 static void print_confusion(jk_bytes *text, const json_t *summary, const json_t *classes)
 {
     static const char title[] = "Truth \\ answer";
@@ -74,12 +82,8 @@ static void print_confusion(jk_bytes *text, const json_t *summary, const json_t 
         print_percent(
             text, NARROWEST_COLUMN,
             json_object_get(json_object_get(summary, "per_class"), json_string_value(name)));
-        const json_t *interval = json_object_get(json_object_get(summary, "per_class_interval"),
-                                                 json_string_value(name));
-        if (interval) {
-            jk_bytes_printf(text, "  %3.0f to %3.0f%%", percent(json_array_get(interval, 0)),
-                            percent(json_array_get(interval, 1)));
-        }
+        print_interval(text, json_object_get(json_object_get(summary, "per_class_interval"),
+                                             json_string_value(name)));
         jk_bytes_printf(text, "\n");
     }
 }
@@ -96,7 +100,7 @@ static void print_groups(jk_bytes *text, const char *title, json_t *groups, cons
         title_width = JK_MAX(title_width, width_of(key));
     }
     print_header(text, title, title_width, classes);
-    jk_bytes_printf(text, "    mean  frames\n");
+    jk_bytes_printf(text, "    mean  95%% interval  frames\n");
     json_object_foreach (groups, key, group) {
         print_title(text, key, title_width);
         size_t i;
@@ -107,7 +111,8 @@ static void print_groups(jk_bytes *text, const char *title, json_t *groups, cons
                 json_object_get(json_object_get(group, "per_class"), json_string_value(name)));
         }
         print_percent(text, NARROWEST_COLUMN, json_object_get(group, "balanced_accuracy"));
-        jk_bytes_printf(text, "  %6lld\n", count_at(group, "frames"));
+        print_interval(text, json_object_get(group, "interval"));
+        jk_bytes_printf(text, "   %6lld\n", count_at(group, "frames"));
     }
 }
 

@@ -100,24 +100,37 @@ jk_interval jk_balanced_interval(const jk_evaluation *evaluation)
     return interval_of(evaluation, JK_NO_CLASS);
 }
 
-jk_interval jk_recall_interval(const jk_evaluation *evaluation, int label)
+json_t *jk_recall_intervals_json(const jk_evaluation *evaluation)
 {
-    return interval_of(evaluation, label);
+    const jk_string_list *classes = &evaluation->dataset->classes;
+    json_t *intervals = json_object();
+    for (int label = 0; label < (int)classes->count; label++) {
+        const jk_interval interval = interval_of(evaluation, label);
+        if (interval.bursts > 0) {
+            json_object_set_new(intervals, classes->items[label], jk_interval_json(interval));
+        }
+    }
+    return intervals;
 }
 
 const uint16_t jk_band_starts_mm[JK_DISTANCE_BANDS] = {0, 200, 300, 400, 500, 700};
+
+size_t jk_band_of(const jk_prediction *prediction)
+{
+    size_t band = JK_DISTANCE_BANDS - 1;
+    while (prediction->hand.distance_mm < jk_band_starts_mm[band]) {
+        band--;
+    }
+    return prediction->hand.found ? band : JK_DISTANCE_BANDS;
+}
 
 void jk_tally_by_distance(jk_tally bands[JK_DISTANCE_BANDS], const jk_evaluation *evaluation)
 {
     memset(bands, 0, JK_DISTANCE_BANDS * sizeof *bands);
     for (size_t i = 0; i < evaluation->count; i++) {
-        const jk_prediction *prediction = &evaluation->predictions[i];
-        size_t band = JK_DISTANCE_BANDS - 1;
-        while (prediction->hand.distance_mm < jk_band_starts_mm[band]) {
-            band--;
-        }
-        if (prediction->hand.found) {
-            jk_tally_add(&bands[band], prediction);
+        const size_t band = jk_band_of(&evaluation->predictions[i]);
+        if (band < JK_DISTANCE_BANDS) {
+            jk_tally_add(&bands[band], &evaluation->predictions[i]);
         }
     }
 }

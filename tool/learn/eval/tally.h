@@ -30,15 +30,16 @@ json_t *jk_tally_recalls(const jk_tally *tally, const jk_string_list *classes);
 /* [NAME] of the classes that have simulated frames. */
 json_t *jk_tally_simulated_classes(const jk_tally *tally, const jk_string_list *classes);
 
-/* The balanced accuracy with its interval; and the same for the recall of one class. */
+/* The balanced accuracy with its interval; and {NAME: [low, high]} for each class's recall. */
 jk_interval jk_balanced_interval(const jk_evaluation *evaluation);
-jk_interval jk_recall_interval(const jk_evaluation *evaluation, int label);
+json_t *jk_recall_intervals_json(const jk_evaluation *evaluation);
 
 /* Bands of distance, from near to far. The last has no end. */
 #define JK_DISTANCE_BANDS 6
 extern const uint16_t jk_band_starts_mm[JK_DISTANCE_BANDS];
 
-/* Frames in which no hand was found are in no band. */
+/* A frame in which no hand was found is in no band, and gets JK_DISTANCE_BANDS. */
+size_t jk_band_of(const jk_prediction *prediction);
 void jk_tally_by_distance(jk_tally bands[JK_DISTANCE_BANDS], const jk_evaluation *evaluation);
 
 /* "300-400 mm" */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "project/gate_recordings.h"
 #include "project/run_summary.h"
 #include "project/scoring/run_pair.h"
 
@@ -109,33 +110,45 @@ static bool open_pair(jk_run_pair *pair, const jk_project *project, jk_error *er
 
 /* Scoring -------------------------------------------------------------------------------------- */
 
-static bool compare_files(const jk_run_pair *pair, const jk_string_list *paths, const char *place,
-                          jk_error *error)
+static bool compare_files(const jk_run_pair *pair, const char *place, jk_error *error)
 {
+    const jk_string_list *paths = pair->request->paths;
     bool has_labels = false;
     if (pair->request->are_clips) {
-        return jk_compare_clips(pair, paths, error);
+        return jk_compare_clips(pair, paths, place, error);
     }
     return jk_streams_are_labelled(&has_labels, paths, error) &&
            (has_labels || pair->request->are_streams ? jk_compare_streams : jk_compare_frames)(
                pair, paths, place, error);
 }
 
-static bool compare_on_project(const jk_run_pair *pair, const jk_project *project, jk_error *error)
+static bool compare_on_gate(void *context, const jk_gate_source *source, jk_error *error)
 {
-    bool ok = jk_compare_frames(pair, NULL, "", error) && jk_compare_clips(pair, NULL, error);
-    for (size_t i = 0; ok && i < project->gate_folders.count; i++) {
-        jk_string_list paths = {0};
-        jk_string_list_add(&paths, jk_project_path(project, project->gate_folders.items[i]).text);
-        char *place = jk_text_format(" in %s", project->gate_folders.items[i]);
-        ok = compare_files(pair, &paths, place, error);
-        free(place);
-        jk_string_list_free(&paths);
-    }
+    jk_run_pair *pair = context;
+    const jk_compare_request *own = pair->request;
+    const jk_compare_request request = {
+        .paths = source->paths,
+        .are_clips = source->kind == JK_GATE_CLIPS,
+        .source = source->source,
+        .rate_hz = source->rate_hz,
+        .show_frame = own->show_frame,
+        .listener = own->listener,
+    };
+    char *place = jk_text_format(" in %s", source->folder);
+    pair->request = &request;
+    const bool ok = compare_files(pair, place, error);
+    pair->request = own;
+    free(place);
     return ok;
 }
 
-static bool add_measures(const jk_run_pair *pair, const jk_project *project, jk_error *error)
+static bool compare_on_project(jk_run_pair *pair, jk_error *error)
+{
+    return jk_compare_frames(pair, NULL, "", error) && jk_compare_clips(pair, NULL, "", error) &&
+           jk_gate_recordings_visit(&pair->later->project, compare_on_gate, pair, error);
+}
+
+static bool add_measures(jk_run_pair *pair, jk_error *error)
 {
     const jk_sensor *a = &pair->runs[0].project.sensor, *b = &pair->runs[1].project.sensor;
     const jk_string_list *paths = pair->request->paths;
@@ -147,8 +160,8 @@ static bool add_measures(const jk_run_pair *pair, const jk_project *project, jk_
     if (pair->runs[0].project.own_model || pair->runs[1].project.own_model) {
         jk_run_pair_note(pair, "A model that was trained elsewhere may have seen these frames.");
     }
-    return paths && paths->count > 0 ? compare_files(pair, paths, "", error)
-                                     : compare_on_project(pair, project, error);
+    return paths && paths->count > 0 ? compare_files(pair, "", error)
+                                     : compare_on_project(pair, error);
 }
 
 json_t *jk_compare_runs(const jk_project *project, const jk_compare_request *request,
@@ -158,7 +171,7 @@ json_t *jk_compare_runs(const jk_project *project, const jk_compare_request *req
     pair->runs[0].project.lock = pair->runs[1].project.lock = -1;
     pair->request = request;
     json_t *comparison = pair->comparison = json_pack("{s[] s[]}", "measures", "notes");
-    bool ok = open_pair(pair, project, error) && add_measures(pair, project, error);
+    bool ok = open_pair(pair, project, error) && add_measures(pair, error);
     if (ok) {
         jk_comparison_conclude(comparison);
     }

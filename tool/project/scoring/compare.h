@@ -1,6 +1,6 @@
 /* Scores two runs on the same recordings, using only those that neither was trained on or chose its
  * epoch on. Only the postures and motions that both know are scored. The simulator stands in for
- * any of them that has no such recordings. */
+ * any of them that has no such recordings, if it trained both. */
 #ifndef JK_PROJECT_SCORING_COMPARE_H
 #define JK_PROJECT_SCORING_COMPARE_H
 

@@ -119,7 +119,7 @@ static void score_clips(jk_event_score *of_motions, jk_event_score *of_none,
     free(own.items);
 }
 
-static void compare_clips(const jk_run_pair *pair, const jk_clips *clips)
+static void compare_clips(const jk_run_pair *pair, const jk_clips *clips, const char *place)
 {
     jk_event_score of_motions[2], of_none[2];
     start_scores(of_motions, pair);
@@ -133,11 +133,15 @@ static void compare_clips(const jk_run_pair *pair, const jk_clips *clips)
     for (int side = 0; side < 2; side++) {
         score_clips(&of_motions[side], &of_none[side], &pair->runs[side], clips);
     }
-    jk_measure measure = {JK_EVENTS_CLIPS, "motions", .ids = &ids, .people = &clips->dataset.people,
+    char *sources[] = {jk_text_format(JK_EVENTS_CLIPS "%s", place),
+                       jk_text_format(JK_EVENTS_NONE_CLIPS "%s", place)};
+    jk_measure measure = {sources[0], "motions", .ids = &ids, .people = &clips->dataset.people,
                           .people_noun = are_named ? "people" : "sessions"};
     add_hits(pair, measure, of_motions);
-    measure.source = JK_EVENTS_NONE_CLIPS;
+    measure.source = sources[1];
     add_false_events(pair, measure, of_none);
+    free(sources[0]);
+    free(sources[1]);
     free_scores(of_motions);
     free_scores(of_none);
     jk_string_list_free(&ids);
@@ -150,7 +154,8 @@ static jk_stream_job job_for(const jk_run_pair *pair, const jk_compared_run *run
                            request->ignored};
 }
 
-bool jk_compare_clips(const jk_run_pair *pair, const jk_string_list *paths, jk_error *error)
+bool jk_compare_clips(const jk_run_pair *pair, const jk_string_list *paths, const char *place,
+                      jk_error *error)
 {
     if (!jk_run_pair_shares_motions(pair)) {
         return true;
@@ -162,7 +167,7 @@ bool jk_compare_clips(const jk_run_pair *pair, const jk_string_list *paths, jk_e
     if (ok) {
         jk_clips_select_all(&clips);
         keep_fair_clips(&clips, pair);
-        compare_clips(pair, &clips);
+        compare_clips(pair, &clips, place);
     }
     if (ok && !paths) {
         compare_simulated_motions(pair);

@@ -164,7 +164,9 @@ static void compare(const jk_run_pair *pair, jk_dataset *dataset, const jk_datas
                          jk_counted(dataset->count - in_use.count, "frame").text, place);
     }
     leave_out_trained(&frames, pair, dataset, recorded, place);
-    if (dataset == recorded) {
+    /* A model that was trained on recordings alone answers simulated hands almost at random. */
+    if (dataset == recorded && pair->runs[0].project.recipe.synth.frames > 0 &&
+        pair->runs[1].project.recipe.synth.frames > 0) {
         jk_evaluation unused = {0};
         jk_test_set_complete(&frames, &unused, &pair->later->built.file, dataset, &in_use,
                              &pair->later->project);

@@ -38,7 +38,8 @@ void jk_run_pair_add(const jk_run_pair *pair, jk_measure measure);
  * `place` ends the measures' "source": "" or " in FOLDER". */
 bool jk_compare_frames(const jk_run_pair *pair, const jk_string_list *paths, const char *place,
                        jk_error *error);
-bool jk_compare_clips(const jk_run_pair *pair, const jk_string_list *paths, jk_error *error);
+bool jk_compare_clips(const jk_run_pair *pair, const jk_string_list *paths, const char *place,
+                      jk_error *error);
 bool jk_compare_streams(const jk_run_pair *pair, const jk_string_list *paths, const char *place,
                         jk_error *error);
 

@@ -2,6 +2,7 @@
 #include "base/build_id.h"
 #include "base/clock.h"
 #include "project/gates.h"
+#include "project/later_names.h"
 #include "project/runs.h"
 #include "project/settings.h"
 #include "project/stages/stages.h"
@@ -76,8 +77,10 @@ static bool inherit_hil_notes(jk_kept_run *run, const jk_kept_run *earlier, jk_e
 static bool add_run(jk_kept_run *run, const jk_kept_runs *runs, const jk_project *project,
                     const jk_built_model *built, bool is_fresh, jk_error *error)
 {
-    json_t *renames = jk_kept_runs_present_renames(project, error);
-    if (!renames) {
+    json_t *renames = jk_renames_read(project, JK_EDIT_RENAME, error);
+    json_t *of_people = renames ? jk_renames_read(project, JK_EDIT_RENAME_PERSON, error) : NULL;
+    if (!of_people) {
+        json_decref(renames);
         return false;
     }
     json_int_t last = 0;
@@ -86,9 +89,9 @@ static bool add_run(jk_kept_run *run, const jk_kept_runs *runs, const jk_project
     }
     const jk_short_text now = jk_clock_utc();
     json_t *record =
-        json_pack("{sI ss so so}", "sequence", last + 1, "created_utc",
+        json_pack("{sI ss so so so}", "sequence", last + 1, "created_utc",
                   is_fresh ? now.text : jk_json_get_text(built->contract, "created_utc", now.text),
-                  "renames", renames, "cost", cost_json(&built->file));
+                  "renames", renames, "person_renames", of_people, "cost", cost_json(&built->file));
     if (is_fresh) {
         jk_json_set_text(record, "janken", jk_build_id);
         json_object_set_new(record, "data", data_json(project));

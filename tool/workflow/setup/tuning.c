@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "data/import/stream_labels.h"
 #include "project/event_test.h"
 #include "project/gate_recordings.h"
 #include "project/test_set.h"
@@ -107,19 +106,31 @@ json_t *jk_tuning_score_streams(jk_stream_job job, const jk_string_list *paths, 
     return rows;
 }
 
+typedef struct {
+    jk_string_list paths, renames;
+} gate_streams;
+
+static bool add_gate_streams(void *context, const jk_gate_source *source, jk_error *error)
+{
+    (void)error;
+    gate_streams *streams = context;
+    if (source->kind == JK_GATE_STREAMS) {
+        jk_string_list_add(&streams->paths, source->paths->items[0]);
+        for (size_t i = 0; i < source->source.renames->count; i++) {
+            jk_string_list_intern(&streams->renames, source->source.renames->items[i]);
+        }
+    }
+    return true;
+}
+
 json_t *jk_tuning_score_gate_streams(const jk_project *project, jk_error *error)
 {
-    jk_string_list streams = {0};
-    bool ok = jk_gate_recordings_check(project, error);
-    for (size_t i = 0; ok && i < project->gate_folders.count; i++) {
-        const jk_path folder = jk_project_path(project, project->gate_folders.items[i]);
-        ok = jk_find_labelled_streams(&streams, folder.text, error);
-    }
-    json_t *rows =
-        !ok ? NULL
-        : streams.count == 0
-            ? json_array()
-            : jk_tuning_score_streams((jk_stream_job){.project = project}, &streams, error);
-    jk_string_list_free(&streams);
+    gate_streams streams = {0};
+    const jk_stream_job job = {.project = project, .source.renames = &streams.renames};
+    json_t *rows = !jk_gate_recordings_visit(project, add_gate_streams, &streams, error) ? NULL
+                   : streams.paths.count == 0 ? json_array()
+                                              : jk_tuning_score_streams(job, &streams.paths, error);
+    jk_string_list_free(&streams.paths);
+    jk_string_list_free(&streams.renames);
     return rows;
 }

@@ -49,6 +49,7 @@ static void intervals_are_statsmodels(void **state)
     jk_interval one = interval_of((uint32_t[]){17}, 1);
     assert_float_equal(one.low, 0.6395811, 1e-5);
     assert_float_equal(one.high, 0.9476313, 1e-5);
+    assert_float_equal(jk_share_interval(17, 20).low, 0.6395811, 1e-5);
     jk_interval five = interval_of((uint32_t[]){20, 12, 18, 19, 15}, 5);
     assert_float_equal(five.low, 0.5654078, 1e-5);
     assert_float_equal(five.high, 0.9549255, 1e-5);
@@ -220,12 +221,37 @@ static void only_a_loss_that_matters_is_clear(void **state)
     }
 }
 
+/* One person has a burst of 12 frames for each class, and B misses so many of the last. */
+static void a_collapsed_class_is_clear_from_one_burst(void **state)
+{
+    (void)state;
+    for (uint32_t missed = 6; missed <= 12; missed += 6) {
+        jk_observations a = {0}, b = {0};
+        for (uint32_t i = 0; i < 12 * CLASSES; i++) {
+            jk_observation observation = {.burst = i / 12, .label = (int)(i / 12), .value = 1};
+            jk_observations_add(&a, observation);
+            observation.value = i < 12 * CLASSES - missed;
+            jk_observations_add(&b, observation);
+        }
+        json_t *comparison = json_pack("{s[]}", "measures");
+        add_measure(comparison, (jk_measure){.people_noun = "people"}, &a, &b);
+        jk_comparison_conclude(comparison);
+        const char *conclusion = jk_json_get_text(comparison, "conclusion", "");
+        assert_int_equal(json_is_true(json_object_get(comparison, "clearly_worse")), missed == 12);
+        assert_int_equal(strstr(conclusion, "misses most of \"d\"") != NULL, missed == 12);
+        json_decref(comparison);
+        free(a.items);
+        free(b.items);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(p_values_are_scipys),
         cmocka_unit_test(intervals_are_statsmodels),
         cmocka_unit_test(only_a_loss_that_matters_is_clear),
+        cmocka_unit_test(a_collapsed_class_is_clear_from_one_burst),
         cmocka_unit_test(studies_keep_to_the_stated_rates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
