@@ -120,9 +120,12 @@ static jk_response post_job(jk_api *api, const jk_request *request)
     const jk_job_order order = {
         .name = jk_json_get_text(request->body, "name", ""),
         .version = jk_request_version(request),
+        .run = jk_json_get_text(request->body, "run", NULL),
         .allows_worse = json_is_true(json_object_get(request->body, "allows_worse")),
     };
-    return jk_response_outcome(jk_job_start(&api->job, order, &error), &error);
+    const bool ok = (!order.run || jk_api_check_run(api, order.run, &error)) &&
+                    jk_job_start(&api->job, order, &error);
+    return jk_response_outcome(ok, &error);
 }
 
 static jk_response post_cancel(jk_api *api, const jk_request *request)

@@ -42,6 +42,14 @@ static jk_kept_run *find_run(const project_runs *it, const char *id, jk_error *e
     return NULL;
 }
 
+bool jk_api_check_run(const jk_api *api, const char *id, jk_error *error)
+{
+    project_runs it;
+    const bool ok = open_runs(&it, api->folder, JK_PROJECT_READ, error) && find_run(&it, id, error);
+    close_runs(&it);
+    return ok;
+}
+
 jk_response jk_route_runs(jk_api *api, const jk_request *request)
 {
     (void)request;
@@ -89,8 +97,10 @@ static void illustrate(json_t *measure, const char *key, const changed_frames *f
     const jk_project *project = frames->project;
     const json_t *all = json_object_get(measure, key);
     json_t *shown = json_array();
-    for (size_t i = 0; i < JK_MIN(json_array_size(all), (size_t)CHANGES_SHOWN); i++) {
-        json_t *change = json_array_get(all, i);
+    const size_t count = JK_MIN(json_array_size(all), (size_t)CHANGES_SHOWN);
+    for (size_t i = 0; i < count; i++) {
+        /* Evenly spaced, since the first ones may all be of one class. */
+        json_t *change = json_array_get(all, i * json_array_size(all) / count);
         const json_t *offset = json_object_get(frames->offsets, jk_json_get_text(change, "id", ""));
         if (offset) {
             const uint16_t *depth_mm = (void *)(frames->depths.data + json_integer_value(offset));
@@ -134,8 +144,10 @@ jk_response jk_route_compare(jk_api *api, const jk_request *request)
     const char *b = jk_json_get_text(request->query, "b", "");
     jk_error error;
     project_runs it;
+    /* The frames are drawn as B sees them, since the project's sensor may have changed. */
     const bool ok = open_runs(&it, api->folder, JK_PROJECT_READ, &error) &&
-                    find_run(&it, a, &error) && find_run(&it, b, &error);
+                    find_run(&it, a, &error) && find_run(&it, b, &error) &&
+                    jk_project_select_run(&it.project, b, &error);
     json_t *comparison = ok ? compare(&it.project, a, b, &error) : NULL;
     close_runs(&it);
     return comparison ? jk_response_json(comparison) : jk_response_failure(&error);

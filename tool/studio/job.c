@@ -44,6 +44,10 @@ static bool list_words(jk_string_list *words, const struct jk_job_kind *kind, jk
                                                      : *word);
     }
     free(number);
+    if (order.run) {
+        jk_string_list_add(words, "--run");
+        jk_string_list_add(words, order.run);
+    }
     if (order.allows_worse) {
         jk_string_list_add(words, "--allow-worse");
     }

@@ -25,6 +25,7 @@ typedef struct {
      * "update" */
     const char *name;
     uint32_t version;  /* for the last two, as in workflow/release/model_packages.h */
+    const char *run;   /* for "hil" and "package": a run's id, or NULL for the built model */
     bool allows_worse; /* as `package --allow-worse` */
 } jk_job_order;
 

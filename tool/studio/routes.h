@@ -29,6 +29,7 @@ jk_route jk_route_tune;
 jk_route jk_route_runs;     /* a list of `Run`, oldest first */
 jk_route jk_route_name_run; /* {"id", "name"}; an empty name takes the name away */
 jk_route jk_route_compare;  /* the query's "a" and "b" give a `Comparison` */
+bool jk_api_check_run(const jk_api *api, const char *id, jk_error *error);
 
 /* release_routes.c */
 jk_route jk_route_releases; /* `Releases` */

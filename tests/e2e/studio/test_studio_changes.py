@@ -1,11 +1,13 @@
 """The routes that change a project or hand something out: their guards, and that they agree with
 the commands."""
 
+import base64
 import fcntl
 import io
 import json
 import re
 import shutil
+import struct
 import zipfile
 from unittest.mock import ANY
 
@@ -289,3 +291,14 @@ def test_a_dropped_file_opens_import_with_every_option(janken, browser, tmp_path
         expect(page.locator(".note.bad")).to_contain_text("a.csv")
         offered = {text[2:] for text in page.locator(".option small").all_inner_texts()}
     assert offered == options - {"dry-run", "json", "help"}
+
+
+def test_runs_are_drawn_at_their_own_size_after_the_sensor_changed(janken_fast, panel_project):
+    configure(panel_project, sensor={"width": 54, "height": 42})
+    with open_studio(janken_fast.within(panel_project)) as studio:
+        a, b = studio.get("runs")
+        frames = studio.get("compare", a=a["id"], b=b["id"])["measures"][0]
+    assert frames["source"] == "simulated frames"
+    picture = (frames["fixed"]["shown"] + frames["broken"]["shown"])[0]["picture"]
+    png = base64.b64decode(picture.split(",")[1])
+    assert struct.unpack_from(">II", png, 16) == (8, 8)

@@ -104,7 +104,9 @@ def compare(page, tool):
         if each["fixed"] and "held" in each["source"]
     )
     page.locator(f"#measure-{held}").click()
-    fixed = expected["measures"][held]["fixed"][:48]
+    fixed = expected["measures"][held]["fixed"]
+    count = min(len(fixed), 48)
+    fixed = [fixed[i * len(fixed) // count] for i in range(count)]
     expect(page.locator("#fixed .tag")).to_have_text([each["label"] for each in fixed])
     expect(page.locator("#fixed img").first).to_have_js_property("naturalWidth", 54)
     page.get_by_label(f"Name of {expected['b']['id']}").fill("<b>eager")
@@ -132,6 +134,21 @@ def ship(page, project):
     assert package.read_bytes() == (project / "packages/model-1.n6fw").read_bytes()
 
 
+def ship_the_first_run(page, tool):
+    first = tool.json("runs")["runs"][0]
+    page.get_by_label("Model to ship").select_option(first["id"])
+    expect(page.locator(".procedure .done")).to_have_count(1)  # the key
+    press(page, "Check the board")
+    expect(page.get_by_text("This run passed on host")).to_be_visible()
+    press(page, "Package")
+    anyway = page.get_by_role("button", name="Package it all the same")
+    expect(anyway.or_(page.locator("#download-2"))).to_be_visible()
+    if anyway.is_visible():
+        anyway.click()
+    expect(page.locator("#download-2")).to_be_visible()
+    assert tool.json("runs", "show", "packages/model-2.n6fw")["runs"][0]["id"] == first["id"]
+
+
 def test_from_an_empty_folder_to_an_updated_board(janken_fast, browser, tmp_path):
     (project := tmp_path / "panel").mkdir()
     tool = janken_fast.within(project)
@@ -150,6 +167,8 @@ def test_from_an_empty_folder_to_an_updated_board(janken_fast, browser, tmp_path
         tune(page, project)
         compare(page, tool)
         ship(page, project)
+        ship_the_first_run(page, tool)
+        assert "no such run" in studio.post("job", 409, name="hil", run="packages/model-1.n6fw")
         built = studio.summary()["model"]["sha256"]
     slot = tool.json("update", "--port", "host")["slots"]["model"]
     assert (slot["version"], slot["model_sha256"]) == (1, built)

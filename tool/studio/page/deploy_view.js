@@ -6,7 +6,7 @@ import { costTiles, layerCards } from "./costs.js";
 import { card, h, heading, muted, note, region, size, table } from "./dom.js";
 import { jobButton, jobFailure } from "./jobs.js";
 import { modelWarning, noModel, staleStage } from "./next_step.js";
-import { downloadCard, updateCard } from "./ship.js";
+import { downloadCard, earlierRuns, updateCard } from "./ship.js";
 
 /**
  * The latest profile, kept after its job ends and the view closes.
@@ -18,6 +18,10 @@ let profile;
  * @type {string | undefined}
  */
 let profiled;
+/** The id of the run to ship, or "" for the built model. Kept when the view closes, until the model changes. */
+let chosen = "";
+/** @type {string | undefined} */
+let builtWhenChosen;
 
 /** @param {Bank} bank @param {"A" | "B"} slot */
 function slotCell(bank, slot) {
@@ -53,9 +57,21 @@ export function deployView(summary) {
   let live;
   /** @type {Releases | undefined} */
   let releases;
+  /** @type {Run[]} */
+  let runs = [];
+  /** The latest job when another model was chosen. What it said is not about this one. */
+  let outdatedJob = 0;
+
+  /** @param {string} id */
+  function choose(id) {
+    chosen = id;
+    builtWhenChosen = summary.model?.sha256;
+    outdatedJob = job?.number ?? 0;
+    draw();
+  }
 
   async function readReleases() {
-    releases = await get("releases").catch(() => releases);
+    [releases, runs] = await Promise.all([get("releases").catch(() => releases), get("runs").then(earlierRuns, () => runs)]);
     draw();
   }
 
@@ -73,8 +89,10 @@ export function deployView(summary) {
     costs.show([model?.sha256, faults.model], () => (model ? costTiles(model) : noModel(summary, "Build one to see what it costs, and to put it on a board.")));
     warning.show([model?.sha256, faults.gates, stages, jobState], () => model && modelWarning(summary, job));
     files.show([model?.sha256, isReady], () => model && downloadCard(summary, isReady));
-    update.show([model?.sha256, hil, jobState, isReady, known, board, live?.state], () =>
-      model && known && updateCard(summary, model, known, { job, board, isReady, connect: live && connectButtons(live) }));
+    const run = runs.find(({ id }) => id === chosen && builtWhenChosen === model?.sha256) ?? (model ? undefined : runs[0]);
+    update.show([model?.sha256, hil, jobState, isReady, known, board, live?.state, runs, run?.id], () =>
+      known && updateCard(summary, known, { runs, run, choose },
+        { job: job?.number === outdatedJob ? null : job, board, isReady: isReady || Boolean(run), connect: live && connectButtons(live) }));
     flash.show([board, model?.sha256], () => model && card("Flash slots", board?.kind, slotTable(board, model)));
     details.show([model?.sha256, jobState], () => model && [
       jobFailure("profile", job),

@@ -8,11 +8,18 @@ import { between, card, empty, h, heading, linkButton, muted, note, percent, reg
  * @type {{a?: string, b?: string, newest?: string}}
  */
 let picked = {};
-let wantsPackaged = false;
+/**
+ * The hash of a model that is to be compared with the last one packaged.
+ * @type {string | undefined}
+ */
+let refused;
 
-/** Opens the view on the last model that was packaged, and the one that is built. */
-export function compareWithPackaged() {
-  wantsPackaged = true;
+/**
+ * Opens the view on the last model that was packaged, and this one.
+ * @param {string} sha256
+ */
+export function compareWithPackaged(sha256) {
+  refused = sha256;
   location.hash = "#history";
 }
 
@@ -20,12 +27,12 @@ export function compareWithPackaged() {
 function pickUsual(runs) {
   const sound = runs.filter((run) => !run.fault), newest = sound.at(-1)?.id;
   const isListed = [picked.a, picked.b].every((id) => sound.some((run) => run.id === id));
-  if (isListed && newest === picked.newest && !wantsPackaged) return;
-  const b = (wantsPackaged && sound.find((run) => run.built)?.id) || newest, others = sound.filter((run) => run.id !== b);
+  if (isListed && newest === picked.newest && !refused) return;
+  const b = sound.filter((run) => run.model_sha256 === refused).at(-1)?.id ?? newest, others = sound.filter((run) => run.id !== b);
   const lastVersion = (/** @type {Run} */ run) => Math.max(0, ...run.packages.map(({ version }) => version));
-  if (wantsPackaged) others.sort((one, other) => lastVersion(one) - lastVersion(other));
+  if (refused) others.sort((one, other) => lastVersion(one) - lastVersion(other));
   picked = { a: others.at(-1)?.id, b, newest };
-  wantsPackaged = false;
+  refused = undefined;
 }
 
 /** @param {Run} run @returns {Child} */

@@ -29,9 +29,9 @@ function confusion(score, classes, open) {
 
 /** @param {string} title @param {Record<string, GroupScore>} groups */
 function breakdown(title, groups) {
-  return card(`Accuracy by ${title.toLowerCase()}`, "int8", table([title, "Frames", "Balanced accuracy"],
-    Object.entries(groups).map(([name, { frames, balanced_accuracy: accuracy }]) =>
-      [name, commas(frames), measure(percent(accuracy), accuracy)]), "breakdown"));
+  return card(`Accuracy by ${title.toLowerCase()}`, "int8", table([title, "Frames", "Balanced accuracy", "95% interval"],
+    Object.entries(groups).map(([name, { frames, balanced_accuracy: accuracy, interval }]) =>
+      [name, commas(frames), measure(percent(accuracy), accuracy), between(interval)]), "breakdown"));
 }
 
 /** @param {Summary} summary @param {NonNullable<Summary["test"]>} test */
@@ -74,7 +74,6 @@ export function testScoreCards(summary, source) {
     warnings,
     headline(summary, test),
     muted(int8.meaning),
-    int8.trained_on > 0 && note("warn", `The model was trained on ${commas(int8.trained_on)} of these frames, or on near copies, so the score is too high.`),
     h("div", { class: classes.length > NARROW_CLASSES ? "view" : "columns" },
       matrix, int8.record_next.length > 0 && card("What would help", null, bullets(int8.record_next))),
     opened,

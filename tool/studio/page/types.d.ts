@@ -58,13 +58,11 @@ interface Coverage {
 
 type Interval = [low: number, high: number];
 
-interface GroupScore { frames: number; balanced_accuracy: number }
+interface GroupScore { frames: number; balanced_accuracy: number; interval: Interval }
 
 /** As `janken eval --json` prints it. */
 interface Score extends GroupScore {
-  interval: Interval;
   per_class_interval: Record<string, Interval>;
-  trained_on: number;
   confusion: number[][];
   per_person: Record<string, GroupScore>;
   per_distance: Record<string, GroupScore>;
@@ -309,6 +307,9 @@ interface Run {
   created_utc: string;
   passed: boolean;
   built: boolean;
+  model_sha256: string;
+  /** The kinds of board that it passed on. */
+  hil: string[];
   packages: { type: string; version: number }[];
   score: string;
   balanced_accuracy: number | null;
