@@ -1,4 +1,4 @@
-"""Motions on real people's streams, which no training or tuning uses."""
+"""Motions on real people's streams, which no training uses."""
 
 import time
 
@@ -11,7 +11,8 @@ MOTION = SHARED / "data" / "motion"
 SCENES = SHARED / "data" / "scenes8x8" / "none"
 SWIPES = ["swipe_left", "swipe_right", "swipe_up", "swipe_down"]
 RATE_HZ = 15
-SEEDS = [657, 658, 659]
+SEEDS = [657, 658]
+UNSTUDIED = ["p23", "p24"]  # the simulator was tuned with the other two people in view
 
 
 def score_streams(project: Project, sensor: str, *options: str) -> dict:

@@ -19,7 +19,7 @@ static const struct {
     [JK_MOTION_SWIPE_RIGHT] = {0.55f, 0.25f},
     [JK_MOTION_SWIPE_UP] = {1, 0.25f},
     [JK_MOTION_SWIPE_DOWN] = {0.7f, 0.25f},
-    [JK_MOTION_TAP] = {0.6f, 0.3f},
+    [JK_MOTION_TAP] = {0.6f, 0.5f},
     [JK_MOTION_WAVE] = {0.55f, 0.25f},
     [JK_MOTION_CIRCLE_CLOCKWISE] = {0.55f, 0.08f},
     [JK_MOTION_CIRCLE_ANTICLOCKWISE] = {0.55f, 0.08f},
