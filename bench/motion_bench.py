@@ -1,5 +1,7 @@
 """Motions on real people's streams, which no training uses."""
 
+import shutil
+import tempfile
 import time
 
 from bench_project import Project, new_project
@@ -20,6 +22,15 @@ def score_streams(project: Project, sensor: str, *options: str) -> dict:
     return row
 
 
+def score_unstudied(project: Project, sensor: str, *options: str) -> dict:
+    with tempfile.TemporaryDirectory() as folder:
+        for person in UNSTUDIED:
+            for file in (MOTION / sensor / "streams").glob(f"{person}.*"):
+                shutil.copy(file, folder)
+        [row] = project.score(folder, "--rate", RATE_HZ, *options)["events"]
+    return row
+
+
 def events_in_scenes(project: Project) -> int:
     played = (project.run.json("replay", file, "--rate", RATE_HZ) for file in SCENES.iterdir())
     return sum(len(result["events"]) for result in played)
@@ -37,15 +48,18 @@ def report_rows(report: Report, name: str, rows: list[dict], least_hits: float) 
 
 
 def swipes(report: Report, sensor: str) -> None:
-    rows, scene_events = [], 0
+    rows, unstudied, scene_events = [], [], 0
     for seed in SEEDS:
         choices = ["--sensor", sensor, "--classes", "none", "--motions", ",".join(SWIPES)]
         with new_project(*choices, seed=seed) as project:
             project.build()
             rows.append(score_streams(project, sensor, "--ignore", "draw_*"))
+            unstudied.append(score_unstudied(project, sensor, "--ignore", "draw_*"))
             scene_events += events_in_scenes(project) if sensor == "8x8" else 0
     name = f"simulated swipes at {sensor}"
     report.at_most(f"{name}: false events in 10 minutes", report_rows(report, name, rows, 92), 2)
+    false_rate = report_rows(report, f"{name}, unstudied people", unstudied, 92)
+    report.figure(f"{name}, unstudied people: false events in 10 minutes", false_rate)
     if sensor == "8x8":
         report.at_most(f"{name}: events in scenes8x8", scene_events, 0)
 

@@ -543,8 +543,9 @@ def test_the_shared_files_are_read_or_their_advice_is_good(janken_fast, shared, 
 
 @pytest.mark.parametrize(
     ("folder", "size"),
-    [("digits", (54, 42)), ("scenes8x8", (8, 8)), ("motion/8x8/clips", (8, 8))],
-)
+    [("digits", (54, 42)), ("leap", (54, 42)), ("senz3d", (54, 42)), ("hands8x8", (8, 8)),
+     ("scenes8x8", (8, 8)), ("motion/8x8/clips", (8, 8)), ("motion/54x42/clips", (54, 42))],
+)  # fmt: skip
 def test_real_recordings_are_plausible(janken_fast, shared, tmp_path, folder, size):
     root = shared / "data" / folder
     classes = {path.parent.name for path in root.rglob("*.*")} | {"none", "rock"}
