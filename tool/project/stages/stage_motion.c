@@ -1,4 +1,4 @@
-/* The motion stage trains the motion network, from the simulator and the training part's clips. It
+/* The motion stage trains the motion network, from the simulator and the project's clips. It
  * reads no frames of postures, so neither kind of recording makes the other's network stale. */
 #include "project/stages/stages.h"
 #include "project/trained_clips.h"
@@ -32,13 +32,25 @@ static bool learn(jk_bytes *tflite, const jk_project *project, const jk_clips *c
     return jk_motion_learn(tflite, &job, error);
 }
 
+/* No epoch is chosen by the validation clips, so they are learnt too, unless they must stand in for
+ * an empty test part. */
+static bool load_clips(jk_clips *clips, const jk_project *project, jk_error *error)
+{
+    if (!jk_project_load_clips(clips, project, JK_PARTS(JK_PART_TEST), error)) {
+        return false;
+    }
+    unsigned parts =
+        JK_PARTS(JK_PART_TRAIN) | (clips->count > 0 ? JK_PARTS(JK_PART_VALIDATION) : 0);
+    jk_clips_free(clips);
+    return jk_project_load_clips(clips, project, parts, error);
+}
+
 static bool run(jk_build_state *build, jk_error *error)
 {
     const jk_project *project = build->project;
     jk_clips clips;
     jk_bytes tflite = {0};
-    bool ok = jk_project_load_clips(&clips, project, JK_PARTS(JK_PART_TRAIN), error) &&
-              learn(&tflite, project, &clips, error) &&
+    bool ok = load_clips(&clips, project, error) && learn(&tflite, project, &clips, error) &&
               jk_file_replace(jk_project_path(project, JK_TRAINED_MOTION_FILE).text, tflite.data,
                               tflite.size, error) &&
               jk_trained_clips_save(&clips, project, error);
