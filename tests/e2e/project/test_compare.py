@@ -210,6 +210,8 @@ def test_the_first_package_after_an_upgrade_is_compared_with_the_old_model(histo
     refusal = history.package(1, status=1)
     assert "worse than the one that janken 0.1 built" in refusal["error"]
     assert refusal["comparison"]["a"]["model_sha256"] == earlier
+    kept = history.folder / "runs" / refusal["comparison"]["a"]["id"]
+    assert not (kept / ".gitignore").exists()  # so CI compares with it too
 
 
 def test_package_refuses_a_clearly_worse_model_until_told(history):

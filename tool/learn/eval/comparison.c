@@ -322,7 +322,7 @@ void jk_comparison_conclude(json_t *comparison)
 {
     const json_t *measures = json_object_get(comparison, "measures");
     jk_string_list losses = {0};
-    const char *collapsed = NULL;
+    const json_t *collapsed = NULL; /* the first measure in which a class did */
     size_t i;
     json_t *measure;
     json_array_foreach (measures, i, measure) {
@@ -332,7 +332,7 @@ void jk_comparison_conclude(json_t *comparison)
         jk_json_set_bool(measure, "clearly_worse", is_clear);
         if (is_clear) {
             jk_string_list_intern(&losses, jk_json_get_text(measure, "source", ""));
-            collapsed = collapsed ? collapsed : lost;
+            collapsed = !collapsed && lost ? measure : collapsed;
         }
     }
     bool is_by_simulator;
@@ -344,7 +344,8 @@ void jk_comparison_conclude(json_t *comparison)
         free(sources);
     }
     if (collapsed) {
-        jk_bytes_printf(&text, "It misses most of \"%s\", which A recognises. ", collapsed);
+        jk_bytes_printf(&text, "In %s it misses most of \"%s\", which A recognises. ",
+                        jk_json_get_text(collapsed, "source", ""), collapsed_class(collapsed));
     }
     jk_bytes_printf(&text, "%s%s", sentence_for(verdict),
                     is_by_simulator ? " That is by the simulator, and real hands may differ." : "");

@@ -100,6 +100,7 @@ static bool add_run(jk_kept_run *run, const jk_kept_runs *runs, const jk_project
         json_object_set_new(record, "assumed_settings", assumed_settings(project, built));
     }
     bool ok = jk_kept_run_write(run, project, built, record, error) &&
+              (!jk_kept_run_is_of_first_release(run) || jk_kept_run_share(run, error)) &&
               inherit_hil_notes(run, jk_kept_runs_of_hash(runs, built->file.sha256.hex), error);
     json_decref(record);
     return ok;

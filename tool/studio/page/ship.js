@@ -15,7 +15,7 @@ export function downloadCard({ project, model }, isReady) {
   /** @param {string} id @param {string} title @param {() => void} onclick */
   const button = (id, title, onclick, kind = "") => h("button", { id, class: kind, disabled: !isReady, onclick }, title);
   return card("For your own firmware", model?.cpu,
-    muted("The library holds the model, the code that runs it, and an example."),
+    muted("The library holds the model that is built now, the code that runs it, and an example."),
     h("div", { class: "row" },
       menu({ "aria-label": "Build system" }, LAYOUTS, layout, (value) => (layout = value)),
       button("library", "Download the library", () => download(`gestures-${layout}.zip`, { kind: layout }), "primary")),
