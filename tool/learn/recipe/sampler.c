@@ -15,6 +15,7 @@
 
 /* Without a class "none", there are this many frames with no hand for each sample of a class. */
 #define NO_HAND_SHARE 0.2
+#define COARSE_NO_HAND_SHARE 0.6 /* since many objects then look like a fist */
 
 #define MAX_CACHE_BYTES ((size_t)50 << 20)
 
@@ -207,9 +208,12 @@ static double recorded_share(const sampler_state *state, size_t label)
                : 1;
 }
 
-static bool needs_no_hand_frames(const jk_recipe *recipe)
+static double no_hand_share(const jk_recipe *recipe)
 {
-    return recipe->synth.frames > 0 && recipe->synth.posture_set.none_class == JK_NO_CLASS;
+    if (recipe->synth.frames == 0 || recipe->synth.posture_set.none_class != JK_NO_CLASS) {
+        return 0;
+    }
+    return jk_sensor_is_coarse(&recipe->sensor) ? COARSE_NO_HAND_SHARE : NO_HAND_SHARE;
 }
 
 /* These three return how many samples they planned. */
@@ -220,7 +224,7 @@ static uint32_t plan_balanced_epoch(sampler_state *state)
     size_t classes = recipe->classes->count;
     int none = recipe->synth.posture_set.none_class;
     double total = (double)classes + (none == JK_NO_CLASS ? 0 : recipe->augment.none_weight - 1);
-    total *= needs_no_hand_frames(recipe) ? 1 + NO_HAND_SHARE : 1;
+    total *= 1 + no_hand_share(recipe);
     uint32_t end = 0;
     for (size_t label = 0; label < classes; label++) {
         double weight = (int)label == none ? recipe->augment.none_weight : 1;
@@ -306,10 +310,8 @@ bool jk_sampler_open(jk_sampler *sampler, const jk_recipe *recipe, const jk_data
     uint32_t count = recipe->augment.epoch_samples > 0 ? plan_balanced_epoch(state)
                                                        : plan_plain_epoch(state, simulated_classes);
     state->first_no_hand = count;
-    if (needs_no_hand_frames(recipe)) {
-        state->no_hand_count = (uint32_t)(NO_HAND_SHARE * count);
-        count += state->no_hand_count;
-    }
+    state->no_hand_count = (uint32_t)(no_hand_share(recipe) * count);
+    count += state->no_hand_count;
     uint32_t extra = plan_simulated_validation(state);
     sampler->training = (jk_train_samples){count, get_training, state};
     sampler->validation =

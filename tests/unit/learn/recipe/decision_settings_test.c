@@ -82,7 +82,7 @@ static void two_classes_without_none_need_more_than_an_even_score(void **state)
     jk_recipe recipe;
     jk_error error;
     assert_true(jk_recipe_read(&recipe, settings, &two, NULL, 1, &error));
-    assert_int_equal(recipe.decision.enter[0], 192);
+    assert_int_equal(recipe.decision.enter[0], 212);
     assert_int_equal(recipe.decision.enter[1], 141);
     json_decref(settings);
 }
