@@ -19,6 +19,7 @@ enum {
     FIXTURE_RADIUS_MM = 70,
     FIXTURE_MS = 500,     /* what is no hand becomes a fixture after staying so long, */
     ABANDONED_MS = 30000, /* and what seemed to be one, after this */
+    MISSING_MS = 3000,    /* a fixture that is missing for this long has been taken away */
 
     RESTING_TIME_MS = 1000,
     LAG_TIME_MS = 150,
@@ -145,6 +146,24 @@ static void remember_fixture(jk_tracker *tracker, const jk_place *place)
     }
 }
 
+/* The finder reports the nearest thing, so a fixture well in front of that is there no longer. */
+static void forget_missing_fixtures(jk_tracker *tracker, bool is_view_empty)
+{
+    uint16_t clear_ms = is_view_empty ? tracker->unseen_ms : tracker->settled.duration_ms;
+    if (clear_ms < MISSING_MS) {
+        return;
+    }
+    int32_t clear_to_q4 =
+        is_view_empty ? INT32_MAX : tracker->settled.place.q4[Z] - 16 * FIXTURE_RADIUS_MM;
+    for (int i = 0, kept = 0; i < JK_TRACKER_FIXTURES; i++) {
+        jk_place fixture = tracker->fixtures[i];
+        tracker->fixtures[i] = (jk_place){0};
+        if (fixture.q4[Z] >= clear_to_q4) {
+            tracker->fixtures[kept++] = fixture;
+        }
+    }
+}
+
 /* A hand is whatever is small enough and new. What it uncovers by leaving is not new. */
 static bool is_hand(const jk_tracker *tracker, const jk_hand *hand, const jk_place *found)
 {
@@ -166,8 +185,9 @@ static bool is_hand(const jk_tracker *tracker, const jk_hand *hand, const jk_pla
 static void follow_object(jk_tracker *tracker, const jk_place *found)
 {
     uint32_t radius_mm = tracker->track.present ? HAND_RADIUS_MM : FIXTURE_RADIUS_MM;
-    if (!extend_stay(&tracker->settled, found, radius_mm, tracker->unseen_ms)) {
-        tracker->settled = new_stay(found, tracker->unseen_ms);
+    uint32_t elapsed_ms = at_most_ms(tracker->unseen_ms, DROPOUT_MS);
+    if (!extend_stay(&tracker->settled, found, radius_mm, elapsed_ms)) {
+        tracker->settled = new_stay(found, elapsed_ms);
     }
     if (tracker->settled.duration_ms >= (tracker->track.present ? ABANDONED_MS : FIXTURE_MS)) {
         remember_fixture(tracker, &tracker->settled.place);
@@ -188,7 +208,7 @@ static int16_t whole_mm(int32_t q4)
  * filter quickens with the recent mean of that lag. */
 static void filter_place(jk_tracker *tracker, const jk_place *found, uint32_t halving_q4)
 {
-    const uint32_t elapsed_ms = tracker->unseen_ms;
+    const uint32_t elapsed_ms = at_most_ms(tracker->unseen_ms, DROPOUT_MS);
     const jk_place before = tracker->hand;
     int32_t ahead_q4[AXES], velocity_mm_s[AXES];
     for (int i = 0; i < AXES; i++) {
@@ -230,7 +250,7 @@ uint16_t jk_tracker_update(jk_tracker *tracker, const jk_sensor *sensor, const j
     jk_track *track = &tracker->track;
     const bool was_present = track->present;
     const jk_place found = place_of(hand, sensor);
-    tracker->unseen_ms = at_most_ms(tracker->unseen_ms + elapsed_ms, DROPOUT_MS);
+    tracker->unseen_ms = at_most_ms(tracker->unseen_ms + elapsed_ms, MISSING_MS);
     if (hand->found) {
         follow_stay(tracker, &found, still_mm, elapsed_ms);
     } else {
@@ -249,6 +269,7 @@ uint16_t jk_tracker_update(jk_tracker *tracker, const jk_sensor *sensor, const j
         } else if (tracker->unseen_ms >= DROPOUT_MS) {
             tracker->settled.duration_ms = 0;
         }
+        forget_missing_fixtures(tracker, !hand->found);
     }
     track->speed_mm_s = track->present ? track->speed_mm_s : 0;
     track->came = track->present && !was_present;

@@ -140,6 +140,32 @@ static void an_object_that_never_moves_is_given_up_unless_it_holds_a_posture(voi
     assert_true(it.came == 2 && it.went == 2);
 }
 
+static void a_hand_is_tracked_where_a_fixture_has_been_taken_away(void **state)
+{
+    (void)state;
+    const jk_hand hand = object_at(0, 0, 300, HAND_CM2);
+    const jk_hand backgrounds[] = {{0}, object_at(0, 0, 800, BODY_CM2)};
+    for (size_t i = 0; i < JK_COUNT(backgrounds); i++) {
+        bench it = {.period_ms = 50};
+        assert_false(show(&it, hand, 31000)->present);
+        show(&it, backgrounds[i], 2000);
+        assert_false(show(&it, hand, 1000)->present);
+        show(&it, backgrounds[i], 4000);
+        assert_true(show(&it, hand, 50)->came);
+    }
+}
+
+static void a_hidden_fixture_is_remembered(void **state)
+{
+    (void)state;
+    const jk_hand cup = object_at(0, 0, 600, HAND_CM2);
+    bench it = {.period_ms = 50};
+    show(&it, cup, 31000);
+    show(&it, object_at(0, 0, 400, BODY_CM2), 60000);
+    show(&it, cup, 1000);
+    assert_true(it.came == 1 && it.went == 1);
+}
+
 static void any_object_and_time_are_safe(void **state)
 {
     (void)state;
@@ -168,6 +194,8 @@ int main(void)
         cmocka_unit_test(one_stray_frame_ends_neither_the_hand_nor_its_stillness),
         cmocka_unit_test(a_body_and_what_a_hand_uncovers_are_no_hands),
         cmocka_unit_test(an_object_that_never_moves_is_given_up_unless_it_holds_a_posture),
+        cmocka_unit_test(a_hand_is_tracked_where_a_fixture_has_been_taken_away),
+        cmocka_unit_test(a_hidden_fixture_is_remembered),
         cmocka_unit_test(any_object_and_time_are_safe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
