@@ -126,11 +126,12 @@ static void smooth(jk_decider *decider, const jk_decision *settings, const jk_ev
                    bool still, frame_time time)
 {
     int past_q8 = share_of_past_q8(settings, evidence->elapsed_ms);
+    bool must_wait = !still || decider->holding || decider->pause_left_ms > 0;
     for (int i = 0; i < settings->class_count; i++) {
         int score = evidence->has_hand ? evidence->scores[i] : 0;
         decider->smoothed[i] = (uint8_t)(score + (decider->smoothed[i] - score) * past_q8 / 256);
-        /* A convincing posture that only waits for the hand to stop is not hovering. */
-        bool is_waiting = !still && decider->smoothed[i] >= settings->enter[i];
+        /* A convincing posture that only waits for its turn is not hovering. */
+        bool is_waiting = must_wait && decider->smoothed[i] >= settings->enter[i];
         if (!is_waiting) {
             decider->risen_ms[i] =
                 extend_streak(decider->risen_ms[i], decider->smoothed[i] >= settings->leave, time);
@@ -192,11 +193,13 @@ static int repeat_hold(jk_decider *decider, const jk_decision *settings, frame_t
     uint16_t repeat_ms = settings->repeat_ms[decider->held];
     bool is_shown = decider->faded_ms == 0 &&
                     jk_decision_classify(settings, decider->smoothed) == decider->held;
-    if (repeat_ms == 0 || !is_shown || !has_lasted(decider->unrepeated_ms, repeat_ms, time) ||
+    if (repeat_ms == 0 || !is_shown || decider->unrepeated_ms < repeat_ms ||
         !may_fire(decider, settings, decider->held)) {
         return JK_NO_CLASS;
     }
-    decider->unrepeated_ms = 0;
+    /* The wait for a frame counts towards the next repeat, so the pace is the same at any rate. */
+    uint16_t overdue_ms = decider->unrepeated_ms - repeat_ms;
+    decider->unrepeated_ms = overdue_ms < time.next_ms ? overdue_ms : 0;
     return decider->held;
 }
 

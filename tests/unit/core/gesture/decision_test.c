@@ -251,6 +251,35 @@ static void a_pause_delays_a_posture_and_drops_a_motion(void **state)
     assert_int_equal(swipe(&it), 1);
 }
 
+/* 230 is over `enter` and under `sure`, and each wait is longer than `doubt_ms`. */
+static void waiting_for_a_pause_or_a_release_raises_no_doubt(void **state)
+{
+    (void)state;
+    bench it = start();
+    it.settings.pause_ms = 2000;
+    assert_int_equal(swipe(&it) + show(&it, PAPER, 230, 3000), 2);
+
+    it = start();
+    it.settings.release_ms = 1500;
+    assert_int_equal(show(&it, ROCK, 230, 500) + show(&it, PAPER, 230, 3000), 2);
+
+    it = start();
+    it.settings.pause_ms = 2000;
+    assert_int_equal(swipe(&it) + show(&it, PAPER, 150, 1000) + show(&it, PAPER, 230, 3000), 1);
+}
+
+static void repeats_keep_their_pace_at_any_frame_rate(void **state)
+{
+    (void)state;
+    for (uint16_t period_ms = 16; period_ms <= 100; period_ms++) {
+        bench it = start();
+        it.period_ms = period_ms;
+        it.settings.repeat_ms[PAPER] = 150;
+        assert_int_equal(show(&it, PAPER, 255, 10000), 1);
+        assert_int_equal(it.repeats, (it.time_ms - it.event_ms) / 150);
+    }
+}
+
 static void only_a_still_posture_with_a_repeat_time_repeats(void **state)
 {
     (void)state;
@@ -298,6 +327,8 @@ int main(void)
         cmocka_unit_test(a_motion_fires_once_at_its_own_threshold),
         cmocka_unit_test(no_posture_fires_during_a_motion),
         cmocka_unit_test(a_pause_delays_a_posture_and_drops_a_motion),
+        cmocka_unit_test(waiting_for_a_pause_or_a_release_raises_no_doubt),
+        cmocka_unit_test(repeats_keep_their_pace_at_any_frame_rate),
         cmocka_unit_test(only_a_still_posture_with_a_repeat_time_repeats),
         cmocka_unit_test(the_arming_class_opens_a_window_that_events_extend),
     };
