@@ -9,6 +9,18 @@
 #include "data/import/stream_labels.h"
 #include "project/event_test.h"
 
+#define SLOWEST_MOTION_HZ 5
+
+/* A column of times that only counts the frames reads as seconds, and is caught here. */
+static bool is_too_slow_for_motions(const jk_sequence *sequence)
+{
+    size_t slow_steps = 0;
+    for (size_t i = 1; i < sequence->count; i++) {
+        slow_steps += sequence->time_ms[i] - sequence->time_ms[i - 1] > 1000 / SLOWEST_MOTION_HZ;
+    }
+    return 2 * slow_steps > sequence->count;
+}
+
 bool jk_stream_read(jk_sequence *sequence, const jk_stream_job *job, const char *path,
                     jk_error *error)
 {
@@ -23,12 +35,18 @@ bool jk_stream_read(jk_sequence *sequence, const jk_stream_job *job, const char 
     const bool ok = jk_sequence_read(sequence, path, &project->sensor, &labels, &job->source,
                                      job->rate_hz, job->model->task.decision.period_ms, error);
     jk_string_list_free(&labels);
+    if (ok && job->model->task.decision.motion_count > 0 && is_too_slow_for_motions(sequence)) {
+        jk_warn("%s: plays at under %d frames a second, which is too few to show a motion. If the "
+                "sensor gave more, say how many with --rate HZ.",
+                path, SLOWEST_MOTION_HZ);
+    }
     return ok;
 }
 
 static void note_assumed_rate(const jk_stream_job *job, const char *path)
 {
-    jk_note("%s has no times, so it plays at %.3g frames a second. Give --rate if that is wrong.",
+    jk_note("%s has no times that keep rising, so it plays at %.3g frames a second. Give --rate if "
+            "that is wrong.",
             path, 1000.0 / job->model->task.decision.period_ms);
 }
 

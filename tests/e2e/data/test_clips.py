@@ -75,6 +75,20 @@ def test_a_files_own_times_outrank_the_rate(tool, project, tmp_path):
     assert stored_clips(project)[0]["time_ms"].tolist() == (times - times[0]).tolist()
 
 
+def test_the_rate_outranks_a_counter_that_is_called_time(tool, project, tmp_path):
+    counted = as_table(performance(1), range(12)).replace("time_ms", "time")
+    save(tmp_path / "flick/1.csv", counted)
+    assert "--rate HZ" in tool.fails("import", tmp_path / "flick", "--clips")
+    assert "It lasts 0.7 s." in tool("import", tmp_path / "flick", *AT_15_HZ).stdout
+    assert stored_clips(project)[0]["time_ms"][-1] == 733
+
+
+def test_import_says_how_long_the_clips_last(tool, tmp_path):
+    for count in (16, 31):
+        save(tmp_path / f"flick/{count}.npy", performance(1, count))
+    assert "Each lasts 1.0 to 2.0 s." in tool("import", tmp_path / "flick", *AT_15_HZ).stdout
+
+
 def test_a_clip_is_added_once_and_importing_again_corrects_it(tool, tmp_path):
     folder = save_clips(tmp_path / "in", ["ana"], ["flick"])
     shutil.copy(folder / "ana/flick/0.npy", folder / "ana/flick/copy.npy")

@@ -85,6 +85,12 @@ def test_a_saved_stream_plays_at_its_own_times(tool, tmp_path):
     assert len(tool.json("replay", tmp_path / "a.n6df", "--rate", 10)["events"]) == 1
 
 
+def test_frames_that_share_a_whole_second_are_spread_over_it(tool, stream):
+    timed = stream.with_suffix(".npz")
+    np.savez(timed, depth_mm=np.load(stream), timestamp=1_700_000_000 + np.arange(70) // 20)
+    assert tool.json("replay", timed) == tool.json("replay", stream, "--rate", 20)
+
+
 def test_a_folder_plays_in_the_order_of_its_names(tool, tmp_path):
     (tmp_path / "frames").mkdir()
     for number, frame in enumerate([*held("bar", 8), *[WALL] * 5, *held("disc", 8)]):

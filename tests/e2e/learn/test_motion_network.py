@@ -67,3 +67,7 @@ def test_swipes_fire_once_at_any_rate_and_their_returns_and_slow_moves_never(jan
         events = tool.json("replay", tmp_path / "take.npz")["events"]
         assert [event["name"] for event in events] == ["swipe_left", "swipe_right"], rate_hz
         assert [event["time_ms"] for event in events] == pytest.approx([2350, 6350], abs=600)
+
+    np.savez(tmp_path / "counted.npz", depth_mm=np.uint16(frames), time=np.arange(len(frames)))
+    assert "too few to show a motion" in tool("replay", tmp_path / "counted.npz").stderr
+    assert tool("replay", tmp_path / "counted.npz", "--rate", 30).stderr == ""

@@ -9,9 +9,10 @@
 enum {
     /* A longer file probably holds several performances. */
     LONGEST_MOTION_MS = 10000,
-    /* Times that are closer or farther apart on average are a counter, or in an unknown unit. */
+    /* Times that are closer or farther apart on average are a counter, which reads as seconds, or
+     * are in an unknown unit. */
     SHORTEST_PERIOD_MS = 4,
-    LONGEST_PERIOD_MS = 1000,
+    LONGEST_PERIOD_MS = 500,
 };
 
 /* One file's frames, in order. */

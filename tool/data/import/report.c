@@ -189,6 +189,22 @@ static void draw_frame(jk_bytes *text, const uint16_t *frame_mm, size_t width, s
     }
 }
 
+/* A wrong --rate shows here. */
+static void print_durations(jk_bytes *text, const jk_dataset *clips)
+{
+    uint32_t least_ms = UINT32_MAX, most_ms = 0;
+    for (const jk_sample *clip = clips->samples; clip < clips->samples + clips->count; clip++) {
+        least_ms = JK_MIN(least_ms, clip->time_ms[clip->clip_frames - 1]);
+        most_ms = JK_MAX(most_ms, clip->time_ms[clip->clip_frames - 1]);
+    }
+    jk_bytes_printf(text, " %s %.1f", clips->count > 1 ? "Each lasts" : "It lasts",
+                    least_ms / 1000.0);
+    if ((least_ms + 50) / 100 != (most_ms + 50) / 100) {
+        jk_bytes_printf(text, " to %.1f", most_ms / 1000.0);
+    }
+    jk_bytes_printf(text, " s.");
+}
+
 void jk_read_report_print(jk_bytes *text, const jk_read_report *report, const jk_dataset *found)
 {
     const jk_read_summary *totals = &report->totals;
@@ -196,6 +212,9 @@ void jk_read_report_print(jk_bytes *text, const jk_read_report *report, const jk
     print_list(text, " from ", &report->fields, "");
     print_list(text, " in ", &report->units, "");
     jk_bytes_printf(text, ".");
+    if (found->kind == JK_SAMPLE_CLIP) {
+        print_durations(text, found);
+    }
     print_count(text, " Dropped ", totals->rejected_zones, "zone", " with a bad status.");
     print_count(text, " Passed over ", totals->lines_passed_over, "line", ".");
     print_list(text, " Left aside ", &report->other_fields, ".");

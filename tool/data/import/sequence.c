@@ -13,6 +13,24 @@ static bool read_folder(jk_dataset *folder, const char *path, const jk_sensor *s
     return jk_source_read(folder, &paths, classes, sensor, &options, error);
 }
 
+/* A coarse clock, such as one in whole seconds, gives several frames one time. They share the
+ * interval up to the next time, and the last ones keep the pace of those before. */
+static void spread_equal_times(uint64_t *time_ms, size_t count)
+{
+    double period_ms = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && time_ms[end] == time_ms[first]) {
+            end++;
+        }
+        if (end < count) {
+            period_ms = (double)(time_ms[end] - time_ms[first]) / (double)(end - first);
+        }
+        for (size_t i = first + 1; i < end; i++) {
+            time_ms[i] += (uint64_t)((double)(i - first) * period_ms);
+        }
+    }
+}
+
 bool jk_sequence_read(jk_sequence *sequence, const char *path, const jk_sensor *sensor,
                       const jk_string_list *classes, const jk_source_options *options,
                       double rate_hz, uint32_t usual_period_ms, jk_error *error)
@@ -41,6 +59,7 @@ bool jk_sequence_read(jk_sequence *sequence, const char *path, const jk_sensor *
         sequence->time_ms[i] = has_times ? sequence->time_ms[i - 1] + step_ms
                                          : (uint64_t)llround((double)i * period_ms);
     }
+    spread_equal_times(sequence->time_ms, sequence->count);
     return true;
 }
 
