@@ -16,6 +16,7 @@
 
 typedef struct {
     jk_timed_frames *sequence;
+    const jk_model *model;
     jk_gesture gesture; /* has had the sequence so far */
     uint32_t time_ms;
 } scene_builder;
@@ -80,7 +81,7 @@ static void add_posture(scene_builder *builder, const jk_test_scenes *scenes, in
 {
     const jk_decision *decision = &builder->gesture.task.decision;
     const jk_gesture_result *result = &builder->gesture.result;
-    const uint16_t *depth_mm = clearest_frame(scenes, builder->gesture.runner.model, label);
+    const uint16_t *depth_mm = clearest_frame(scenes, builder->model, label);
     uint32_t hold_ms = (uint32_t)decision->hold_ms[label] + decision->still_ms + PATIENCE_MS;
     for (uint32_t began_ms = builder->time_ms;
          depth_mm && result->event != label && builder->time_ms - began_ms < hold_ms;) {
@@ -188,7 +189,7 @@ static void add_motion(scene_builder *builder, const jk_test_scenes *scenes,
                        const jk_project *project, const jk_clips *clips, int label)
 {
     const jk_task *task = &builder->gesture.task;
-    take_search search = {.model = builder->gesture.runner.model, .label = label};
+    take_search search = {.model = builder->model, .label = label};
     int clip_label = jk_string_list_find(&project->clip_labels, jk_task_class_name(task, label));
     for (size_t i = 0; i < clips->count && wants_take(&search); i++) {
         if (clips->items[i].label == clip_label) {
@@ -230,7 +231,7 @@ bool jk_test_scenes_make(jk_test_scenes *scenes, const jk_project *project, cons
                          jk_error *error)
 {
     *scenes = (jk_test_scenes){.sequence.zones = jk_sensor_zones(&project->sensor)};
-    scene_builder builder = {.sequence = &scenes->sequence};
+    scene_builder builder = {.sequence = &scenes->sequence, .model = model};
     jk_gesture_open(&builder.gesture, model);
     bool ok = builder.gesture.task.decision.class_count == 0 ||
               (jk_project_test_frames(&scenes->frames, project, error) &&

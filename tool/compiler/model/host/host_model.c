@@ -2,6 +2,7 @@
  * other parameters. The core's runner steps through it as through any model. */
 #include "compiler/model/host/host_model.h"
 
+#include <assert.h>
 #include <string.h>
 #ifdef __aarch64__
 #include <sys/auxv.h>
@@ -66,6 +67,7 @@ static uint32_t repack_layers(host_model *host, const jk_host_kernels *kernels,
     uint64_t room_bytes = 2 * (uint64_t)host->model.size_bytes + SHARED_ROOM_BYTES;
     for (uint32_t i = 0; i < host->model.layer_count; i++) {
         jk_layer_record *record = &records[i];
+        assert(record->kernel != JK_KERNEL_HOST_WEIGHTED); /* it would lose its weights */
         jk_host_layer *layer = &host->layers[i];
         const jk_tensor_record *second =
             record->input_count > 1 ? &jk_tensors_of(host->image)[record->inputs[1]] : NULL;

@@ -13,7 +13,8 @@
 const char *jk_host_kernel_set(void);
 
 /* Returns a model for jk_runner_init or jk_gesture_init. Its arena is larger than the original's.
- * It borrows the original's bytes, and any number of threads may share it. */
+ * It borrows the original's bytes, and any number of threads may share it. `original` must not
+ * itself have been made here. */
 const jk_model *jk_host_model_make(const jk_model *original);
 
 /* Takes what jk_host_model_make returned, or NULL. */
