@@ -397,11 +397,10 @@ jk_gates_verdict jk_gates_judge(const jk_project *project, const json_t *contrac
     if (it.missed.size == 0) {
         return JK_GATES_PASSED;
     }
-    jk_error_set(
-        error, false,
-        "%s: missed a gate. `janken eval%s%s` shows what goes wrong and what would help.%s",
-        jk_project_model_path(project, JK_MODEL_FILE).text, project->run.text[0] ? " --run " : "",
-        project->run.text, jk_bytes_text(&it.missed));
+    jk_error_set(error, false, "%s: missed a gate. `janken eval%s%s` shows what goes wrong.%s",
+                 jk_project_model_path(project, JK_MODEL_FILE).text,
+                 project->run.text[0] ? " --run " : "", project->run.text,
+                 jk_bytes_text(&it.missed));
     bool only_warns = it.gates.warn_on_accuracy && it.missed.size == accuracy_bytes;
     jk_bytes_free(&it.missed);
     return only_warns ? JK_GATES_WARNING : JK_GATES_MISSED;

@@ -213,6 +213,7 @@ def test_clips_are_scored_unless_they_were_trained_on(janken_fast, motions_alone
     tool("build")
     (row,) = tool.json("eval", *swipes, *options)["events"]
     assert (row["source"], row["gestures"]) == ("clips", total)
+    assert "--ignore is for" in tool("eval", *swipes, *options, "--ignore", "tap", status=2).stderr
     assert row["hits"] > total / 3
     assert "Add --clips" in tool("eval", *swipes, status=2).stderr
 

@@ -85,6 +85,10 @@ static bool check_usage(const jk_cli *cli, jk_error *error)
         return jk_fail_usage(error, "--events and --clips each say what the files at a PATH are. "
                                     "Give a PATH, and one of the two.");
     }
+    if (has_clips && jk_cli_flag(cli, "ignore")) {
+        return jk_fail_usage(error, "--ignore is for the spans of streams. Name only the folders "
+                                    "of clips that should count.");
+    }
     return has_paths || jk_cli_refuse_source_options(cli, error);
 }
 
@@ -104,7 +108,8 @@ static bool run(jk_cli *cli, jk_error *error)
     }
     if (jk_cli_flag(cli, "rate") || jk_cli_flag(cli, "ignore")) {
         return jk_fail_usage(
-            error, "--rate and --ignore are for streams and clips. Add --events or --clips.");
+            error,
+            "--rate is for streams and clips, and --ignore for streams. Add --events or --clips.");
     }
     if (cli->operands.count > 0 && !jk_project_has_postures(cli->project)) {
         return jk_fail_usage(error, "The project has no postures, so single frames cannot be "
