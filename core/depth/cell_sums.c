@@ -17,9 +17,9 @@ jk_shape_sums jk_sum_shape(const jk_cell_sample *sample)
     for (int32_t i = 0; i < sample->blob.count; i += sample->stride) {
         int32_t index = sample->blob.members[i], x = jk_cell_x(index), y = jk_cell_y(index);
         int32_t depth_mm = jk_cell_mm(grid, index) - sample->blob.near_mm;
-        int32_t vote = jk_max_i32(0, depth_mm - ARM_DEPTH_MM);
+        int32_t vote = jk_max_i32(0, depth_mm - sample->votes.depth_mm);
         if (jk_cell_is_at_edge(grid, x, y)) {
-            vote += EDGE_VOTES;
+            vote += sample->votes.edge;
             sums.edge_count++;
         } else {
             vote += RIM_VOTES * jk_cell_rim_sides(grid, index);

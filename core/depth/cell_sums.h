@@ -10,11 +10,7 @@ enum {
     HAND_DEPTH_MM = 90,   /* how far behind its nearest point a blob may still be hand */
     HAND_LENGTH_MM = 150, /* from the tip: a fist and its wrist, or the fingers and the palm */
 
-    /* Cells vote on where the arm is. An arm recedes or leaves the view; fingers are mostly edges.
-     */
-    ARM_DEPTH_MM = 40, /* a vote for each millimetre beyond this */
-    EDGE_VOTES = 110,
-    RIM_VOTES = -120, /* for each side of a cell that has a drop beyond it */
+    RIM_VOTES = -120, /* for the arm, from each side of a cell that has a drop beyond it */
     RIM_DROP_MM = 140,
 };
 
@@ -39,11 +35,18 @@ static inline int32_t jk_cell_height_q4(int32_t index, int32_t rise_x_q4, int32_
     return (jk_cell_x(index) + 1) * rise_x_q4 + (jk_cell_y(index) + 1) * rise_y_q4;
 }
 
+/* Cells vote on where the arm is. An arm recedes or leaves the view; fingers are mostly rims. */
+typedef struct {
+    int16_t depth_mm; /* a vote for each millimetre beyond this */
+    int16_t edge;     /* for a cell at the edge of the view */
+} jk_arm_votes;
+
 /* The cells that are measured: every `stride`th member of a blob, from its first. */
 typedef struct {
     const jk_grid *grid;
     jk_blob blob;
     int32_t stride;
+    jk_arm_votes votes;
 } jk_cell_sample;
 
 /* Weighted sums of places. They fit, since a grid has under 1,000 cells and 32 a side. */

@@ -75,9 +75,10 @@ jk_shape_sums jk_sum_shape(const jk_cell_sample *sample)
         int16x8_t vote =
             vmulq_n_s16(count_rim_sides(sample->grid, cells.index, cells.mm), RIM_VOTES);
         int16x8_t at_edge = are_at_edge(sample->grid, cells.x, cells.y);
-        vote = vpselq_s16(vdupq_n_s16(EDGE_VOTES), vote, vcmpneq_n_s16(at_edge, 0));
+        vote = vpselq_s16(vdupq_n_s16(sample->votes.edge), vote, vcmpneq_n_s16(at_edge, 0));
         int16x8_t depth_mm = vsubq_n_s16(cells.mm, (int16_t)sample->blob.near_mm);
-        vote = vaddq_s16(vote, vmaxq_s16(vdupq_n_s16(0), vsubq_n_s16(depth_mm, ARM_DEPTH_MM)));
+        vote = vaddq_s16(vote,
+                         vmaxq_s16(vdupq_n_s16(0), vsubq_n_s16(depth_mm, sample->votes.depth_mm)));
         int16x8_t in_front = is_above(vdupq_n_s16(HAND_DEPTH_MM), depth_mm);
 
         sums.edge_count = vmladavaq_s16(sums.edge_count, at_edge, cells.live);

@@ -103,10 +103,19 @@ static int32_t handicapped_distance_mm(const candidate *hand)
            jk_max_i32(0, offset_q8 - USUAL_OFFSET_Q8) * SETBACK_MM_PER_OFFSET;
 }
 
-static candidate measure(const jk_grid *grid, jk_blob blob, jk_preprocess_kind kind)
+/* A hand hardly fits a coarse sensor's view, so its fingers leave it nearly as often as its arm. */
+static jk_arm_votes votes_for(jk_preprocess_kind kind, const jk_sensor *sensor)
+{
+    return kind != JK_PREPROCESS_HAND_V1 && jk_sensor_is_coarse(sensor)
+               ? (jk_arm_votes){.depth_mm = 0, .edge = 30}
+               : (jk_arm_votes){.depth_mm = 40, .edge = 110};
+}
+
+static candidate measure(const jk_grid *grid, jk_blob blob, jk_preprocess_kind kind,
+                         jk_arm_votes votes)
 {
     candidate hand = {
-        .sample = {grid, blob, (blob.count + MAX_MEASURED - 1) / MAX_MEASURED},
+        .sample = {grid, blob, (blob.count + MAX_MEASURED - 1) / MAX_MEASURED, votes},
         .cell_mm_q4 = {(int32_t)((int64_t)blob.near_mm * grid->slope_x_q16 >> 12),
                        (int32_t)((int64_t)blob.near_mm * grid->slope_y_q16 >> 12)},
     };
@@ -126,6 +135,7 @@ jk_hand jk_hand_find(const jk_preprocess *settings, const jk_sensor *sensor,
                      const uint16_t *frame_mm, void *scratch)
 {
     jk_grid grid = jk_grid_make(settings, sensor, frame_mm, scratch);
+    const jk_arm_votes votes = votes_for(settings->kind, sensor);
     jk_hand best = {0};
     int32_t best_mm = INT32_MAX;
     for (int i = 0; i < MAX_CANDIDATES; i++) {
@@ -137,7 +147,7 @@ jk_hand jk_hand_find(const jk_preprocess *settings, const jk_sensor *sensor,
         if (blob.is_remainder) {
             continue;
         }
-        candidate hand = measure(&grid, blob, settings->kind);
+        candidate hand = measure(&grid, blob, settings->kind, votes);
         int32_t handicapped_mm = handicapped_distance_mm(&hand);
         if (handicapped_mm < best_mm) {
             best_mm = handicapped_mm;

@@ -24,7 +24,7 @@ extern "C" {
 /* The values are stored in models. */
 typedef enum {
     JK_PREPROCESS_CLASSIC = 1, /* the nearest band of depth, stretched to fill the image */
-    JK_PREPROCESS_HAND_V1 = 2, /* as below, but for clamped zones and a long arm's ends */
+    JK_PREPROCESS_HAND_V1 = 2, /* as below, but for coarse sensors and a long arm's ends */
     JK_PREPROCESS_HAND = 3,    /* a window of fixed physical size on the nearest hand */
 } jk_preprocess_kind;
 

@@ -14,6 +14,7 @@
 /* Of training's hands, this share is more varied than test frames are: in anatomy, place, room and
  * sensor. With more, a small network grows unsure of ordinary hands. */
 #define VARIED_SHARE 0.55f
+#define COARSE_VARIED_SHARE 0.7f
 
 /* Shares of what only training sees. */
 #define CLOSE_SURROUNDINGS_SHARE 0.12f /* of varied hands */
@@ -92,7 +93,8 @@ static bool draw_pose(const jk_synth *synth, size_t label, jk_view view, jk_rand
     return true;
 }
 
-static void diversify_hand(jk_anatomy *anatomy, jk_pose *pose, jk_random *random)
+static void diversify_hand(jk_anatomy *anatomy, jk_pose *pose, const jk_sensor *upright,
+                           jk_random *random)
 {
     jk_anatomy_diversify(anatomy, random);
     jk_pose_diversify_attitude(pose, random);
@@ -101,6 +103,21 @@ static void diversify_hand(jk_anatomy *anatomy, jk_pose *pose, jk_random *random
     if (jk_random_chance(random, DARK_SLEEVE_SHARE * (is_fist ? 0.3f : 1))) {
         anatomy->has_dark_sleeve = true;
         anatomy->cuff_mm = jk_random_uniform(random, is_fist ? 0 : -40, 40);
+    }
+    if (jk_sensor_is_coarse(upright) && jk_random_chance(random, 0.5f)) {
+        /* So near a sensor, people often reach out to it, with hand and forearm in line. */
+        pose->pitch_deg = jk_random_uniform(random, 5, 35);
+        pose->arm_pitch_deg = jk_random_uniform(random, 0, 25);
+        anatomy->arm_girth *= jk_random_uniform(random, 1, 1.3f);
+    }
+    /* A coarse sensor knows a fist mostly by its size, and real ones are larger than capsules make
+     * them. Some are also long and flat: the fingers curl tightly, but their knuckles bend less. */
+    if (is_fist && jk_sensor_is_coarse(upright)) {
+        pose->size *= jk_random_uniform(random, 1, 1.15f);
+        if (jk_random_chance(random, 0.3f)) {
+            anatomy->clench = jk_random_uniform(random, 0.4f, 0.7f);
+            anatomy->slack = jk_random_uniform(random, -0.35f, -0.15f);
+        }
     }
 }
 
@@ -130,6 +147,9 @@ static void place_carelessly(jk_pose *pose, const jk_anatomy *anatomy, const jk_
     } else if (kind < 0.42f) {
         pose->x_mm += jk_random_within(random, 0.6f * extent.x);
         pose->y_mm += jk_random_within(random, 0.6f * extent.y);
+    } else {
+        /* Others centre their palm, so that the fingertips leave the view. */
+        jk_pose_move_past_edge(pose, anatomy, upright, jk_random_uniform(random, -25, 45));
     }
 }
 
@@ -140,7 +160,7 @@ static void fill_with_hand(jk_scene *scene, const jk_synth *synth, bool is_varie
     jk_sensor upright = jk_sensor_upright(&synth->sensor);
     jk_anatomy anatomy = jk_anatomy_draw(random);
     if (is_varied) {
-        diversify_hand(&anatomy, pose, random);
+        diversify_hand(&anatomy, pose, &upright, random);
     }
     pose->distance_mm = jk_draw_distance_mm(synth->distance_mm, random);
     if (is_varied) {
@@ -193,7 +213,8 @@ jk_pose jk_synth_frame(const jk_synth *synth, size_t label, jk_view view, jk_ran
         return (jk_pose){0};
     }
     jk_scene scene = {0};
-    bool is_varied = view == JK_VIEW_MIXED && jk_random_chance(random, VARIED_SHARE);
+    float varied_share = jk_sensor_is_coarse(&synth->sensor) ? COARSE_VARIED_SHARE : VARIED_SHARE;
+    bool is_varied = view == JK_VIEW_MIXED && jk_random_chance(random, varied_share);
     fill_with_hand(&scene, synth, is_varied, &pose, random);
     jk_camera camera = draw_camera(synth, is_varied, random);
     jk_camera_render(&camera, &synth->sensor, &scene, random, frame_mm);

@@ -114,6 +114,22 @@ static void distances_that_a_driver_clamped_are_background(void **state)
     assert_int_equal(run(&hand, &coarse, flat_mm).hand.distance_mm, 320);
 }
 
+static void fingers_that_leave_a_coarse_view_are_not_taken_for_the_arm(void **state)
+{
+    (void)state;
+    const jk_sensor coarse = {8, 8, 4500, 4500, JK_NO_RETURN, 0};
+    jk_preprocess first_hand = hand;
+    first_hand.kind = JK_PREPROCESS_HAND_V1;
+    uint16_t frame_mm[64];
+    for (int i = 0; i < 64; i++) {
+        int x = i % 8, y = i / 8;
+        bool is_covered = y < 4 ? x >= 2 : x == 3 || x == 4; /* a hand, and its wrist below */
+        frame_mm[i] = is_covered ? (uint16_t)(220 + 18 * y) : JK_NO_RETURN;
+    }
+    assert_true(run(&hand, &coarse, frame_mm).hand.up_y_q14 < 0);
+    assert_true(run(&first_hand, &coarse, frame_mm).hand.up_y_q14 > 0);
+}
+
 static void the_edge_that_faces_up_is_lit(void **state)
 {
     (void)state;
@@ -382,6 +398,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hand_looks_the_same_at_any_distance_and_roll),
         cmocka_unit_test(distances_that_a_driver_clamped_are_background),
+        cmocka_unit_test(fingers_that_leave_a_coarse_view_are_not_taken_for_the_arm),
         cmocka_unit_test(the_edge_that_faces_up_is_lit),
         cmocka_unit_test(fingers_that_lean_away_are_not_taken_for_the_arm),
         cmocka_unit_test(an_elbow_is_not_taken_for_the_hand),
