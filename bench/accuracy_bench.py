@@ -161,7 +161,7 @@ def simulator_8x8(report: Report) -> None:
         project.build()
         report_score(report, "zones8x8", project.score(ZONES_8X8), 85)
         report_score(report, "scenes8x8", project.score(SCENES_8X8), 99)
-        report_score(report, "hands8x8 (set aside)", project.score(HANDS_8X8), 89)
+        report_score(report, "hands8x8", project.score(HANDS_8X8), 89)
         play = project.run.json("synth", "--play", EVENT_TEST_MINUTES, timeout=None)
         report.at_least("8x8: gestures that fire once within 0.5 s", 100 * play["on_time"], 90, "%")
         report.at_most("8x8: false events in 10 minutes", play["false_events_per_10_minutes"], 2)

@@ -13,12 +13,12 @@ from support.tool import RELEASE, SHARED, Janken
 HANDS = SHARED / "data" / "hands"
 DIGITS = SHARED / "data" / "digits"
 ZONES_8X8 = SHARED / "data" / "zones8x8"
+HANDS_8X8 = SHARED / "data" / "hands8x8"
 SCENES_8X8 = SHARED / "data" / "scenes8x8"
 LEAP = SHARED / "data" / "leap"
 
 # No default was tuned on these. Score them to report a figure, and never to choose a setting.
 SENZ3D = SHARED / "data" / "senz3d"
-HANDS_8X8 = SHARED / "data" / "hands8x8"
 LEAP_SET_ASIDE = [LEAP / f"user_{number:02}" for number in range(7, 13)]
 
 
