@@ -228,6 +228,8 @@ LOGS = {
     ),
     "boxes": lines(lambda i: boxed(i, STATUS)),
     "boxes of X-CUBE": lines(lambda i: boxed(i, WRAPPED_STATUS, "\n\r")),
+    "boxes, escapes shown": lines(lambda i: boxed(i, STATUS)).replace("\033", "\u241b"),
+    "boxes, escapes dropped": lines(lambda i: boxed(i, STATUS)).replace("\033", ""),
     "boxes with the signal": lines(lambda i: boxed(i, WRAPPED_STATUS, with_signal=True)),
     "tagged": lines(
         lambda i: f"START\nRES:64\nRATE:15\nD:{join(STALE[i])}\nS:{join(STATUS[i])}\nEND"
@@ -262,6 +264,37 @@ FILES = {
             cells("Zone : {z:2}, Target status : {s:3}, Distance : {d:4} mm", i, "\n"),
         )
     ),
+    "Python's bytes.log": "".join(
+        repr(line.encode()) + "\n" for line in LOGS["grids"].replace("\n", "\r\n").splitlines(True)
+    ),
+    "time zones.log": stamped(GRIDS, "2026-01-05T12:00:{:02}.{:03}+01:00 "),
+    "nested lists.yaml": lines(lambda i: "- depth:\n" + grid(MM[i], "\n    - ", row="  - - {1}")),
+    "zones within frames.json": json.dumps(
+        {
+            "frames": [
+                json.loads(
+                    "["
+                    + cells('{{"row": {r}, "col": {c}, "distance": {d}, "status": {s}}}', i, ",")
+                    + "]"
+                )
+                for i in FRAMES
+            ]
+        }
+    ),
+    "statuses called target.jsonl": lines(
+        lambda i: json.dumps({"mm": STALE[i].tolist(), "target": STATUS[i].ravel().tolist()})
+    ),
+    "statuses called quality.npz": npz(depth=STALE, quality=STATUS),
+    "statuses in hexadecimal.log": lines(
+        lambda i: f"dist: {join(STALE[i], ' ')}\nstat: {join(STATUS[i], ' ', '{:02X}')}"
+    ),
+    "a gap between grids.csv": lines(
+        lambda i: lines(lambda y: f"{join(STALE[i, y])},,{join(STATUS[i, y])}", range(8))
+    ),
+    "a summary first.csv": inserted(TABLE, 1, f"Average,{join(MM.mean(0))}\n"),
+    "a mean without a word.csv": ROWS + f"{join(MM.mean(0).round(1))}\n{join(MM.std(0))}\n",
+    "a sum without a word.csv": ROWS + f"\n{join(MM.sum(0))}\n",
+    "a maximum within.csv": inserted(ROWS, 4, f"{join(MM[:4].max(0))}\n"),
     "percentiles.csv": f",{names('z{z}')}\n"
     + lines(lambda i: f"{i},{join(MM[i])}")
     + lines(lambda p: f"{p}%,{join(np.percentile(MM, p, 0))}", [25, 50, 75]),
@@ -541,6 +574,7 @@ FOLDERS = {
     "zero-filled sBIT": lambda i: {f"{i}.png": png(MM[i] << 3, 13)},
     "stretched sBIT": lambda i: {f"{i}.png": png(np.round(MM[i] * 65535 / 4095), 12)},
     "idle sBIT": lambda i: {f"{i}.png": png(MM[i], 12)},
+    "within a take of that class": lambda i: {f"log__rock__1/{i}.npy": MM[i]},
     "nested deeply": lambda i: {f"take1/npy/{i}.npy": MM[i]},
     "folders of quantities": lambda i: {
         f"depth/{i}.png": STALE[i].astype(np.uint16),
@@ -589,6 +623,20 @@ ADVISED = {
     "range limit.csv": (lines(lambda i: join(np.where(GOOD[i], MM[i], 4000))), "--no-return 4000"),
     "frames last.npy": (MM.transpose(1, 2, 0), "--frame-axis 3"),
     "frames side by side.csv": (grid(np.hstack(MM), ","), "--frame-axis 2"),
+    "frames as columns.csv": (
+        grid([MM.reshape(COUNT, 64)[[*FRAMES, 0, 1], z] for z in ZONES], ",", row="{},{}"),
+        "--frame-axis 3",
+    ),
+    "two grids side by side.log": (
+        lines(lambda i: grid(np.hstack([MM[i], MM[i - 1]])) + "\n"),
+        "--array 1",
+    ),
+    "rows placed by the cursor.log": (
+        "".join(f"\033[{y + 1};1H{join(MM[i, y], ' ')}" for i in FRAMES for y in range(8))
+        + "\033[1;1H"
+        + join(MM[0], " "),
+        "--array all",
+    ),
     "short rows under a header.csv": (
         inserted(TABLE, 3, 2 * f"7,{join(MM[0].flat[2:])}\n"),
         "--skip-bad",
@@ -661,6 +709,10 @@ HOPELESS = {
     "too few statuses.npz": (npz(depth=STALE, status=STATUS[:, :4, :4]), "cannot be matched"),
     "packed statuses.log": (
         lines(lambda i: f"D:{join(STALE[i])}\nS:{join(STATUS[i], '', '{:02X}')}"),
+        "cannot be matched",
+    ),
+    "statuses as bytes.log": (
+        lines(lambda i: f"D: {join(STALE[i])}\nstatus {bytes(STATUS[i].astype(np.uint8))}"),
         "cannot be matched",
     ),
     "a bit mask.jsonl": (

@@ -35,6 +35,7 @@ from support.spellings import (
     TITLED,
     TRUTH,
     WITH_PEOPLE,
+    ZONES,
     grid,
     inserted,
     join,
@@ -73,6 +74,7 @@ def test_a_folder_is_read_with_no_option(tool, project, tmp_path, name):
             save(tmp_path / "in/rock" / path, data)
     tool("import", tmp_path / "in")
     assert np.array_equal(stored_frames(project), TRUTH)
+    assert {row["person"] for row in stored_rows(project)} == {None}
 
 
 @pytest.mark.parametrize("name", ADVISED)
@@ -113,6 +115,86 @@ def test_a_last_number_that_is_cut_short_costs_its_frame(tool, project, tmp_path
     )
     assert np.array_equal(stored_frames(project), STALE[:7])
     assert tool.json("import", save(tmp_path / "rock 2.csv", text[:-1]))["added"] == 1
+
+
+WALL = np.where(STALE < 300, STALE, 1700 + STALE % 9)
+WALL_ROWS = lines(lambda i: join(WALL[i]))
+RESTARTED = lines(lambda i: join(WALL[i]), range(4))[:-2] + "{}" + WALL_ROWS.split("\n", 4)[4]
+
+
+@pytest.mark.parametrize(
+    ("text", "lost"),
+    [
+        (WALL_ROWS[1:], 0),
+        (WALL_ROWS[:-5], 7),
+        (lines(lambda i: grid(WALL[i]) + "\n")[:-3], 7),
+        (lines(lambda i: lines(lambda z: f"Zone {z}: {WALL[i].flat[z]}", ZONES))[:-3], 7),
+        (RESTARTED.format("\nReady\n"), 3),
+        (RESTARTED.format("=~=~= PuTTY log 2026.01.05 12:00:00 =~=~=\n"), 3),
+    ],
+    ids=["first", "before the last", "grids", "zones", "restart", "appended"],
+)
+def test_a_log_that_is_cut_within_a_number_loses_that_frame(tool, project, tmp_path, text, lost):
+    assert "is cut short" in tool("import", save(tmp_path / "rock.log", text)).stderr
+    assert np.array_equal(stored_frames(project), np.delete(WALL, lost, 0))
+
+
+def test_a_hand_in_the_corner_is_no_cut_number(tool, project, tmp_path):
+    frames = WALL.copy()
+    frames[0, 0, :2] = frames[7, 7, 6:] = 240
+    tool("import", save(tmp_path / "rock.log", lines(lambda i: join(frames[i]))[:-1]))
+    assert np.array_equal(stored_frames(project), frames)
+
+
+FRENCH = names("z{z}", ";") + "\n" + lines(lambda i: join(MM[i], ";", "{:,}").replace(",", "\xa0"))
+
+
+def as_table(values):
+    return lines(lambda i: join(values[i]))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "advice", "corrected"),
+    [
+        ("bare.bin", TRUTH.tobytes() + bytes(2), "bare numbers as NPY", npy(TRUTH)),
+        ("printed.txt", str(np.tile(MM, (2, 1, 1))), "numpy.save()", npy(MM)),
+        (
+            "timed.npy",
+            npy(np.c_[66 * np.arange(8), MM.reshape(8, 64)]),
+            "numpy.savetxt()",
+            as_table(np.c_[66.0 * np.arange(8), MM.reshape(8, 64)]),
+        ),
+        ("French.csv", FRENCH.encode("cp1252"), "as UTF-8", FRENCH),
+    ],
+    ids=["bare", "printed", "timed", "French"],
+)
+def test_advice_to_save_differently_works(tool, project, tmp_path, name, data, advice, corrected):
+    assert advice in tool.fails("import", save(tmp_path / "rock" / name, data))
+    tool("import", save(tmp_path / "rock" / name, corrected))
+    assert np.array_equal(stored_frames(project), TRUTH)
+
+
+def test_the_rows_of_an_enlarged_picture_are_no_frames(tool, tmp_path):
+    path = save(tmp_path / "rock.png", TRUTH[0].repeat(8, 0).repeat(8, 1))
+    assert "Save a picture of that size" in tool.fails("import", path)
+    assert tool.json("import", save(path, TRUTH[0]))["added"] == 1
+
+
+def test_fractions_of_a_range_are_not_taken_for_metres(tool, project, tmp_path):
+    capped = np.minimum(STALE, 900)
+    path = save(tmp_path / "rock.npy", capped / 900)
+    assert "divided by a range" in tool.fails("import", path, "--unit", "m")
+    tool("import", path, "--unit", 900)
+    assert np.array_equal(stored_frames(project), capped)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_columns_that_were_sorted_as_text_need_their_names(tool, project, tmp_path, first):
+    order = np.array(sorted(range(first, first + 64), key=str))
+    rows = as_table(WALL.reshape(8, 64)[:, order - first])
+    assert "their numbered names" in tool.fails("import", save(tmp_path / "rock.csv", rows))
+    tool("import", save(tmp_path / "rock.csv", f"{join(order, cell='z{}')}\n{rows}"))
+    assert np.array_equal(stored_frames(project), WALL)
 
 
 def stored_labels(project):
@@ -457,6 +539,23 @@ def test_a_file_name_may_number_its_person(tool, project, tmp_path):
     assert stored_labels(project) == [("rock", f"user{i % 2}") for i in FRAMES]
 
 
+def test_a_word_beside_several_classes_in_file_names_is_the_person(tool, project, tmp_path):
+    for i in FRAMES:
+        save(tmp_path / f"in/{PEOPLE[i].title()}_{LABELS[i]}_take{i}.npy", MM[i])
+    assert "add --person-level 0" in tool("import", tmp_path / "in", "--dry-run").stdout
+    tool("import", tmp_path / "in", "--person-level", 0)
+    assert {row["person"] for row in stored_rows(project)} == {None}
+    assert tool.json("import", tmp_path / "in")["stored"]["people"].keys() == {"ana", "ben"}
+
+
+@pytest.mark.parametrize("words", [["ana"] * 8, ["slow", "fast"] * 4, ["aa"] * 3 + ["bb"] * 5])
+def test_other_words_in_file_names_are_nobody(tool, project, tmp_path, words):
+    for i in FRAMES:
+        save(tmp_path / f"in/{words[i]}_{LABELS[i]}_{i}.npy", MM[i])
+    tool("import", tmp_path / "in")
+    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
+
+
 def test_a_dry_run_says_what_was_understood_and_stores_nothing(tool, project, tmp_path):
     path = save(tmp_path / "rock.log", "Ready\n" + TITLED + "Distance:\n" + grid(MM[0, :2]))
     result = tool("import", path, "--dry-run")
@@ -604,6 +703,21 @@ def test_check_names_confidences_that_were_stored_between_the_frames(tool, proje
     assert "every other frame" in tool.json("check", status=1)["faults"][0]["message"]
     assert tool.json("import", save(tmp_path / "rock.log", GRIDS))["replaced"] == 8
     assert tool.json("check")["frames"] == 8
+
+
+def test_check_names_a_mean_that_was_stored_as_a_frame(tool, project, tmp_path):
+    as_the_release_stored(tool, project, "rock.npy", npy([*MM, MM.mean(0)]), "rock.csv")
+    (fault,) = tool.json("check", status=1)["faults"]
+    assert "sums up the others" in fault["message"]
+    path = save(tmp_path / "rock.csv", SPELLINGS["a mean without a word.csv"])
+    assert "Left out 2 rows of totals or means" in tool("import", path).stdout
+    assert tool.json("check").items() >= {"frames": 8, "excluded": 1}.items()
+
+
+def test_check_names_columns_that_were_stored_in_the_order_of_text(tool, project):
+    stored = WALL.reshape(8, 64)[:, sorted(ZONES, key=str)]
+    as_the_release_stored(tool, project, "rock.npy", npy(stored), "rock.csv")
+    assert "sorted as text" in tool.json("check", status=1)["faults"][0]["message"]
 
 
 def test_an_empty_scene_is_misread_with_the_hands_of_its_session(tool, project, tmp_path):

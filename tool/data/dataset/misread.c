@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/names.h"
+#include "data/dataset/summary_rows.h"
 
 bool jk_rows_share_file(const jk_row *a, const jk_row *b)
 {
@@ -112,6 +113,21 @@ static void mark(jk_row *rows, size_t count, const char *session, const jk_impla
     }
 }
 
+static void mark_summary_rows(jk_row *rows, size_t count, const char *session, size_t zones)
+{
+    const jk_sample **samples = jk_alloc(count, sizeof(jk_sample *));
+    for (size_t i = 0; i < count; i++) {
+        samples[i] = &rows[i].sample;
+    }
+    bool *is_summary = jk_find_summary_rows(samples, count, zones);
+    for (size_t i = 0; i < count; i++) {
+        mark(&rows[i], is_summary[i], session,
+             &(jk_implausibility){.cause = "a row that sums up the others became a frame"});
+    }
+    free(is_summary);
+    free(samples);
+}
+
 /* Frames of "none" show no hand, so they are taken to share the unit of the session's others. */
 static void mark_session(jk_rows *session, const char *name, const jk_dataset *dataset)
 {
@@ -137,6 +153,8 @@ static void mark_session(jk_rows *session, const char *name, const jk_dataset *d
             snprintf(of_all.cause, sizeof of_all.cause,
                      "the hands in its session are of no hand's size");
             mark(first, end - start, name, &of_all);
+        } else {
+            mark_summary_rows(first, end - start, name, jk_sensor_zones(&dataset->sensor));
         }
     }
 }

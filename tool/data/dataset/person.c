@@ -17,7 +17,8 @@ static const char recording_words[] =
     "data dataset raw depth frame image new old extra misc all left right hand near far mm cm "
     "train training val valid validation dev eval test testing holdout morning afternoon evening "
     "npy npz png csv night am pm monday tuesday wednesday thursday friday saturday sunday mon tue "
-    "wed thu fri ";
+    "wed thu fri slow fast still moving close indoor outdoor inside outside dark bright light "
+    "front back side top up down copy final log ";
 
 /* Several are also people's names, so a month counts only beside a number. */
 static const char months[] = " jan feb mar apr may jun jul aug sep sept oct nov dec january "

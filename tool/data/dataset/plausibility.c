@@ -73,19 +73,18 @@ static void measure_range(jk_evidence *frames)
     free(counts);
 }
 
-/* The mean relative step from a zone to the one below it, if the frames were `width` zones wide.
- * An edge counts as a step of a fifth. `is_turned` first undoes a transposition. */
-static double roughness(const jk_evidence *frames, size_t width, bool is_turned)
+/* The mean relative step from a zone to the one below it, if the frames were `width` zones wide,
+ * and had each zone at its place in `places`, or at its own if that is NULL. An edge counts as a
+ * step of a fifth. */
+static double roughness(const jk_evidence *frames, size_t width, const size_t *places)
 {
-    size_t height = frames->zones / width, sampled = JK_MIN(frames->count, SAMPLED_FRAMES);
+    size_t sampled = JK_MIN(frames->count, SAMPLED_FRAMES);
     double sum = 0;
     for (size_t i = 0; i < sampled; i++) {
         const jk_sample *sample = frames->samples[i * frames->count / sampled];
         for (size_t upper = 0, lower = width; lower < frames->zones; upper++, lower++) {
-            double a = distance_at(frames, sample,
-                                   is_turned ? upper % height * width + upper / height : upper);
-            double b = distance_at(frames, sample,
-                                   is_turned ? lower % height * width + lower / height : lower);
+            double a = distance_at(frames, sample, places ? places[upper] : upper);
+            double b = distance_at(frames, sample, places ? places[lower] : lower);
             sum += fmin(relative_step(a, b), 0.1);
         }
     }
@@ -102,8 +101,14 @@ static bool check_order(jk_implausibility *why, const jk_evidence *frames)
     if (sensor->width == sensor->height || frames->zones * frames->count < FEWEST_NEIGHBOURS) {
         return true;
     }
-    double as_read = roughness(frames, sensor->width, false);
-    double other = roughness(frames, transposed ? sensor->width : sensor->height, transposed);
+    size_t *turned = jk_alloc(frames->zones, sizeof *turned);
+    for (size_t zone = 0; zone < frames->zones; zone++) {
+        turned[zone] = zone % sensor->height * sensor->width + zone / sensor->height;
+    }
+    double as_read = roughness(frames, sensor->width, NULL);
+    double other = transposed ? roughness(frames, sensor->width, turned)
+                              : roughness(frames, sensor->height, NULL);
+    free(turned);
     double aspect = (double)sensor->width / sensor->height;
     EXPLAIN(why->cause, "its frames are much smoother when read %s",
             transposed ? "row by row" : "column by column");
@@ -112,6 +117,43 @@ static bool check_order(jk_implausibility *why, const jk_evidence *frames)
                           (shows_hand(frames, frames->samples[0]) && frames->zones < COARSE_ZONES
                                ? 1
                                : fmax(aspect, 1));
+}
+
+/* Gives the zones whose numbers start with the digits of `number` the places from `place` on, and
+ * returns the next. Zones are numbered from `first`. */
+static size_t place_as_text(size_t *places, size_t place, size_t number, size_t first, size_t zones)
+{
+    if (number - first < zones) {
+        places[number - first] = place++;
+        for (size_t digit = 0; digit <= 9; digit++) {
+            place = place_as_text(places, place, 10 * number + digit, first, zones);
+        }
+    }
+    return place;
+}
+
+/* Columns that are sorted by their names have z10 after z1. With few returns, any order is smooth.
+ */
+static bool check_text_order(jk_implausibility *why, const jk_evidence *frames)
+{
+    size_t zones = frames->zones, width = frames->dataset->sensor.width;
+    if (zones < 64 || frames->valid < JK_MAX(FEWEST_NEIGHBOURS, zones * frames->count / 2) ||
+        !shows_hand(frames, frames->samples[0])) {
+        return true;
+    }
+    size_t *places = jk_alloc(zones, sizeof *places);
+    double sorted = INFINITY;
+    for (size_t first = 0; first <= 1; first++) {
+        size_t place = !first; /* zone 0 stays in front */
+        for (size_t digit = 1; digit <= 9; digit++) {
+            place = place_as_text(places, place, digit, first, zones);
+        }
+        sorted = fmin(sorted, roughness(frames, width, places));
+    }
+    free(places);
+    EXPLAIN(why->cause, "its zones seem to be sorted as text, with the tenth before the second");
+    EXPLAIN(why->remedy, "Give the columns their numbered names, or put them in order");
+    return roughness(frames, width, NULL) <= 1.15 * sorted;
 }
 
 /* Scaled distances would also fill the gap between the longest range and 32768. */
@@ -327,11 +369,12 @@ bool jk_frames_are_plausible(jk_implausibility *why, const jk_sample *const *sam
                           .zones = jk_sensor_zones(&dataset->sensor)};
     measure_range(&frames);
     why->is_by_hand = false;
-    return frames.valid == 0 || (check_byte_order(why, &frames) && check_order(why, &frames) &&
-                                 check_frame_axis(why, &frames) && check_bit_15(why, &frames) &&
-                                 check_statuses(why, &frames) && check_resolution(why, &frames) &&
-                                 check_far_marker(why, &frames) &&
-                                 jk_check_one_unit(why, &frames) && check_ones(why, &frames) &&
-                                 jk_check_scale(why, &frames) && check_marker(why, &frames) &&
-                                 check_surfaces(why, &frames) && check_first_row(why, &frames));
+    return frames.valid == 0 ||
+           (check_byte_order(why, &frames) && check_order(why, &frames) &&
+            check_frame_axis(why, &frames) && check_bit_15(why, &frames) &&
+            check_statuses(why, &frames) && check_resolution(why, &frames) &&
+            check_far_marker(why, &frames) && jk_check_one_unit(why, &frames) &&
+            check_ones(why, &frames) && jk_check_scale(why, &frames) &&
+            check_marker(why, &frames) && check_surfaces(why, &frames) &&
+            check_text_order(why, &frames) && check_first_row(why, &frames));
 }

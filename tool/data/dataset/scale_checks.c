@@ -159,6 +159,12 @@ static void advise_unit(jk_implausibility *why, const jk_evidence *frames, hand_
                                                                   : second;
         best = misfits[i] < misfits[best] ? i : best;
     }
+    if (frames->farthest_mm <= frames->read_as.mm_per_unit) {
+        EXPLAIN(why->remedy, "%s they were divided by a range, give that to --unit in millimetres",
+                frames->read_as.mm_per_unit == 1 ? "If its numbers are metres, add --unit m; if"
+                                                 : "No number is over 1. If");
+        return;
+    }
     EXPLAIN(why->remedy, "If it is no preview, give the millimetres in one of its units to --unit");
     /* A preview is stretched to fill all 16 bits. */
     if (!isinf(misfits[best]) && (frames->farthest_mm < 60000 || frames->common_factor > 1)) {
@@ -179,10 +185,8 @@ bool jk_check_scale(jk_implausibility *why, const jk_evidence *frames)
         EXPLAIN(why->cause, "its values end at 255, so it is probably an 8-bit preview");
         EXPLAIN(why->remedy,
                 "Use the 16-bit original; or, if these are distances, give their --unit");
-    } else if (doubts_range && frames->farthest_mm == 1) {
-        EXPLAIN(why->cause, "nothing in it would be farther than 1 mm");
-        EXPLAIN(why->remedy, "If its numbers are metres, add --unit m; if they were divided by a "
-                             "range, give that in millimetres instead");
+    } else if (frames->read_as.mm_per_unit == 1000 && frames->farthest_mm == 1000) {
+        EXPLAIN(why->cause, "its numbers end at exactly 1, so they may be fractions, not metres");
     } else if (doubts_range && frames->farthest_mm < SHORTEST_SCENE_MM) {
         EXPLAIN(why->cause, "nothing in it would be farther than %d mm", frames->farthest_mm);
     } else if (doubts_range && frames->beyond_range > frames->valid / 10) {

@@ -53,8 +53,10 @@ static void stack_array(jk_fields *fields, const char *name, jk_array *array)
 }
 
 /* Some programs save grey as three equal channels. */
-static bool add_png(jk_fields *fields, const jk_bytes *file, const char *name, jk_error *error)
+static bool add_png(jk_fields *fields, const jk_bytes *file, const jk_reading *reading,
+                    jk_error *error)
 {
+    const char *name = reading->name;
     /* An animation declares itself before its first picture, which is all that libpng reads. */
     const uint8_t *picture = memmem(file->data, file->size, "IDAT", 4);
     if (picture && memmem(file->data, (size_t)(picture - file->data), "\0\0\0\010acTL", 8)) {
@@ -74,7 +76,13 @@ static bool add_png(jk_fields *fields, const jk_bytes *file, const char *name, j
         data[i] = data[3 * i];
     }
     image->rank = 2;
-    return ok;
+    /* Each row of an enlarged picture could pass for a frame. */
+    const jk_sensor *sensor = reading->sensor;
+    return ok && (sensor->width == 0 || image->shape[1] % jk_sensor_zones(sensor) != 0 ||
+                  jk_fail(error,
+                          "%s: has the shape %s, but the sensor is %dx%d. Save a picture of that "
+                          "size for each frame, or check \"sensor\" in janken.json.",
+                          name, jk_array_shape_text(image).text, sensor->width, sensor->height));
 }
 
 /* ST's logger stacks its quantities in "zone_data", and lists their names in "zone_head". */
@@ -188,7 +196,7 @@ bool jk_fields_from_arrays(jk_fields *fields, const jk_reading *reading, const j
                              error);
     }
     if (jk_has_magic(file, "\x89PNG")) {
-        return add_png(fields, file, name, error);
+        return add_png(fields, file, reading, error);
     }
     jk_npz npz;
     bool ok = jk_npz_parse(&npz, file->data, file->size, JK_ARRAY_MAX_BYTES, name, error) &&

@@ -188,5 +188,7 @@ size_t jk_clock_read(double *ms, const char *text)
         *ms += *end == '.' ? 0 : strtod(end + 1, NULL);
         end += 1 + strspn(end + 1, DIGITS);
     }
-    return (size_t)(end + (*end == 'Z') - text);
+    bool has_offset =
+        (*end == '+' || *end == '-') && strspn(end + 1, DIGITS ":") == strlen("01:00");
+    return (size_t)(end + (has_offset ? strlen("+01:00") : *end == 'Z') - text);
 }

@@ -31,11 +31,16 @@ static inline bool jk_cell_is_row(const char *cell)
     return strspn(cell, "0123456789-.,; \t\r\n[]()") > 30 && strpbrk(cell, ",; \t");
 }
 
-/* Whether the cell may have a bit, a digit or a byte for each zone, with nothing between them. */
+/* Whether the cell may have a bit, a digit or a byte for each zone, with nothing between them.
+ * Python prints such bytes as "\x05". */
 static inline bool jk_is_packed_marks(const char *cell)
 {
-    return strspn(cell, "0123456789abcdefABCDEFx") >= 16;
+    return strspn(cell, "0123456789abcdefABCDEFx") >= 16 || strstr(cell, "\\x05\\x05");
 }
+
+/* Drops a terminal's colours and boxes, and the b'...' round a line that Python printed as bytes.
+ * Every line keeps its number. A NUL, which is noise on the line, becomes DEL. */
+void jk_remove_decoration(jk_bytes *text);
 
 /* The separator that the current line uses. */
 char jk_cells_separator(const jk_lines *lines);

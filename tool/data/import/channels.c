@@ -12,6 +12,7 @@
 #define LAST_STATUS 15
 #define NO_TARGET 255
 #define COMPARED_FRAMES 16
+#define COMPARED_VALUES 65536
 
 void jk_channel_read(double *values, const jk_channel *channel, size_t frame,
                      const jk_sensor *sensor)
@@ -256,42 +257,60 @@ static void add_stack(jk_channels *channels, const jk_field *field, const size_t
     add_frames(channels, whole, along, reading);
 }
 
-/* Rows with `each` numbers for every zone: zone by zone, or one quantity after the other. */
+/* The mean relative step between the field's numbers that are `lag` apart in a row. */
+static double step_at(const jk_field *field, size_t row_values, size_t lag)
+{
+    size_t count = JK_MIN(jk_array_count(&field->values), COMPARED_VALUES), pairs = 0;
+    double sum = 0;
+    for (size_t i = 0; i + lag < count; i++) {
+        double a = jk_array_get(&field->values, i), b = jk_array_get(&field->values, i + lag);
+        a = a > 0 && a < JK_NO_RETURN ? a : 0;
+        b = b > 0 && b < JK_NO_RETURN ? b : 0;
+        sum += i % row_values + lag < row_values && a != b ? fabs(a - b) / (a + b) : 0;
+        pairs += i % row_values + lag < row_values;
+    }
+    return sum / (double)pairs;
+}
+
+/* Rows with `each` numbers for every zone: zone by zone if that makes neighbours more alike, and
+ * else one frame or quantity after the other. */
 static bool add_multiple(jk_channels *channels, const jk_field *field, size_t each,
                          size_t row_length, size_t columns, const jk_reading *reading,
                          jk_error *error)
 {
     const jk_sensor *sensor = reading->sensor;
-    size_t zones = jk_sensor_zones(sensor), stretch = each * zones;
-    bool transpose = reading->options->transpose, is_flat = row_length == zones;
-    jk_channel orders[] = {
-        lay_out(field, stretch, each, row_length, is_flat ? columns : each * columns, 1, transpose),
-        lay_out(field, stretch, each, 1, each * columns, each, transpose),
-    };
+    const jk_source_options *options = reading->options;
+    size_t zones = jk_sensor_zones(sensor), stretch = each * zones, values = each * row_length;
+    bool is_flat = row_length == zones;
+    bool by_zone = each <= MAX_OUTER_CHANNELS &&
+                   step_at(field, values, each) < 0.9 * step_at(field, values, 1);
+    jk_channel whole =
+        by_zone ? lay_out(field, stretch, each, 1, each * columns, each, options->transpose)
+                : lay_out(field, stretch, each, row_length, is_flat ? columns : each * columns, 1,
+                          options->transpose);
     axis along = {each, 1};
-    double unlike[] = {unlikeness(&orders[0], along, sensor),
-                       unlikeness(&orders[1], along, sensor)};
-    /* Every fourth column of one scene may miss the hand, and so differ a little from the others.
-     */
-    unlike[1] = each > MAX_OUTER_CHANNELS || (each > 2 && unlike[1] < 0.45) ? 0 : unlike[1];
-    size_t best = unlike[1] > unlike[0];
-    free(orders[!best].starts);
-    if (unlike[best] > 0 || (is_flat && reading->options->all_fields)) {
-        add_frames(channels, orders[best],
-                   unlike[best] > 0 && !(reading->options->all_fields && !best) ? along : (axis){0},
-                   reading);
+    bool has_parts = options->all_fields ? by_zone
+                                         : (options->key && each <= MAX_CHANNELS) ||
+                                               unlikeness(&whole, along, sensor) > 0;
+    if (has_parts || options->all_fields) {
+        add_frames(channels, whole, has_parts ? along : (axis){0}, reading);
         return true;
     }
-    free(orders[best].starts);
+    free(whole.starts);
+    /* Rows that nothing parts into grids are more likely a smaller sensor's frames. */
+    bool may_be_grids = field->lines && !reading->frames->summary.grids_touch;
+    const char *other =
+        !is_flat ? (may_be_grids ? "; or, if grids stand side by side, add --array 1 for the "
+                                   "first, or --array all"
+                                 : "")
+        : jk_array_count(&field->values) == stretch * sensor->height
+            ? "; or add --frame-axis 2 for grids side by side, or --array all for frames in a row"
+            : "; or, if a row holds several frames, add --array all";
     return jk_fail(
         error,
         "%s: has %zu numbers in a row, but the %dx%d sensor has %zu to a frame and %d to "
         "a row. Check \"sensor\" in janken.json%s.",
-        reading->name, each * row_length, sensor->width, sensor->height, zones, sensor->width,
-        !is_flat ? ""
-        : jk_array_count(&field->values) == stretch * sensor->height
-            ? "; or add --frame-axis 2 for grids side by side, or --array all for frames in a row"
-            : "; or, if a row holds several frames, add --array all");
+        reading->name, values, sensor->width, sensor->height, zones, sensor->width, other);
 }
 
 /* With no sensor to go by, a long row is a whole frame if it is square, or the VL53L9CX's. */
@@ -321,6 +340,13 @@ static bool fail_shape(const jk_field *field, const size_t *shape, size_t rank, 
                        reading->options->transpose ? "not transposed. Leave out --transpose"
                                                    : "the sensor's transposed. If it is stored "
                                                      "column by column, add --transpose");
+    }
+    size_t zones = rows * columns;
+    if (rank == 2 && shape[1] > zones && shape[1] - zones <= MAX_CHANNELS) {
+        return jk_fail(error,
+                       "%s: has the shape %s, but a frame has %zu zones. Save those columns alone; "
+                       "or use numpy.savetxt(), as a table may have others beside them.",
+                       reading->name, text.text, zones);
     }
     return jk_fail(error,
                    "%s: has the shape %s, but the %dx%d sensor's frames are (%d, %d) alone, and "

@@ -16,6 +16,7 @@ typedef struct {
     size_t rejected_zones; /* had a distance, but a bad status */
     size_t lines_passed_over;
     size_t invalid_frames; /* left out, since the file marks them so */
+    size_t summary_rows;   /* left out, since they sum up the frames before them */
     bool is_by_column, had_bit_15, has_times, lacks_calibration;
     bool grids_touch; /* nothing in the text shows where one grid ends and the next starts */
 } jk_read_summary;

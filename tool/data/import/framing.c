@@ -137,6 +137,9 @@ static jk_row_layout find_layout(jk_run_list rows, const jk_runs *runs, size_t c
             return (jk_row_layout){leading - JK_MIN(back, leading), filled + back, height};
         }
     }
+    if (reading->options->frame_axis == 3 && rows.count % zones == 0) {
+        return (jk_row_layout){leading, filled, zones};
+    }
     /* Other small numbers are spare if just a frame is left. Those that may be labels are only once
      * the user has said what they mean. */
     const jk_source_options *options = reading->options;
@@ -146,6 +149,27 @@ static jk_row_layout find_layout(jk_run_list rows, const jk_runs *runs, size_t c
     leading = count_spare(rows, runs, count, false, kinds);
     trailing = count_spare(rows, runs, count, true, kinds);
     return (jk_row_layout){leading, zones, leading + zones + trailing == count};
+}
+
+/* Blank columns may part grids that stand side by side. Takes them out of the rows of `count`
+ * cells, and returns how many cells those then have. */
+static size_t close_gaps(jk_run_list rows, jk_runs *runs, size_t count, const jk_sensor *sensor)
+{
+    size_t *kept = jk_alloc(count, sizeof *kept), width = 0;
+    for (size_t x = 0; x < count; x++) {
+        kept[width] = x;
+        width += width % sensor->width != 0 || !study_column(rows, runs, count, x).is_blank;
+    }
+    bool fits = width > sensor->width && height_for(width, sensor) > 0;
+    for (size_t i = 0; fits && i < rows.count; i++) {
+        jk_run *row = rows.items[i];
+        for (size_t x = 0; row->count == count && x < width; x++) {
+            runs->values[row->first + x] = runs->values[row->first + kept[x]];
+        }
+        row->count = row->count == count ? (uint32_t)width : row->count;
+    }
+    free(kept);
+    return fits ? width : count;
 }
 
 static uint32_t gap_before(jk_run *const *row)
@@ -196,27 +220,6 @@ jk_run_list jk_rows_count_off(jk_run_list rows, size_t height, size_t *block_cou
     return kept;
 }
 
-/* Whether the text ends within the row's last number: it is then far below the rest of its column.
- */
-static bool is_cut_short(const jk_run *row, jk_run_list rows, const jk_runs *runs)
-{
-    if (!runs->ends_in_digit || row->first + row->count != runs->value_count) {
-        return false;
-    }
-    float lowest = INFINITY, last = runs->values[runs->value_count - 1];
-    size_t compared = 0;
-    for (size_t i = 0; i < rows.count; i++) {
-        const jk_run *other = rows.items[i];
-        float value = runs->values[other->first + other->count - 1];
-        if (other != row && other->count == row->count && value > 0 && value < JK_NO_RETURN &&
-            value != UINT8_MAX) {
-            lowest = fminf(lowest, value);
-            compared++;
-        }
-    }
-    return compared >= 3 && last > 0 && lowest >= 100 && 3 * last < lowest;
-}
-
 /* Rows may differ from the usual one in their empty cells at the end alone. In a shorter row, such
  * a cell only follows the last separator, and is no zone. */
 static jk_run_list select_rows(jk_run_list rows, const jk_runs *runs, size_t count,
@@ -233,8 +236,7 @@ static jk_run_list select_rows(jk_run_list rows, const jk_runs *runs, size_t cou
         jk_run *row = rows.items[i];
         size_t filled = jk_row_filled_count(row, runs);
         size_t cells = row->count < count && filled > 0 ? filled : row->count;
-        if (cells >= usual_filled && filled <= usual_filled && (filled > 0 || with_empty) &&
-            !is_cut_short(row, rows, runs)) {
+        if (cells >= usual_filled && filled <= usual_filled && (filled > 0 || with_empty)) {
             selected.items[selected.count++] = row;
         }
     }
@@ -260,8 +262,9 @@ static bool drop_mistyped(jk_run_list *rows, const jk_runs *runs, jk_row_layout 
             return jk_fail(
                 error, "%s:%u: column %zu holds \"%.40s\", which is not a number. %s.",
                 reading->name, row->lines.first, row->column + at, runs->words.items[row->word],
-                clean >= layout.height ? "Correct it, or leave the frame out with --skip-bad"
-                                       : "Save every value as a decimal number");
+                strstr(runs->words.items[row->word], "\uFFFD") ? "Save the file as UTF-8"
+                : clean >= layout.height ? "Correct it, or leave the frame out with --skip-bad"
+                                         : "Save every value as a decimal number");
         }
     }
     rows->count = kept;
@@ -269,12 +272,15 @@ static bool drop_mistyped(jk_run_list *rows, const jk_runs *runs, jk_row_layout 
 }
 
 bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list rows,
-                       bool are_numbered, const jk_runs *runs, const jk_reading *reading,
-                       jk_error *error)
+                       bool are_numbered, jk_runs *runs, const jk_reading *reading, jk_error *error)
 {
     size_t count = jk_rows_usual_count(rows, runs), fewest_lost = SIZE_MAX;
     *frames = (jk_run_list){0};
     *layout = count ? find_layout(rows, runs, count, reading) : (jk_row_layout){0};
+    if (count > 0 && layout->height == 0) {
+        count = close_gaps(rows, runs, count, reading->sensor);
+        *layout = find_layout(rows, runs, count, reading);
+    }
     /* A row of empty cells either parts two grids, or is a row without returns. */
     for (size_t pass = 0; pass < JK_MIN(layout->height, 2) && fewest_lost > 0; pass++) {
         jk_run_list selected = select_rows(rows, runs, count, *layout, pass == 1);
@@ -330,8 +336,12 @@ bool jk_rows_fail(jk_run_list rows, const jk_runs *runs, const jk_reading *readi
         skip++;
     }
     jk_error advice = {.message = "Check \"sensor\" in janken.json"};
-    if (layout_from_column(rows, runs, count, skip, sensor).height > 0 &&
-        (skip == extra || study_column(rows, runs, count, count - 1).may_be_an_aside)) {
+    if (rows.count == zones && count < zones && (count < sensor->width || skip < extra)) {
+        jk_error_set(&advice, false,
+                     "If each column is a frame, add --frame-axis 3; else check \"sensor\" in "
+                     "janken.json");
+    } else if (layout_from_column(rows, runs, count, skip, sensor).height > 0 &&
+               (skip == extra || study_column(rows, runs, count, count - 1).may_be_an_aside)) {
         jk_error_set(&advice, false,
                      "If the distances start in column %zu, add --from-column %zu, which ignores "
                      "the other columns. If one has numbers for classes, add --map THEIRS=OURS too",

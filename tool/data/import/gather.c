@@ -78,11 +78,6 @@ static void guess_sensor(const gatherer *gather)
     }
 }
 
-static double value_of(const gatherer *gather, const jk_run *run, size_t index)
-{
-    return run->count > 1 ? gather->runs->values[run->first + index] : run->value;
-}
-
 /* Frees `frames`. */
 static bool add_frames(gatherer *gather, jk_run_list frames, jk_row_layout layout, jk_error *error)
 {
@@ -117,20 +112,24 @@ static bool add_frames(gatherer *gather, jk_run_list frames, jk_row_layout layou
         double scale = run->mm_per_unit > 0 ? run->mm_per_unit / field->mm_per_unit : 1;
         run->is_used = true;
         for (size_t x = 0; x < layout.width; x++) {
-            *out++ = (float)(scale * value_of(gather, run, layout.skip + x));
+            *out++ = (float)(scale * jk_run_value(run, gather->runs, layout.skip + x));
         }
     }
     jk_pieces_sort_zones(&field->values, jk_sensor_zones(gather->reading->sensor));
+    gather->runs->made_frames = true;
     gather->frame_values += frames.count * layout.width;
     free(frames.items);
     return true;
 }
 
-/* Whether the row is JSON's list of every frame's label, person or time. */
-static bool lists_values(const gatherer *gather, const jk_run *row)
+/* Whether the rows are JSON's lists of every frame's label, person or time. Several with a value
+ * for each zone are frames, whatever their name. */
+static bool lists_values(const gatherer *gather, jk_run_list rows)
 {
+    const jk_run *row = rows.items[rows.count / 2];
     jk_role role = jk_role_of(word_of(gather, row->tag));
-    return row->is_json && role >= JK_ROLE_PERSON && role <= JK_ROLE_TIME;
+    return row->is_json && role >= JK_ROLE_PERSON && role <= JK_ROLE_TIME &&
+           (rows.count <= 2 || row->count != jk_sensor_zones(gather->reading->sensor));
 }
 
 static void add_values(gatherer *gather, jk_run_list list)
@@ -150,7 +149,7 @@ static void add_values(gatherer *gather, jk_run_list list)
             if (is_text) {
                 *words++ = list.items[i]->word;
             } else {
-                *numbers++ = value_of(gather, list.items[i], x);
+                *numbers++ = jk_run_value(list.items[i], gather->runs, x);
             }
             *lines++ = list.items[i]->lines;
         }
@@ -225,12 +224,12 @@ static void add_spare_columns(gatherer *gather, jk_run_list rows, jk_row_layout 
         if (x >= layout.skip && x < layout.skip + layout.width) {
             continue;
         }
-        bool is_text = value_of(gather, first, x) == JK_CELL_MISTYPED;
+        bool is_text = jk_run_value(first, gather->runs, x) == JK_CELL_MISTYPED;
         uint32_t tag = jk_runs_word(gather->runs, jk_column_name(first->column + x).text);
         for (size_t i = 0; i < rows.count; i++) {
             cells[i] = (jk_run){tag, .word = rows.items[i]->word, .count = is_text ? 0u : 1u,
                                 .lines = rows.items[i]->lines,
-                                .value = value_of(gather, rows.items[i], x)};
+                                .value = jk_run_value(rows.items[i], gather->runs, x)};
             list.items[i] = &cells[i];
         }
         add_values(gather, list);
@@ -258,7 +257,9 @@ static bool gather_rows(gatherer *gather, jk_run_list rows, jk_error *error)
                      : jk_rows_count_off(printed, layout.height, &(size_t){0});
         gather->fields->are_by_column |= are_columns;
         free(printed.items);
-    } else if (frames.count > 0 && layout.height == 1) {
+    }
+    jk_drop_cut_frames(&frames, layout, gather->runs);
+    if (frames.count > 0 && layout.height == 1) {
         add_spare_columns(gather, frames, layout);
     }
     const char *name = word_of(gather, rows.items[0]->tag);
@@ -305,7 +306,8 @@ static bool find_numbers(const gatherer *gather, jk_piece_numbers *numbers, jk_e
         /* A log that lacks some zones has lost them, so it gets no numbers to make frames by. */
         if (kind_of(list.items[0]) == 1 && list.count >= zones && list.items != zone.items &&
             !gather->runs->is_log &&
-            (jk_name_mentions(name, JK_ROLE_FRAME) ||
+            ((jk_role_of(name) == JK_ROLE_NONE &&
+              jk_name_mentions(jk_name_last_key(name), JK_ROLE_FRAME)) ||
              (jk_role_of(name) == JK_ROLE_TIME && !numbers->frame.count))) {
             numbers->frame = list;
         }
@@ -336,10 +338,10 @@ static bool gather_single_zones(gatherer *gather, jk_error *error)
             gather->reading->frames->has_numbers |= role == JK_ROLE_DISTANCE;
             numbers.are_in_tags = !numbers.place[0].count &&
                                   jk_pieces_number_themselves(list, jk_sensor_zones(sensor));
-            ok = add_frames(
-                gather,
-                jk_pieces_to_frames(list, jk_sensor_zones(sensor), numbers, gather->reading),
-                (jk_row_layout){0, 1, jk_sensor_zones(sensor)}, error);
+            jk_row_layout layout = {0, 1, jk_sensor_zones(sensor)};
+            jk_run_list frames = jk_pieces_to_frames(list, layout.height, numbers, gather->reading);
+            jk_drop_cut_frames(&frames, layout, gather->runs);
+            ok = add_frames(gather, frames, layout, error);
         }
     }
     return ok;
@@ -359,7 +361,7 @@ static bool gather_sorted(gatherer *gather, jk_error *error)
     bool ok = true;
     FOR_EACH_LIST(list, gather)
     {
-        if (ok && kind_of(list.items[0]) == 0 && !lists_values(gather, list.items[0]) &&
+        if (ok && kind_of(list.items[0]) == 0 && !lists_values(gather, list) &&
             list.count != numbered_zones) {
             ok = gather_rows(gather, list, error);
         }
@@ -368,7 +370,7 @@ static bool gather_sorted(gatherer *gather, jk_error *error)
     FOR_EACH_LIST(list, gather)
     {
         const jk_run *middle = list.items[list.count / 2];
-        if (middle->count > 1 ? lists_values(gather, middle) : !middle->is_used) {
+        if (middle->count > 1 ? lists_values(gather, list) : !middle->is_used) {
             add_values(gather, list);
         }
     }

@@ -264,8 +264,7 @@ static bool is_summary(jk_header *header, const jk_runs *runs, const jk_cells *c
          at += JK_MAX(at->series, 1)) {
         const char *cell = at->place < cells->count ? jk_cell(cells, at->place) : "";
         bool may_be_person = at->role == JK_ROLE_PERSON || jk_name_fits(at->name.text, "name");
-        if (!at->series && header->rows > 0 &&
-            !(may_be_person && jk_name_fits(cell, "@(max|min)*"))) {
+        if (!at->series && !(may_be_person && jk_name_fits(cell, "@(max|min)*"))) {
             found |= is_numbered && at->place == 0 && !may_be_person && at->role != JK_ROLE_LABEL &&
                      at->role != JK_ROLE_DISTANCE && (!cell[0] || is_text(cell));
             found |= at->place == 0 && jk_name_fits(cell, "+([0-9])%"); /* a percentile */

@@ -6,6 +6,7 @@
 
 #include "data/dataset/plausibility.h"
 #include "data/dataset/rows.h"
+#include "data/dataset/summary_rows.h"
 #include "data/import/channels.h"
 #include "janken/vl53l9.h"
 
@@ -32,7 +33,9 @@ static void settle_roles(interpreter *work)
         if (at->role == JK_ROLE_STATUS && is_letter && at->values.kind > JK_VALUES_CODES) {
             at->role = JK_ROLE_NONE;
         }
-        if (at->role > JK_ROLE_DISTANCE ||
+        bool has_statuses = at->values.kind == JK_VALUES_CODES && at->values.no_targets > 0 &&
+                            at->values.valid_statuses > 0;
+        if (at->role > JK_ROLE_DISTANCE || (at->role == JK_ROLE_OTHER && has_statuses) ||
             (jk_role_marks_zones(at->role) && at->values.kind == JK_VALUES_WIDE)) {
             at->role = JK_ROLE_NONE;
         }
@@ -230,6 +233,29 @@ static bool holds_several_clips(const jk_channel *distances)
     return !is_one_series;
 }
 
+/* Among the frames from `first` on. */
+static void drop_summary_rows(const jk_reading *reading, size_t first)
+{
+    jk_frames *frames = reading->frames;
+    size_t count = frames->count - first;
+    const jk_sample **samples = jk_alloc(count, sizeof(jk_sample *));
+    for (size_t i = 0; i < count; i++) {
+        samples[i] = &frames->samples[first + i];
+    }
+    bool *is_summary = jk_find_summary_rows(samples, count, jk_sensor_zones(reading->sensor));
+    frames->count = first;
+    for (size_t i = 0; i < count; i++) {
+        if (is_summary[i]) {
+            jk_sample_free(&frames->samples[first + i]);
+            frames->summary.summary_rows++;
+        } else {
+            frames->samples[frames->count++] = frames->samples[first + i];
+        }
+    }
+    free(is_summary);
+    free(samples);
+}
+
 static bool add_frames(const interpreter *work, const jk_channel *distances,
                        const jk_zone_marks *all_marks, size_t mark_count, jk_error *error)
 {
@@ -292,6 +318,9 @@ static bool add_frames(const interpreter *work, const jk_channel *distances,
                  "%s: has distances beyond 65 metres. Check --unit, and that the whole file is in "
                  "one unit.",
                  reading->name));
+    if (ok && lines && !reading->options->is_live && !reading->options->unchecked) {
+        drop_summary_rows(reading, first);
+    }
     free(lines);
     return ok;
 }

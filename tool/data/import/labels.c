@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/names.h"
+#include "data/dataset/person.h"
 #include "data/import/roles.h"
 
 enum {
@@ -139,6 +140,31 @@ static int class_in_file_name(const jk_vocabulary *vocabulary, const char *name,
     int index = search_words(vocabulary, stem, numbers_count);
     free(stem);
     return index < 0 ? index : vocabulary->classes[index];
+}
+
+jk_short_text jk_name_beside_class(const jk_vocabulary *vocabulary, const char *path)
+{
+    char *stem = jk_name_fold(jk_path_name(path)), *rest;
+    jk_path_drop_extension(stem);
+    int index = search_words(vocabulary, stem, false);
+    for (char *at = stem; index >= 0 && *at; at++) {
+        if (word_at(vocabulary, stem, at) == index) {
+            memset(at, ' ', strlen(vocabulary->words.items[index]));
+        }
+    }
+    jk_bytes name = {0};
+    for (char *word = strtok_r(stem, " _-.()", &rest); index >= 0 && word;
+         word = strtok_r(NULL, " _-.()", &rest)) {
+        if (isdigit((uint8_t)*word) || !word[1] || !jk_folder_may_name_person(word) ||
+            jk_path_quantity(word).text[0] || jk_name_is_source(word)) {
+            continue;
+        }
+        jk_bytes_printf(&name, "%s%s", name.size ? "_" : "", word);
+    }
+    jk_short_text beside = jk_person_name_trim(jk_bytes_text(&name));
+    jk_bytes_free(&name);
+    free(stem);
+    return beside;
 }
 
 jk_placement jk_place_file(const jk_vocabulary *vocabulary, const jk_loose_file *file,

@@ -23,6 +23,10 @@ int jk_vocabulary_find(const jk_vocabulary *vocabulary, const char *word);
 /* The word for the one class that `text` names among other words; else NULL. */
 const char *jk_vocabulary_search(const jk_vocabulary *vocabulary, const char *text);
 
+/* What is left of a file's name without its class, its numbers and the words that describe a
+ * recording: "ana" of "ana_rock_take2.png". It is "" unless the name has a class. */
+jk_short_text jk_name_beside_class(const jk_vocabulary *vocabulary, const char *path);
+
 typedef struct {
     int label;      /* JK_NO_LABEL if the path names no class, or two */
     bool ambiguous; /* it names two, or denies one, as "not_rock" does */

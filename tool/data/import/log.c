@@ -202,10 +202,12 @@ static size_t read_token(jk_log *log, jk_runs *runs, const char *start, bool sta
     double value;
     float mm_per_unit = 0;
     bool is_key = !is_numeric && *start != 'X' && (*end == ':' || *end == '=');
-    if (!is_key && log->words.size > 0 && jk_is_packed_marks(token.text) &&
+    if (!is_key && log->words.size > 0 && jk_is_packed_marks(start) &&
         jk_role_marks_zones(jk_role_of(jk_bytes_text(&log->words)))) {
-        jk_runs_add_text(runs, jk_bytes_text(&log->words) + 1, token.text, log->lines);
-    } else if (!is_key && jk_cell_number(&value, &mm_per_unit, token.text, style)) {
+        jk_runs_add_text(runs, jk_bytes_text(&log->words) + 1, start, log->lines);
+        return strlen(start);
+    }
+    if (!is_key && jk_cell_number(&value, &mm_per_unit, token.text, style)) {
         add_number(log, runs, value, mm_per_unit);
         log->flags += !is_numeric && value <= 1;
     } else if (log->marks.size > 0 && log->mark == ' ' && jk_unit_mm(start, length) > 0) {
@@ -245,6 +247,22 @@ static void read_tokens(jk_log *log, jk_runs *runs, const char *cell, bool is_he
             at++;
         }
     }
+}
+
+/* Whether a row of bytes in hexadecimal ends the line, as statuses may among decimal distances. */
+static bool ends_in_hex_bytes(const jk_cells *cells)
+{
+    size_t bytes = 0;
+    bool has_letter = false;
+    for (size_t i = cells->count; i-- > 1;) {
+        const char *cell = jk_cell(cells, i);
+        if (cell[0] && !(isxdigit((uint8_t)cell[0]) && isxdigit((uint8_t)cell[1]) && !cell[2])) {
+            return false;
+        }
+        has_letter |= cell[strspn(cell, "0123456789")] != '\0';
+        bytes += cell[0] != '\0';
+    }
+    return has_letter && bytes + 1 >= JK_SENSOR_MIN_SIDE;
 }
 
 static void read_cells(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_number_style *style)
@@ -328,6 +346,8 @@ void jk_log_read_line(jk_log *log, jk_runs *runs, const jk_cells *cells, jk_line
     log->lines = lines;
     log->lines.number = log->number;
     size_t values_before = runs->value_count, runs_before = runs->count;
+    jk_number_style in_hex = {.is_hex = true};
+    style = ends_in_hex_bytes(cells) ? &in_hex : style;
     read_cells(log, runs, cells, style);
     if (log->depth == 0) {
         end_run(log, runs);

@@ -39,6 +39,7 @@ void jk_read_report_add(jk_read_report *report, const jk_read_summary *summary)
     totals->rejected_zones += summary->rejected_zones;
     totals->lines_passed_over += summary->lines_passed_over;
     totals->invalid_frames += summary->invalid_frames;
+    totals->summary_rows += summary->summary_rows;
     totals->is_by_column |= summary->is_by_column;
     totals->grids_touch |= summary->grids_touch;
     totals->had_bit_15 |= summary->had_bit_15;
@@ -97,10 +98,15 @@ static void print_remarks(jk_bytes *text, const jk_read_report *report, const jk
     const jk_read_summary *totals = &report->totals;
     print_list(text, "Classes are from ", &report->label_fields, ".\n");
     print_list(text, "People are from ", &report->person_fields, ".\n");
+    if (report->has_people_in_names) {
+        jk_bytes_printf(text, "People are from the files' names. If those name something else, "
+                              "add --person-level 0.\n");
+    }
     print_list(text, "Did not use ", &report->unused_fields,
                ". If one holds the classes or the people, name it with --label-field or "
                "--person-field.\n");
     print_count(text, "Left out ", totals->invalid_frames, "frame", " marked as not valid.\n");
+    print_count(text, "Left out ", totals->summary_rows, "row", " of totals or means.\n");
     print_count(text, "Left out ", report->blank_frames, "frame", " without any return.\n");
     print_count(text, "Left aside ", report->other_files, "file", " of other quantities.\n");
     uint16_t marker = find_suspect_marker(found);

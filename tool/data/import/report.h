@@ -11,6 +11,7 @@ typedef struct jk_read_report {
     size_t blank_frames;    /* of gestures, which were left out */
     jk_read_summary totals; /* its counts and flags alone */
     size_t other_files;     /* left aside as holding another quantity */
+    bool has_people_in_names;
 } jk_read_report;
 
 void jk_read_report_add(jk_read_report *report, const jk_read_summary *summary);

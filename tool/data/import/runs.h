@@ -47,9 +47,15 @@ typedef struct {
     bool is_log;         /* it has words, brackets or times outside a table, as a serial log does */
     size_t filled_lines; /* 0 for a JSON document */
     int json_fault;      /* the line at which it failed to be a JSON document, or 0 */
-    bool ends_in_digit;  /* the text does, so its last number may be cut short */
+    uint32_t open_line;  /* the last, if it stops in a number or just before one; else 0 */
+    bool made_frames;    /* set by jk_runs_gather() */
     bool is_full;        /* a limit was passed, and something was dropped */
 } jk_runs;
+
+static inline double jk_run_value(const jk_run *run, const jk_runs *runs, size_t index)
+{
+    return run->count > 1 ? runs->values[run->first + index] : run->value;
+}
 
 uint32_t jk_runs_word(jk_runs *runs, const char *text);
 
@@ -138,7 +144,7 @@ typedef struct {
  * `are_numbered` are all kept, for jk_pieces_to_frames(). Fails, with nothing to free, at a
  * mistyped number. */
 bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list rows,
-                       bool are_numbered, const jk_runs *runs, const jk_reading *reading,
+                       bool are_numbered, jk_runs *runs, const jk_reading *reading,
                        jk_error *error);
 
 /* Any unusual gap ends a block of rows, and a block is kept if it is a whole number of frames. */
@@ -161,6 +167,9 @@ jk_run_list jk_pieces_to_frames(jk_run_list runs, size_t count, jk_piece_numbers
 
 /* In each frame whose zones start with their own numbers, as in "[63] 618", puts them in order. */
 void jk_pieces_sort_zones(jk_array *frames, size_t zones);
+
+/* Drops the frames that have every number, but only a part of the first or the last. */
+void jk_drop_cut_frames(jk_run_list *frames, jk_row_layout layout, const jk_runs *runs);
 
 /* Warns of the lines that are damaged, or fails if they are too many or unexpected. `misfit` is the
  * largest list of rows that made no frame, and `frame_values` counts those in frames. */

@@ -228,6 +228,7 @@ static bool find_person(const jk_source_reader *reader, loose_result *result, jk
          at++) {
         jk_short_text folder = folder_at_level(result, at);
         if (may_be_person_level(result, at) && jk_folder_may_name_person(folder.text) &&
+            !jk_vocabulary_search(&reader->vocabulary, folder.text) &&
             (at <= result->home_depth || !jk_path_quantity(folder.text).text[0])) {
             is_in_doubt = level > 0 || result->home_depth > 1;
             level = at;
@@ -244,6 +245,38 @@ static bool find_person(const jk_source_reader *reader, loose_result *result, jk
                              : (jk_short_text){""};
     result->person = name.text[0] ? jk_text_copy(name.text) : NULL;
     return true;
+}
+
+/* In "ana_rock_0.png", the word beside the class may be anything. It is taken for the person once
+ * two such words each come with several classes, as people's folders would. */
+static void find_people_in_names(const jk_source_reader *reader, loose_result *results,
+                                 size_t count)
+{
+    json_t *labels = json_object(); /* of each word: its one class, or null */
+    size_t with_several = 0;
+    for (size_t i = 0; i < 2 * count; i++) {
+        loose_result *result = &results[i % count];
+        if (result->person || result->frames.count == 0 || result->frames.people.count > 0) {
+            continue;
+        }
+        jk_short_text name = jk_name_beside_class(&reader->vocabulary, result->file->path);
+        const json_t *label = json_object_get(labels, name.text);
+        if (!jk_person_name_check(name.text, &(jk_error){0})) {
+            continue;
+        }
+        if (i >= count) {
+            result->person = with_several > 1 ? jk_text_copy(name.text) : NULL;
+        } else if (!label) {
+            jk_json_set_int(labels, name.text, result->label);
+        } else if (json_is_integer(label) && json_integer_value(label) != result->label) {
+            json_object_set(labels, name.text, json_null());
+            with_several++;
+        }
+    }
+    if (reader->options->report) {
+        reader->options->report->has_people_in_names = with_several > 1;
+    }
+    json_decref(labels);
 }
 
 /* A session is named after its person. Any other folder's name could give a person away, so it is
@@ -375,6 +408,9 @@ static bool gather_frames(jk_source_reader *reader, loose_result *results, size_
         if (!find_person(reader, &results[i], error)) {
             return false;
         }
+    }
+    if (reader->options->person_level == JK_PERSON_LEVEL_UNSTATED) {
+        find_people_in_names(reader, results, count);
     }
     json_t *sessions = json_object();
     for (size_t first = 0, files; first < count; first += files) {

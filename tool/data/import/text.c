@@ -66,46 +66,6 @@ static void free_runs(jk_runs *runs)
     free(runs->captions.items);
 }
 
-/* The length of a character at `at` that stands for the ASCII one in `plain`, or for nothing. */
-static size_t read_decoration(char *plain, const char *at)
-{
-    static const struct {
-        const char *start;
-        size_t length;
-        char plain;
-    } kinds[] = {{"\u00A0", 2, ' '},   {"\u202F", 3, ' '},  {"\u2019", 3, '\''},
-                 {"\u2212", 3, '-'},   {"\uFEFF", 3, '\0'}, {"\u2192", 3, '>'},
-                 {"\xE2\x94", 3, ' '}, {"\xE2\x95", 3, ' '}};
-    if (at[0] == '\033' && at[1] == '[') {
-        size_t length = 2 + strspn(at + 2, "0123456789;?");
-        *plain = '\0';
-        return length + (isalpha((uint8_t)at[length]) != 0);
-    }
-    for (size_t i = 0; (uint8_t)*at >= 0x80 && i < JK_COUNT(kinds); i++) {
-        if (jk_text_starts(at, kinds[i].start)) {
-            *plain = kinds[i].plain;
-            return kinds[i].length;
-        }
-    }
-    bool is_control = (uint8_t)*at < ' ' && *at != '\t' && *at != '\r' && *at != '\n';
-    *plain = (char)(!*at ? 0x7F : is_control ? ' ' : *at);
-    return 1;
-}
-
-/* Drops a terminal's colours and boxes. A NUL, which is noise on the line, becomes DEL. */
-static void remove_decoration(jk_bytes *text)
-{
-    char *out = (char *)text->data;
-    for (const char *at = out, *end = at + text->size; at < end;) {
-        char plain;
-        at += read_decoration(&plain, at);
-        *out = plain;
-        out += plain != '\0';
-    }
-    text->size = (size_t)(out - (char *)text->data);
-    *out = '\0';
-}
-
 /* Serial monitors start each line with "12:00:00.000 -> ", or with the time in brackets. */
 static void take_time_stamp(jk_runs *runs, jk_lines *lines, jk_line_span span)
 {
@@ -237,15 +197,20 @@ static void take_person(line_reader *reader, const jk_lines *lines, jk_line_span
     free(line);
 }
 
-/* YAML, as ROS 2 prints it, gives each number of an array a line that starts with "- ". */
+/* YAML, as ROS 2 prints it, gives each number of an array a line that starts with "- ", once for
+ * each list that starts there. */
 static bool take_list_mark(line_reader *reader, jk_lines *lines)
 {
-    const char *mark = lines->start + strspn(lines->start, " ");
-    bool is_item = jk_text_starts(mark, "- ") && mark + 2 < lines->end &&
-                   mark + 2 + strspn(mark + 2, "0123456789.-+enaif") == lines->end;
+    const char *number = lines->start;
+    bool is_item = false;
+    while (jk_text_starts(number + strspn(number, " "), "- ")) {
+        number += strspn(number, " ") + 2;
+        is_item =
+            number < lines->end && number + strspn(number, "0123456789.-+enaif") == lines->end;
+    }
     reader->log.depth = is_item || reader->is_in_list ? is_item : reader->log.depth;
     reader->is_in_list = is_item;
-    lines->start = is_item ? mark + 2 : lines->start;
+    lines->start = is_item ? number : lines->start;
     return is_item;
 }
 
@@ -310,7 +275,6 @@ static bool read_text(jk_runs *runs, const jk_bytes *text, const jk_reading *rea
                       .is_log = jk_text_ends(reading->name, ".log")};
     jk_runs_word(runs, "");
     const char *start = jk_bytes_text(text), *first = start + strspn(start, " \t\r\n");
-    runs->ends_in_digit = text->size > 0 && isdigit(text->data[text->size - 1]);
     bool ok = true, follows_blank = false;
     bool is_document =
         *first && strchr("{[/", *first) && take_json(runs, start, start + text->size, 0);
@@ -337,6 +301,8 @@ static bool read_text(jk_runs *runs, const jk_bytes *text, const jk_reading *rea
         }
         follows_blank = is_blank || (follows_blank && runs->value_count == values_before);
     }
+    bool is_open = text->size > 0 && strchr("0123456789,;\t", start[text->size - 1]);
+    runs->open_line = is_open ? (uint32_t)lines.number : 0;
     jk_log_close_and_free(&reader.log, runs);
     jk_cells_free(&reader.cells);
     free(reader.header.columns);
@@ -367,13 +333,26 @@ static bool settle_style(jk_number_style *style, const jk_reading *reading, jk_e
                    reading->name);
 }
 
+/* What would explain that the text makes no frame, better than the length of its rows; or NULL. */
+static const char *find_hindrance(const char *text)
+{
+    if (strstr(text, "\x7F\x7F")) {
+        return "is not a PNG, NPY or NPZ file, or text. Save a table as CSV in UTF-8, and bare "
+               "numbers as NPY";
+    }
+    bool is_abridged = strchr(text, '[') && (strstr(text, " ... ") || strstr(text, ", ..., "));
+    return is_abridged ? "has \"...\" where NumPy left numbers out. Save the array with "
+                         "numpy.save(), instead of printing it"
+                       : NULL;
+}
+
 bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, jk_bytes *contents,
                          jk_error *error)
 {
     jk_bytes text;
     jk_decode_text(&text, contents->data, contents->size);
     jk_bytes_free(contents);
-    remove_decoration(&text);
+    jk_remove_decoration(&text);
     jk_runs runs;
     jk_number_style style = {0};
     bool ok =
@@ -383,11 +362,15 @@ bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, jk_bytes 
         free_runs(&runs);
         ok = read_text(&runs, &text, reading, &style, error);
     }
+    const char *hindrance = find_hindrance(jk_bytes_text(&text));
     jk_bytes_free(&text);
-    ok = ok && jk_runs_gather(fields, &runs, reading, error) &&
-         (runs.json_fault <= 0 ||
-          jk_fail(error, "%s:%d: is not valid JSON. Remove any comment, and close every bracket.",
-                  reading->name, runs.json_fault));
+    ok =
+        ok &&
+        (jk_runs_gather(fields, &runs, reading, error) ||
+         (hindrance && !runs.made_frames && jk_fail(error, "%s: %s.", reading->name, hindrance))) &&
+        (runs.json_fault <= 0 ||
+         jk_fail(error, "%s:%d: is not valid JSON. Remove any comment, and close every bracket.",
+                 reading->name, runs.json_fault));
     fields->texts = runs.words;
     fields->captions = runs.captions;
     runs.words = (jk_string_list){0};

@@ -1,0 +1,97 @@
+#include "data/dataset/summary_rows.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    FEWEST_FRAMES = 3,
+    COMPARED_FRAMES = 1000,
+    /* So many zones must vary by so much, or a frame of a still scene would be its mean. */
+    FEWEST_VARYING_ZONES = 12,
+    SMALLEST_SPREAD_MM = 8,
+};
+
+enum {
+    MEAN,
+    SUM,
+    LOWEST,
+    HIGHEST,
+    DEVIATION,
+    SAMPLE_DEVIATION,
+    STATISTICS,
+};
+
+/* Of one zone's returns. */
+typedef struct {
+    double count, sum, squares, lowest, highest;
+} zone_totals;
+
+/* Of `count` values, of which those without a return are 0. */
+static double statistic(int kind, const zone_totals *zone, double count)
+{
+    double mean = zone->sum / count, spread = fmax(zone->squares - mean * zone->sum, 0);
+    return kind == MEAN      ? mean
+           : kind == SUM     ? (zone->sum < JK_NO_RETURN ? zone->sum : 0)
+           : kind == LOWEST  ? zone->lowest
+           : kind == HIGHEST ? zone->highest
+                             : sqrt(spread / fmax(count - (kind == SAMPLE_DEVIATION), 1));
+}
+
+/* Programs count a missing return in different ways, so a zone that has one cannot disagree. */
+static bool sums_up(const uint16_t *frame, const zone_totals *totals, size_t zones, double frames)
+{
+    for (int kind = 0; kind < STATISTICS; kind++) {
+        size_t varying = 0, i = 0;
+        for (const zone_totals *zone = totals; i < zones; i++, zone++) {
+            double mm = frame[i] == JK_NO_RETURN ? 0 : frame[i];
+            bool agrees = fabs(mm - statistic(kind, zone, frames)) < 1 ||
+                          fabs(mm - statistic(kind, zone, fmax(zone->count, 1))) < 1;
+            if (!agrees && zone->count == frames) {
+                break;
+            }
+            varying += agrees && mm > 0 && zone->highest - zone->lowest >= SMALLEST_SPREAD_MM;
+        }
+        if (i == zones && varying >= JK_MAX(FEWEST_VARYING_ZONES, zones / 4)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A drawn scene may come back to its middle or its end. */
+static bool is_repeat(const jk_sample *const *samples, size_t index, size_t zones)
+{
+    bool found = false;
+    for (size_t i = index; !found && i > index - JK_MIN(index, COMPARED_FRAMES); i--) {
+        const uint16_t *earlier = samples[i - 1]->depth_mm;
+        found = earlier && memcmp(earlier, samples[index]->depth_mm, zones * sizeof *earlier) == 0;
+    }
+    return found;
+}
+
+bool *jk_find_summary_rows(const jk_sample *const *samples, size_t count, size_t zones)
+{
+    bool *is_summary = jk_alloc(count, sizeof *is_summary);
+    zone_totals *totals = jk_alloc(zones, sizeof *totals);
+    for (size_t i = 0, frames = 0; i < count; i++) {
+        const uint16_t *frame = samples[i]->depth_mm;
+        is_summary[i] = frame && frames >= FEWEST_FRAMES &&
+                        sums_up(frame, totals, zones, (double)frames) &&
+                        !is_repeat(samples, i, zones);
+        if (!frame || is_summary[i]) {
+            continue;
+        }
+        for (size_t zone = 0; zone < zones; zone++) {
+            zone_totals *own = &totals[zone];
+            double mm = frame[zone];
+            if (mm != JK_NO_RETURN) {
+                *own = (zone_totals){own->count + 1, own->sum + mm, own->squares + mm * mm,
+                                     own->count > 0 ? fmin(own->lowest, mm) : mm,
+                                     fmax(own->highest, mm)};
+            }
+        }
+        frames++;
+    }
+    free(totals);
+    return is_summary;
+}
