@@ -192,3 +192,24 @@ const char *jk_json_get_text(const json_t *object, const char *key, const char *
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : fallback;
 }
+
+json_int_t jk_json_get_int(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+bool jk_json_has_text(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(jk_json_get_text(object, key, ""), text) == 0;
+}
+
+bool jk_json_lists_text(const json_t *array, const char *text)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *item = json_string_value(json_array_get(array, i));
+        if (item && strcmp(item, text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

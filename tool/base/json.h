@@ -38,4 +38,11 @@ json_t *jk_json_string_list(const jk_string_list *names);
 /* The string at `key`, or `fallback` if there is none. */
 const char *jk_json_get_text(const json_t *object, const char *key, const char *fallback);
 
+/* The integer at `key`, or 0. */
+json_int_t jk_json_get_int(const json_t *object, const char *key);
+
+/* Whether the string at `key` is `text`; whether one of the array's items is. */
+bool jk_json_has_text(const json_t *object, const char *key, const char *text);
+bool jk_json_lists_text(const json_t *array, const char *text);
+
 #endif

@@ -45,8 +45,8 @@ static bool contract_names_files(const jk_built_model *built)
     const jk_digest tflite = jk_sha256(built->tflite.data, built->tflite.size);
     const char *jkm = built->file.sha256.hex;
     /* Contracts of release 0.1 have no "jkm_sha256". */
-    return json_integer_value(json_object_get(built->contract, "schema")) == CONTRACT_SCHEMA &&
-           strcmp(jk_json_get_text(built->contract, "model_sha256", ""), tflite.hex) == 0 &&
+    return jk_json_get_int(built->contract, "schema") == CONTRACT_SCHEMA &&
+           jk_json_has_text(built->contract, "model_sha256", tflite.hex) &&
            strcmp(jk_json_get_text(built->contract, "jkm_sha256", jkm), jkm) == 0;
 }
 

@@ -33,17 +33,6 @@ static void apply(json_t *settings, const json_t *changes)
     }
 }
 
-static bool is_listed(const json_t *list, const char *name)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *listed = json_string_value(json_array_get(list, i));
-        if (listed && strcmp(listed, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void remove_key(json_t *object, const char *name)
 {
     const char *key;
@@ -63,7 +52,7 @@ static void forget_removed(json_t *settings, const char *list, const jk_string_l
     json_t *sections[] = {json_object_get(settings, "decision"),
                           json_object_get(settings, "gates")};
     for (size_t i = 0; i < before->count; i++) {
-        if (is_listed(json_object_get(settings, list), before->items[i])) {
+        if (jk_json_lists_text(json_object_get(settings, list), before->items[i])) {
             continue;
         }
         remove_key(json_object_get(settings, "postures"), before->items[i]);

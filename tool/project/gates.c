@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/progress.h"
 #include "learn/eval/statistics.h"
@@ -56,15 +55,8 @@ static jk_short_text interval_sentence(const json_t *interval)
 
 static bool is_simulated(const gate_check *it, size_t label)
 {
-    size_t i;
-    const json_t *name;
-    json_array_foreach (json_object_get(it->contract, "test_simulated_classes"), i, name) {
-        if (json_is_string(name) &&
-            strcmp(json_string_value(name), it->project->classes.items[label]) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return jk_json_lists_text(json_object_get(it->contract, "test_simulated_classes"),
+                              it->project->classes.items[label]);
 }
 
 static double accuracy_gate(const jk_gates *gates, bool simulated)
@@ -170,7 +162,7 @@ static void check_rejection(gate_check *it)
 
 static bool has_source(const json_t *row, const char *source)
 {
-    return strcmp(jk_json_get_text(row, "source", ""), source) == 0;
+    return jk_json_has_text(row, "source", source);
 }
 
 /* The source of a folder's row goes on to name the folder. */
@@ -182,13 +174,12 @@ static bool is_of_motion_clips(const json_t *row)
 
 static bool is_of_postures(const json_t *row)
 {
-    return strcmp(jk_json_get_text(row, "kind", ""), "postures") == 0;
+    return jk_json_has_text(row, "kind", "postures");
 }
 
 static double accuracy_gate_of(const gate_check *it, const json_t *row)
 {
-    bool are_frames_simulated =
-        strcmp(jk_json_get_text(it->contract, "test_part", ""), "simulated") == 0;
+    bool are_frames_simulated = jk_json_has_text(it->contract, "test_part", "simulated");
     return accuracy_gate(&it->gates, has_source(row, JK_EVENTS_SIMULATED) ||
                                          (is_of_postures(row) && are_frames_simulated));
 }
@@ -384,7 +375,7 @@ jk_gates_verdict jk_gates_judge(const jk_project *project, const json_t *contrac
     bool missed_on_frames = it.missed.size > 0;
     check_events(&it);
     if (missed_on_frames && jk_sensor_is_coarse(&project->sensor) &&
-        strcmp(jk_json_get_text(contract, "test_part", ""), "simulated") == 0) {
+        jk_json_has_text(contract, "test_part", "simulated")) {
         advise_on_coarse_sensor(&it);
     }
     size_t i;

@@ -68,7 +68,7 @@ static json_t *read_latest(const jk_project *project, const jk_target *target, j
 static uint32_t latest_app_floor(const jk_project *project, const jk_target *target)
 {
     json_t *record = read_latest(project, target, JK_KIND_APP);
-    uint32_t floor = (uint32_t)json_integer_value(json_object_get(record, "model_floor"));
+    uint32_t floor = (uint32_t)jk_json_get_int(record, "model_floor");
     json_decref(record);
     return floor;
 }
@@ -94,7 +94,7 @@ bool jk_releases_check_reuse(const jk_project *project, const jk_package *packag
     json_t *record = jk_json_read(path.text, RECORD_LIMIT_BYTES, error);
     bool ok =
         record &&
-        (strcmp(jk_json_get_text(record, "sha256", ""), package->image_sha256.hex) == 0 ||
+        (jk_json_has_text(record, "sha256", package->image_sha256.hex) ||
          jk_fail(error,
                  "%s: %s version %u was already signed with other contents. Choose a --version "
                  "above %u, or give --any-version if that package never shipped.",
@@ -152,8 +152,7 @@ void jk_releases_warn_of_classes(const jk_project *project, const jk_package *pa
     if (json_object_get(record, "classes") && !have_same_names(record, facts)) {
         jk_warn("Its classes, or their order, are not those of %s version %lld. Ship it in an app "
                 "that was built for them.",
-                jk_json_get_text(record, "type", ""),
-                json_integer_value(json_object_get(record, "version")));
+                jk_json_get_text(record, "type", ""), jk_json_get_int(record, "version"));
     }
     json_decref(record);
 }
@@ -162,23 +161,18 @@ bool jk_releases_was_judged(const jk_project *project, const jk_package *package
 {
     const jk_manifest *manifest = &package->manifest;
     json_t *record = read_record(project, package->target, manifest->kind, manifest->version);
-    bool was_judged =
-        json_is_true(json_object_get(record, "judged")) &&
-        strcmp(jk_json_get_text(record, "sha256", ""), package->image_sha256.hex) == 0;
+    bool was_judged = json_is_true(json_object_get(record, "judged")) &&
+                      jk_json_has_text(record, "sha256", package->image_sha256.hex);
     json_decref(record);
     return was_judged;
-}
-
-static json_int_t number_at(const json_t *record, const char *key)
-{
-    return json_integer_value(json_object_get(record, key));
 }
 
 /* Two clones may give one number to two packages. */
 static bool is_signed_before(const json_t *a, const json_t *b)
 {
-    const char *key = number_at(a, "sequence") == number_at(b, "sequence") ? "version" : "sequence";
-    return number_at(a, key) < number_at(b, key);
+    const char *key =
+        jk_json_get_int(a, "sequence") == jk_json_get_int(b, "sequence") ? "version" : "sequence";
+    return jk_json_get_int(a, key) < jk_json_get_int(b, key);
 }
 
 json_t *jk_releases_with_models(const jk_project *project)
@@ -221,11 +215,12 @@ const char *jk_releases_last_model(const json_t *records)
 static json_int_t sequence_for(const jk_project *project, const jk_package *package,
                                const json_t *earlier)
 {
-    if (strcmp(jk_json_get_text(earlier, "sha256", ""), package->image_sha256.hex) == 0) {
-        return number_at(earlier, "sequence");
+    if (jk_json_has_text(earlier, "sha256", package->image_sha256.hex)) {
+        return jk_json_get_int(earlier, "sequence");
     }
     json_t *records = jk_releases_with_models(project);
-    json_int_t last = number_at(json_array_get(records, json_array_size(records) - 1), "sequence");
+    json_int_t last =
+        jk_json_get_int(json_array_get(records, json_array_size(records) - 1), "sequence");
     json_decref(records);
     return last + (last < INT32_MAX);
 }

@@ -87,7 +87,7 @@ static bool are_renames(json_t *renames)
 
 bool jk_run_record_check(const json_t *record, const char *name, jk_error *error)
 {
-    const json_int_t format = json_integer_value(json_object_get(record, "format"));
+    const json_int_t format = jk_json_get_int(record, "format");
     if (format > JK_RUN_FORMAT) {
         return jk_fail(error, "%s: a newer janken wrote this run. Upgrade to use it.", name);
     }
@@ -107,7 +107,7 @@ bool jk_run_record_check(const json_t *record, const char *name, jk_error *error
 
 static json_int_t sequence_of(const json_t *line)
 {
-    return json_integer_value(json_object_get(line, "sequence"));
+    return jk_json_get_int(line, "sequence");
 }
 
 /* Two clones' lines may have one number, and their order in a merged file means nothing. */

@@ -104,8 +104,8 @@ static void add_part_changes(jk_string_list *changes, const char *noun, const jk
 {
     for (jk_part part = 0; part < JK_PART_COUNT; part++) {
         const json_t *before = part_of(from, noun, part), *after = part_of(to, noun, part);
-        const json_int_t had = json_integer_value(json_object_get(before, noun));
-        const json_int_t has = json_integer_value(json_object_get(after, noun));
+        const json_int_t had = jk_json_get_int(before, noun);
+        const json_int_t has = jk_json_get_int(after, noun);
         char *what = jk_text_format("%s %s", jk_part_name(part), noun);
         if (had != has) {
             add_phrase(changes, jk_text_format("%s %lld -> %lld", what, had, has));
@@ -191,7 +191,7 @@ static json_t *packages_of(const jk_kept_runs *runs, const jk_kept_run *run)
             json_array_append_new(
                 packages, json_pack("{ss ss sI}", "type", jk_json_get_text(record, "type", ""),
                                     "target", jk_json_get_text(record, "target", ""), "version",
-                                    json_integer_value(json_object_get(record, "version"))));
+                                    jk_json_get_int(record, "version")));
         }
     }
     return packages;
@@ -271,7 +271,7 @@ jk_short_text jk_contract_score_text(const json_t *contract)
     if (json_is_number(accuracy)) {
         snprintf(text.text, sizeof text.text, "%.50s on %lld %.12s frames",
                  jk_interval_text(accuracy, json_object_get(contract, "test_interval")).text,
-                 json_integer_value(json_object_get(contract, "test_frames")),
+                 jk_json_get_int(contract, "test_frames"),
                  jk_json_get_text(contract, "test_part", "test"));
         return text;
     }
@@ -304,12 +304,11 @@ static void print_title(jk_bytes *text, const json_t *row)
 
 static void print_cost(jk_bytes *text, const json_t *cost)
 {
-    jk_bytes_printf(
-        text, "  cost      %s B of RAM, %s B of flash, about %.1f ms on a %s\n",
-        jk_commas((uint64_t)json_integer_value(json_object_get(cost, "ram_bytes"))).text,
-        jk_commas((uint64_t)json_integer_value(json_object_get(cost, "total_flash_bytes"))).text,
-        json_number_value(json_object_get(cost, "estimated_ms")),
-        jk_json_get_text(cost, "cpu", "?"));
+    jk_bytes_printf(text, "  cost      %s B of RAM, %s B of flash, about %.1f ms on a %s\n",
+                    jk_commas((uint64_t)jk_json_get_int(cost, "ram_bytes")).text,
+                    jk_commas((uint64_t)jk_json_get_int(cost, "total_flash_bytes")).text,
+                    json_number_value(json_object_get(cost, "estimated_ms")),
+                    jk_json_get_text(cost, "cpu", "?"));
 }
 
 static void print_changes(jk_bytes *text, const json_t *changes, size_t most)
@@ -340,8 +339,7 @@ void jk_run_row_print(jk_bytes *text, const json_t *row, size_t most_changes)
     const json_t *package;
     json_array_foreach (json_object_get(row, "packages"), i, package) {
         jk_bytes_printf(text, "  %-9s %s version %lld for %s\n", i == 0 ? "packaged" : "",
-                        jk_json_get_text(package, "type", ""),
-                        json_integer_value(json_object_get(package, "version")),
+                        jk_json_get_text(package, "type", ""), jk_json_get_int(package, "version"),
                         jk_json_get_text(package, "target", ""));
     }
     if (i == 0 && json_is_true(json_object_get(row, "packaged"))) {

@@ -16,8 +16,8 @@ enum {
 static int compare_ages(const void *first, const void *second)
 {
     const jk_kept_run *a = first, *b = second;
-    const json_int_t sequence_a = json_integer_value(json_object_get(a->record, "sequence"));
-    const json_int_t sequence_b = json_integer_value(json_object_get(b->record, "sequence"));
+    const json_int_t sequence_a = jk_json_get_int(a->record, "sequence");
+    const json_int_t sequence_b = jk_json_get_int(b->record, "sequence");
     /* The number comes first, since a clock may be wrong. */
     int order = (sequence_a > sequence_b) - (sequence_a < sequence_b);
     order = order ? order
@@ -284,8 +284,7 @@ static bool was_packaged(const jk_kept_runs *runs, const jk_kept_run *run)
     size_t i;
     const json_t *package;
     json_array_foreach (runs->packages, i, package) {
-        if (strcmp(jk_json_get_text(package, "model_sha256", ""), jk_kept_run_model_sha256(run)) ==
-            0) {
+        if (jk_json_has_text(package, "model_sha256", jk_kept_run_model_sha256(run))) {
             return true;
         }
     }

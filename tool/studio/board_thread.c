@@ -385,7 +385,7 @@ bool jk_board_thread_command(jk_board_thread *self, const json_t *arguments, jk_
         {"stop", run_stop},       {"undo", run_undo},
     };
     for (size_t i = 0; i < JK_COUNT(commands); i++) {
-        if (strcmp(jk_json_get_text(arguments, "command", ""), commands[i].name) == 0) {
+        if (jk_json_has_text(arguments, "command", commands[i].name)) {
             return send_and_wait(
                 self,
                 (board_command){.run = commands[i].run, .arguments = arguments, .error = error});

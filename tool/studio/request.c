@@ -26,7 +26,7 @@ uint64_t jk_request_number(const jk_request *request, const char *name)
 
 bool jk_request_has(const jk_request *request, const char *name, const char *value)
 {
-    return strcmp(jk_json_get_text(request->query, name, ""), value) == 0;
+    return jk_json_has_text(request->query, name, value);
 }
 
 uint32_t jk_request_version(const jk_request *request)

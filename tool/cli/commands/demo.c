@@ -171,7 +171,7 @@ static void summarise_swipes(const demo_run *demo)
     size_t i;
     const json_t *row;
     json_array_foreach (result_of(demo, "eval", "events"), i, row) {
-        if (strcmp(jk_json_get_text(row, "kind", ""), "motions") == 0) {
+        if (jk_json_has_text(row, "kind", "motions")) {
             jk_say(demo->cli,
                    "  swipes        %.1f%% hit%s, and %.1f false events in 10 minutes of %s\n",
                    100 * json_number_value(json_object_get(row, "hit_rate")),

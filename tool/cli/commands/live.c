@@ -6,7 +6,7 @@
 
 static jk_short_text count_at(const jk_cli *cli, const char *key)
 {
-    return jk_commas((uint64_t)json_integer_value(json_object_get(cli->result, key)));
+    return jk_commas((uint64_t)jk_json_get_int(cli->result, key));
 }
 
 static bool run(jk_cli *cli, jk_error *error)

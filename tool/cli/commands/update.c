@@ -4,11 +4,6 @@
 #include "package/package.h"
 #include "workflow/release/deploy.h"
 
-static long long number_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 static void say_bank(const jk_cli *cli, jk_kind kind, const json_t *bank)
 {
     const char *slot = jk_json_get_text(bank, "slot", NULL);
@@ -16,7 +11,7 @@ static void say_bank(const jk_cli *cli, jk_kind kind, const json_t *bank)
     const json_t *rejected = json_object_get(bank, "rejected");
     jk_say(cli, "  %-6s%s", jk_kind_name(kind), slot ? "" : "none");
     if (slot) {
-        jk_say(cli, "version %lld in slot %s, %s", number_at(bank, "version"), slot,
+        jk_say(cli, "version %lld in slot %s, %s", jk_json_get_int(bank, "version"), slot,
                jk_json_get_text(bank, "state", ""));
     }
     if (slot && kind != JK_KIND_MODEL) {
@@ -29,7 +24,7 @@ static void say_bank(const jk_cli *cli, jk_kind kind, const json_t *bank)
         jk_say(cli, "; unused, since a later app took over");
     }
     if (rejected) {
-        jk_say(cli, "; version %lld was given up (%s)", number_at(rejected, "version"),
+        jk_say(cli, "; version %lld was given up (%s)", jk_json_get_int(rejected, "version"),
                jk_json_get_text(rejected, "reason", ""));
     }
     jk_say(cli, "\n");
@@ -39,7 +34,7 @@ static void say_key(const jk_cli *cli, const json_t *key)
 {
     if (key) {
         jk_say(cli, "  key   version %lld, %.12s, with %s recovery key\n",
-               number_at(key, "version"), jk_json_get_text(key, "sha256", ""),
+               jk_json_get_int(key, "version"), jk_json_get_text(key, "sha256", ""),
                json_is_true(json_object_get(key, "has_recovery_key")) ? "a" : "no");
     }
 }
@@ -70,7 +65,7 @@ static void say_results(const jk_cli *cli, const json_t *results)
     json_array_foreach (results, number, result) {
         char *output = json_dumps(json_object_get(result, "output"), JSON_REAL_PRECISION(6));
         const char *class = jk_json_get_text(result, "class", NULL);
-        jk_say(cli, "Case %zu: best %lld%s%s, output %s\n", number, number_at(result, "best"),
+        jk_say(cli, "Case %zu: best %lld%s%s, output %s\n", number, jk_json_get_int(result, "best"),
                class ? " " : "", class ? class : "", output);
         free(output);
     }

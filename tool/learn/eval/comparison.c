@@ -177,16 +177,6 @@ void jk_comparison_add(json_t *comparison, const jk_measure *measure)
 
 /* The conclusion ------------------------------------------------------------------------------- */
 
-static bool says(const json_t *object, const char *key, const char *text)
-{
-    return strcmp(jk_json_get_text(object, key, ""), text) == 0;
-}
-
-static json_int_t count_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 static bool is_simulated(const json_t *measure)
 {
     return json_is_true(json_object_get(measure, "simulated"));
@@ -194,7 +184,7 @@ static bool is_simulated(const json_t *measure)
 
 static bool counts_false_events(const json_t *measure)
 {
-    return says(measure, "figure", figure_keys[JK_FIGURE_FALSE_EVENTS]);
+    return jk_json_has_text(measure, "figure", figure_keys[JK_FIGURE_FALSE_EVENTS]);
 }
 
 static bool have_same_kind(const json_t *a, const json_t *b)
@@ -209,14 +199,15 @@ static bool is_surely_worse(const json_t *measure)
 {
     const json_t *tests = json_object_get(measure, "tests");
     const json_t *people = json_array_get(tests, 0), *bursts = json_array_get(tests, 1);
-    const json_int_t better = count_at(people, "better"), worse = count_at(people, "worse");
+    const json_int_t better = jk_json_get_int(people, "better"),
+                     worse = jk_json_get_int(people, "worse");
     const bool is_gross = !counts_false_events(measure) &&
                           value_of(measure, "a") - value_of(measure, "b") >= GROSS_LOSS &&
-                          count_at(bursts, "worse") >= count_at(bursts, "better") + 2;
+                          jk_json_get_int(bursts, "worse") >= jk_json_get_int(bursts, "better") + 2;
     const bool is_sure_by_burst =
-        better + worse < JK_FEWEST_TO_TELL && says(bursts, "verdict", "worse");
-    return says(measure, "verdict", "worse") ||
-           (2 * worse > count_at(people, "count") && (is_gross || is_sure_by_burst));
+        better + worse < JK_FEWEST_TO_TELL && jk_json_has_text(bursts, "verdict", "worse");
+    return jk_json_has_text(measure, "verdict", "worse") ||
+           (2 * worse > jk_json_get_int(people, "count") && (is_gross || is_sure_by_burst));
 }
 
 static bool is_much_worse(const json_t *measure)
@@ -232,8 +223,8 @@ static const char *collapsed_class(const json_t *measure)
     const char *name;
     const json_t *counts;
     json_object_foreach (json_object_get(measure, "classes"), name, counts) {
-        const json_int_t count = count_at(counts, "count");
-        const json_int_t lost = count_at(counts, "a") - count_at(counts, "b");
+        const json_int_t count = jk_json_get_int(counts, "count");
+        const json_int_t lost = jk_json_get_int(counts, "a") - jk_json_get_int(counts, "b");
         if (count >= FEWEST_FOR_COLLAPSE && (double)lost >= COLLAPSE * (double)count) {
             return name;
         }
@@ -284,11 +275,11 @@ static const char *overall_verdict(bool *is_by_simulator, const json_t *measures
     const json_t *measure;
     json_array_foreach (measures, i, measure) {
         if (bears_on_verdict(measure, measures)) {
-            bool is_better = says(measure, "verdict", "better");
-            bool is_worse = says(measure, "verdict", "worse");
+            bool is_better = jk_json_has_text(measure, "verdict", "better");
+            bool is_worse = jk_json_has_text(measure, "verdict", "worse");
             better |= is_better;
             worse |= is_worse;
-            too_few |= says(measure, "verdict", "too_few");
+            too_few |= jk_json_has_text(measure, "verdict", "too_few");
             has_recorded |= !is_simulated(measure);
             has_recorded_change |= !is_simulated(measure) && (is_better || is_worse);
         }

@@ -1,29 +1,17 @@
-#include <string.h>
-
 #include "learn/eval/comparison.h"
-
-static long long count_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
-static bool says(const json_t *object, const char *key, const char *text)
-{
-    return strcmp(jk_json_get_text(object, key, ""), text) == 0;
-}
 
 static void print_figures(jk_bytes *text, const json_t *measure)
 {
     const json_t *a = json_object_get(measure, "a"), *b = json_object_get(measure, "b");
     const char *kind = jk_json_get_text(measure, "kind", "");
     const char *source = jk_json_get_text(measure, "source", "");
-    const jk_short_text count = jk_commas((uint64_t)count_at(measure, "count"));
-    if (says(measure, "figure", "false_events")) {
+    const jk_short_text count = jk_commas((uint64_t)jk_json_get_int(measure, "count"));
+    if (jk_json_has_text(measure, "figure", "false_events")) {
         jk_bytes_printf(text, "\nFalse events of %s in %s\n  A  %lld\n  B  %lld\n", kind, source,
-                        count_at(a, "value"), count_at(b, "value"));
+                        jk_json_get_int(a, "value"), jk_json_get_int(b, "value"));
         return;
     }
-    if (says(measure, "figure", "hit_rate")) {
+    if (jk_json_has_text(measure, "figure", "hit_rate")) {
         jk_bytes_printf(text, "\nHits among %s %s in %s\n", count.text, kind, source);
     } else {
         jk_bytes_printf(text, "\nBalanced accuracy on %s %s\n", count.text, source);
@@ -39,13 +27,13 @@ static void print_test(jk_bytes *text, const json_t *test, bool is_about_few)
 {
     const double p = json_number_value(json_object_get(test, "p_value"));
     jk_bytes_printf(text, "  By %s: B is better for %lld and worse for %lld of %lld. ",
-                    jk_json_get_text(test, "unit", ""), count_at(test, "better"),
-                    count_at(test, "worse"), count_at(test, "count"));
-    if (says(test, "verdict", "too_few")) {
+                    jk_json_get_text(test, "unit", ""), jk_json_get_int(test, "better"),
+                    jk_json_get_int(test, "worse"), jk_json_get_int(test, "count"));
+    if (jk_json_has_text(test, "verdict", "too_few")) {
         jk_bytes_printf(text, "Too few to tell.\n");
         return;
     }
-    const bool is_chance = says(test, "verdict", "chance");
+    const bool is_chance = jk_json_has_text(test, "verdict", "chance");
     jk_bytes_printf(text, "%s chance (p %s %.3f)%s.\n", is_chance ? "Within" : "More than",
                     p < 0.001 ? "<" : "=", JK_MAX(p, 0.001),
                     is_about_few && !is_chance ? ", for these people alone" : "");
@@ -59,9 +47,10 @@ static void print_classes(jk_bytes *text, json_t *classes)
         jk_bytes_printf(text, "     count  A right  B right    fixed   broken\n");
     }
     json_object_foreach (classes, name, counts) {
-        jk_bytes_printf(text, "  %8lld %8lld %8lld %8lld %8lld  %s\n", count_at(counts, "count"),
-                        count_at(counts, "a"), count_at(counts, "b"), count_at(counts, "fixed"),
-                        count_at(counts, "broken"), name);
+        jk_bytes_printf(text, "  %8lld %8lld %8lld %8lld %8lld  %s\n",
+                        jk_json_get_int(counts, "count"), jk_json_get_int(counts, "a"),
+                        jk_json_get_int(counts, "b"), jk_json_get_int(counts, "fixed"),
+                        jk_json_get_int(counts, "broken"), name);
     }
 }
 

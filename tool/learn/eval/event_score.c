@@ -224,28 +224,24 @@ void jk_event_score_report(json_t *rows, const jk_event_score *score, const char
     json_array_append_new(rows, row);
 }
 
-static size_t count_at(const json_t *object, const char *key)
-{
-    return (size_t)json_integer_value(json_object_get(object, key));
-}
-
 static void print_row(jk_bytes *text, const json_t *row)
 {
     const json_t *delay = json_object_get(row, "median_delay_ms");
     const json_t *minutes = json_object_get(row, "minutes");
     jk_bytes_printf(text, "Events of %s in %s:", jk_json_get_text(row, "kind", "?"),
                     jk_json_get_text(row, "source", "?"));
-    if (count_at(row, "gestures") > 0) {
+    if (jk_json_get_int(row, "gestures") > 0) {
         jk_bytes_printf(text, " %.1f%% of %s hit%s",
                         100 * json_number_value(json_object_get(row, "hit_rate")),
-                        jk_commas(count_at(row, "gestures")).text,
+                        jk_commas((uint64_t)jk_json_get_int(row, "gestures")).text,
                         jk_interval_suffix(json_object_get(row, "interval")).text);
         if (json_is_number(delay)) {
             jk_bytes_printf(text, ", median delay %.0f ms", json_number_value(delay));
         }
         jk_bytes_printf(text, ";");
     }
-    jk_bytes_printf(text, " %s false", jk_commas(count_at(row, "false_events")).text);
+    jk_bytes_printf(text, " %s false",
+                    jk_commas((uint64_t)jk_json_get_int(row, "false_events")).text);
     if (json_is_number(minutes)) {
         jk_bytes_printf(text, " in %.1f minutes (%.1f in 10)", json_number_value(minutes),
                         json_number_value(json_object_get(row, "false_events_per_10_minutes")));
@@ -260,8 +256,9 @@ static void print_classes(jk_bytes *text, json_t *classes)
     const json_t *counts;
     jk_bytes_printf(text, "  gestures      hit    false\n");
     json_object_foreach (classes, name, counts) {
-        jk_bytes_printf(text, "  %8zu %8zu %8zu  %s\n", count_at(counts, "gestures"),
-                        count_at(counts, "hits"), count_at(counts, "false_events"), name);
+        jk_bytes_printf(text, "  %8lld %8lld %8lld  %s\n", jk_json_get_int(counts, "gestures"),
+                        jk_json_get_int(counts, "hits"), jk_json_get_int(counts, "false_events"),
+                        name);
     }
 }
 
@@ -271,7 +268,8 @@ void jk_event_rows_print(jk_bytes *text, const json_t *rows, bool by_class)
     const json_t *row;
     json_array_foreach (rows, i, row) {
         print_row(text, row);
-        if (by_class && count_at(row, "gestures") + count_at(row, "false_events") > 0) {
+        if (by_class &&
+            jk_json_get_int(row, "gestures") + jk_json_get_int(row, "false_events") > 0) {
             print_classes(text, json_object_get(row, "classes"));
         }
     }

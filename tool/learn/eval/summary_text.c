@@ -12,11 +12,6 @@ static double percent(const json_t *fraction)
     return 100 * json_number_value(fraction);
 }
 
-static long long count_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 /* printf pads by bytes, which are not columns outside ASCII. */
 static int width_of(const char *name)
 {
@@ -112,7 +107,7 @@ static void print_groups(jk_bytes *text, const char *title, json_t *groups, cons
         }
         print_percent(text, NARROWEST_COLUMN, json_object_get(group, "balanced_accuracy"));
         print_interval(text, json_object_get(group, "interval"));
-        jk_bytes_printf(text, "   %6lld\n", count_at(group, "frames"));
+        jk_bytes_printf(text, "   %6lld\n", jk_json_get_int(group, "frames"));
     }
 }
 
@@ -120,16 +115,16 @@ static void print_headline(jk_bytes *text, const json_t *summary, const json_t *
 {
     bool simulated = json_is_true(json_object_get(summary, "simulated"));
     size_t scored = json_object_size(json_object_get(summary, "per_class"));
-    jk_bytes_printf(
-        text, "%s %s on %s in %s\n%s\n",
-        jk_summary_score_name(scored, json_array_size(classes)).text,
-        jk_interval_text(json_object_get(summary, "balanced_accuracy"),
-                         json_object_get(summary, "interval"))
-            .text,
-        jk_counted((size_t)count_at(summary, "frames"), simulated ? "simulated frame" : "frame")
-            .text,
-        jk_counted((size_t)count_at(summary, "bursts"), "burst").text,
-        jk_json_get_text(summary, "meaning", ""));
+    jk_bytes_printf(text, "%s %s on %s in %s\n%s\n",
+                    jk_summary_score_name(scored, json_array_size(classes)).text,
+                    jk_interval_text(json_object_get(summary, "balanced_accuracy"),
+                                     json_object_get(summary, "interval"))
+                        .text,
+                    jk_counted((size_t)jk_json_get_int(summary, "frames"),
+                               simulated ? "simulated frame" : "frame")
+                        .text,
+                    jk_counted((size_t)jk_json_get_int(summary, "bursts"), "burst").text,
+                    jk_json_get_text(summary, "meaning", ""));
 }
 
 char *jk_summary_text(const json_t *summary)

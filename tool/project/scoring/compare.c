@@ -32,16 +32,10 @@ void jk_run_pair_note(const jk_run_pair *pair, const char *format, ...)
     va_start(arguments, format);
     jk_bytes_vprintf(&text, format, arguments);
     va_end(arguments);
-    json_t *notes = json_object_get(pair->comparison, "notes"), *other;
-    json_t *note = jk_json_string(jk_bytes_text(&text));
-    size_t i;
-    json_array_foreach (notes, i, other) {
-        if (json_equal(note, other)) {
-            break;
-        }
+    json_t *notes = json_object_get(pair->comparison, "notes");
+    if (!jk_json_lists_text(notes, jk_bytes_text(&text))) {
+        json_array_append_new(notes, jk_json_string(jk_bytes_text(&text)));
     }
-    json_array_insert_new(notes, i, note);
-    json_array_remove(notes, i + 1);
     jk_bytes_free(&text);
 }
 

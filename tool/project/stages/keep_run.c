@@ -85,7 +85,7 @@ static bool add_run(jk_kept_run *run, const jk_kept_runs *runs, const jk_project
     }
     json_int_t last = 0;
     for (const jk_kept_run *other = runs->items; other < runs->items + runs->count; other++) {
-        last = other->fault ? last : json_integer_value(json_object_get(other->record, "sequence"));
+        last = other->fault ? last : jk_json_get_int(other->record, "sequence");
     }
     const jk_short_text now = jk_clock_utc();
     json_t *record =

@@ -79,7 +79,7 @@ static json_t *read_record(const jk_project *project, const char *name)
 {
     jk_error ignored;
     json_t *record = jk_json_read(record_path(project, name).text, RECORD_LIMIT_BYTES, &ignored);
-    if (json_integer_value(json_object_get(record, "format")) != RECORD_FORMAT) {
+    if (jk_json_get_int(record, "format") != RECORD_FORMAT) {
         json_decref(record);
         return NULL;
     }

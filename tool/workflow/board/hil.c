@@ -72,8 +72,8 @@ static json_t *read_record(const jk_project *project)
     jk_error ignored;
     json_t *record =
         jk_json_read(jk_project_path(project, JK_HIL_FILE).text, RECORD_LIMIT_BYTES, &ignored);
-    if (record && strcmp(jk_json_get_text(record, "format", ""), RECORD_FORMAT) == 0 &&
-        json_integer_value(json_object_get(record, "version")) == RECORD_VERSION &&
+    if (record && jk_json_has_text(record, "format", RECORD_FORMAT) &&
+        jk_json_get_int(record, "version") == RECORD_VERSION &&
         json_is_object(json_object_get(record, "passed"))) {
         return record;
     }
@@ -117,8 +117,8 @@ static bool note_on_runs(const jk_project *project, const jk_hil_report *report,
 
 static bool is_pass(const json_t *pass, const jk_project *project, const char *sha256_hex)
 {
-    json_int_t instructions = json_integer_value(json_object_get(pass, "frame_instructions"));
-    return pass && strcmp(jk_json_get_text(pass, "model_sha256", ""), sha256_hex) == 0 &&
+    json_int_t instructions = jk_json_get_int(pass, "frame_instructions");
+    return pass && jk_json_has_text(pass, "model_sha256", sha256_hex) &&
            jk_instructions_keep_up((uint64_t)instructions, project);
 }
 

@@ -1,7 +1,5 @@
 #include "workflow/stm32n6/generate.h"
 
-#include <string.h>
-
 #include "base/process.h"
 #include "base/progress.h"
 #include "compiler/graph/tflite.h"
@@ -221,8 +219,7 @@ jk_npu_state jk_npu_project_state(const jk_project *project)
     jk_error ignored;
     jk_file_read(&model, jk_project_path(project, JK_TFLITE_FILE).text, JK_TFLITE_MAX_BYTES,
                  &ignored);
-    bool same = strcmp(jk_json_get_text(findings, "model_sha256", ""),
-                       jk_sha256(model.data, model.size).hex) == 0;
+    bool same = jk_json_has_text(findings, "model_sha256", jk_sha256(model.data, model.size).hex);
     jk_bytes_free(&model);
     json_decref(findings);
     return same ? JK_NPU_CURRENT : JK_NPU_STALE;
@@ -243,8 +240,8 @@ const char *jk_npu_state_text(jk_npu_state state)
 bool jk_npu_flash_weights(jk_path *path, const jk_project *project)
 {
     json_t *findings = recall(project);
-    bool in_flash = strcmp(jk_json_get_text(findings, "weights", ""),
-                           jk_npu_weights_names[JK_WEIGHTS_IN_FLASH]) == 0;
+    bool in_flash =
+        jk_json_has_text(findings, "weights", jk_npu_weights_names[JK_WEIGHTS_IN_FLASH]);
     *path = jk_path_join(jk_project_path(project, JK_NPU_FOLDER).text,
                          jk_path_name(jk_json_get_text(findings, "blob", "")));
     json_decref(findings);
