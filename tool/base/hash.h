@@ -11,4 +11,7 @@ typedef struct {
 
 jk_digest jk_sha256(const void *data, size_t size);
 
+/* Of a file's contents. `hex` is "" if it cannot be read, or is over the limit. */
+jk_digest jk_sha256_of_file(const char *path, size_t limit_bytes);
+
 #endif

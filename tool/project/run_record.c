@@ -47,19 +47,6 @@ static jk_string_list lists_of(const jk_built_model *built)
     return names;
 }
 
-/* Its `hex` is "" if the file cannot be read. */
-static jk_digest digest_file(const char *path)
-{
-    jk_bytes contents;
-    jk_error absent;
-    jk_digest digest = {0};
-    if (jk_file_read(&contents, path, FILE_MAX_BYTES, &absent)) {
-        digest = jk_sha256(contents.data, contents.size);
-    }
-    jk_bytes_free(&contents);
-    return digest;
-}
-
 /* Reading -------------------------------------------------------------------------------------- */
 
 static bool is_digest(const char *text)
@@ -225,7 +212,7 @@ bool jk_kept_run_check_lists(const jk_kept_run *run, const jk_built_model *built
     for (size_t i = 0; ok && i < names.count; i++) {
         const jk_path path = file_of(run, names.items[i]);
         const char *wanted = jk_json_get_text(digests, jk_path_name(path.text), "none");
-        ok = strcmp(digest_file(path.text).hex, wanted) == 0 ||
+        ok = strcmp(jk_sha256_of_file(path.text, FILE_MAX_BYTES).hex, wanted) == 0 ||
              jk_fail(error, "%s: is missing, or was changed after the build. Restore it from git.",
                      path.text);
     }
@@ -252,7 +239,8 @@ static json_t *digest_lists(const jk_project *project, const jk_built_model *bui
     json_t *digests = json_object();
     jk_string_list names = lists_of(built);
     for (size_t i = 0; i < names.count; i++) {
-        const jk_digest digest = digest_file(jk_project_path(project, names.items[i]).text);
+        const jk_digest digest =
+            jk_sha256_of_file(jk_project_path(project, names.items[i]).text, FILE_MAX_BYTES);
         if (digest.hex[0]) {
             jk_json_set_text(digests, jk_path_name(names.items[i]), digest.hex);
         }

@@ -36,14 +36,7 @@ static jk_digest digest_json(const json_t *value)
 /* A file that cannot be read has an empty digest; the work that needs it reports why. */
 static jk_digest digest_file(const jk_project *project, const char *name)
 {
-    jk_bytes contents;
-    jk_error ignored;
-    jk_digest digest = {0};
-    if (jk_file_read(&contents, jk_project_path(project, name).text, FILE_LIMIT_BYTES, &ignored)) {
-        digest = jk_sha256(contents.data, contents.size);
-    }
-    jk_bytes_free(&contents);
-    return digest;
+    return jk_sha256_of_file(jk_project_path(project, name).text, FILE_LIMIT_BYTES);
 }
 
 void jk_stage_input_text(jk_stage *stage, const char *what, const char *text)
