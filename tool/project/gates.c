@@ -46,9 +46,8 @@ static jk_short_text interval_sentence(const json_t *interval)
 {
     jk_short_text text = {""};
     if (json_is_array(interval)) {
-        snprintf(text.text, sizeof text.text, " Its 95%% interval is %.1f to %.1f%%.",
-                 100 * json_number_value(json_array_get(interval, 0)),
-                 100 * json_number_value(json_array_get(interval, 1)));
+        snprintf(text.text, sizeof text.text, " Its 95%% interval is %.40s.",
+                 jk_interval_range(interval).text);
     }
     return text;
 }

@@ -181,13 +181,23 @@ json_t *jk_interval_json(jk_interval interval)
     return isnan(interval.value) ? json_null() : json_pack("[ff]", interval.low, interval.high);
 }
 
+jk_short_text jk_interval_range(const json_t *interval)
+{
+    jk_short_text text = {""};
+    if (json_is_array(interval)) {
+        snprintf(text.text, sizeof text.text, "%.1f to %.1f%%",
+                 100 * json_number_value(json_array_get(interval, 0)),
+                 100 * json_number_value(json_array_get(interval, 1)));
+    }
+    return text;
+}
+
 jk_short_text jk_interval_suffix(const json_t *interval)
 {
     jk_short_text text = {""};
     if (json_is_array(interval)) {
-        snprintf(text.text, sizeof text.text, " (95%% interval %.1f to %.1f%%)",
-                 100 * json_number_value(json_array_get(interval, 0)),
-                 100 * json_number_value(json_array_get(interval, 1)));
+        snprintf(text.text, sizeof text.text, " (95%% interval %.40s)",
+                 jk_interval_range(interval).text);
     }
     return text;
 }

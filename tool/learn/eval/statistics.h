@@ -51,8 +51,9 @@ jk_short_text jk_share_text(size_t successes, size_t trials);
 /* [low, high], or null. */
 json_t *jk_interval_json(jk_interval interval);
 
-/* From that JSON: " (95% interval 88.1 to 97.2%)", or "" for null. The second puts a fraction
- * before it, as "94.0%". */
+/* From that JSON: "88.1 to 97.2%"; and " (95% interval 88.1 to 97.2%)". Both are "" for null. The
+ * third puts a fraction before that, as "94.0%". */
+jk_short_text jk_interval_range(const json_t *interval);
 jk_short_text jk_interval_suffix(const json_t *interval);
 jk_short_text jk_interval_text(const json_t *fraction, const json_t *interval);
 
