@@ -27,6 +27,19 @@ static double weight_of_a_lost_frame(const jk_tally *int8, const jk_tally *as_fl
     return as_float->total > 0 ? recall_lost / (double)jk_tally_classes(int8) : NAN;
 }
 
+/* Those of the figures that only the gates print. */
+static json_t *gate_intervals_json(const jk_evaluation *int8, const jk_tally *tally)
+{
+    jk_class_set simulated = 0;
+    for (int label = 0; label < (int)int8->dataset->classes.count; label++) {
+        simulated |= tally->is_simulated[label] ? jk_class_set_of(label) : 0;
+    }
+    return json_pack(
+        "{so so so}", "recorded", jk_interval_json(jk_mean_recall_interval(int8, ~simulated)),
+        "simulated", jk_interval_json(jk_mean_recall_interval(int8, simulated)), "rejected",
+        jk_interval_json(jk_share_interval(int8->other_postures_rejected, int8->other_postures)));
+}
+
 void jk_contract_add_scores(json_t *contract, const jk_evaluation *int8,
                             const jk_evaluation *as_float, json_t *quantization)
 {
@@ -46,6 +59,7 @@ void jk_contract_add_scores(json_t *contract, const jk_evaluation *int8,
     json_object_set_new(contract, "test_simulated_classes",
                         jk_tally_simulated_classes(&tally, classes));
     jk_json_set_real(contract, "test_other_postures_rejected", jk_evaluation_rejection(int8));
+    json_object_set_new(contract, "test_gate_intervals", gate_intervals_json(int8, &tally));
     jk_json_set_real(contract, "float_test_macro_accuracy", float_balanced);
     json_object_set_new(contract, "float_test_interval",
                         jk_interval_json(jk_balanced_interval(as_float)));

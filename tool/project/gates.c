@@ -52,6 +52,11 @@ static jk_short_text interval_sentence(const json_t *interval)
     return text;
 }
 
+static const json_t *gate_interval(const gate_check *it, const char *key)
+{
+    return json_object_get(json_object_get(it->contract, "test_gate_intervals"), key);
+}
+
 static bool is_simulated(const gate_check *it, size_t label)
 {
     return jk_json_lists_text(json_object_get(it->contract, "test_simulated_classes"),
@@ -89,8 +94,9 @@ static void check_accuracy(gate_check *it, bool simulated)
         }
     }
     double mean = sum / (double)JK_MAX(members, 1), gate = accuracy_gate(&it->gates, simulated);
-    const bool is_whole =
-        members == json_object_size(json_object_get(it->contract, "test_per_class_accuracy"));
+    const json_t *interval = it->is_folder
+                                 ? json_object_get(it->contract, "test_interval")
+                                 : gate_interval(it, simulated ? "simulated" : "recorded");
     if ((simulated ? gestures : members) > 0 && mean < gate - ROUNDING) {
         jk_bytes_printf(
             &it->missed,
@@ -99,8 +105,7 @@ static void check_accuracy(gate_check *it, bool simulated)
             simulated ? "simulated" : jk_json_get_text(it->contract, "test_part", "test"),
             100 * mean, 100 * gate,
             gate < it->gates.accuracy ? " less gates.simulated_allowance" : "",
-            interval_sentence(is_whole ? json_object_get(it->contract, "test_interval") : NULL)
-                .text);
+            interval_sentence(interval).text);
     }
 }
 
@@ -151,9 +156,9 @@ static void check_rejection(gate_check *it)
         jk_bytes_printf(
             &it->missed,
             "\n  it rejects %.1f%% of simulated postures that belong to no class, under "
-            "the floor of %.1f%% for \"none\" (gates.min_recall). Train for longer, and "
+            "the floor of %.1f%% for \"none\" (gates.min_recall).%s Train for longer, and "
             "on such postures (synth.frames, synth.other_posture_share).",
-            100 * rejected, 100 * floor);
+            100 * rejected, 100 * floor, interval_sentence(gate_interval(it, "rejected")).text);
     }
 }
 
@@ -202,6 +207,26 @@ static bool is_judged_in(const gate_check *it, const json_t *row, const char *na
     return true;
 }
 
+/* A row has an interval for all its gestures and for each, but none for some of them. */
+static void add_hit_intervals(gate_check *it, const json_t *row, bool are_all_judged)
+{
+    if (are_all_judged) {
+        jk_bytes_printf(&it->missed, "%s",
+                        interval_sentence(json_object_get(row, "interval")).text);
+        return;
+    }
+    const char *name;
+    const json_t *counts;
+    json_object_foreach (json_object_get(row, "classes"), name, counts) {
+        if (is_judged_in(it, row, name) && !isnan(figure(counts, "hit_rate"))) {
+            jk_bytes_printf(&it->missed, " For \"%s\" it is %s.", name,
+                            jk_interval_text(json_object_get(counts, "hit_rate"),
+                                             json_object_get(counts, "interval"))
+                                .text);
+        }
+    }
+}
+
 static void check_hits(gate_check *it, const json_t *row)
 {
     const char *source = jk_json_get_text(row, "source", "?"), *name;
@@ -220,14 +245,14 @@ static void check_hits(gate_check *it, const json_t *row)
             silent = is_silent ? name : silent;
         }
     }
-    const json_t *interval =
-        gestures == figure(row, "gestures") ? json_object_get(row, "interval") : NULL;
     if (hits < (floor - ROUNDING) * gestures) {
         jk_bytes_printf(&it->missed,
                         "\n  %.1f%% of the %s in %s fire their event, under the gate of %.1f%% "
-                        "(gates.event_hits).%s Lower %s, or train a better model.",
+                        "(gates.event_hits).",
                         100 * hits / gestures, jk_json_get_text(row, "kind", "?"), source,
-                        100 * floor, interval_sentence(interval).text, setting);
+                        100 * floor);
+        add_hit_intervals(it, row, gestures == figure(row, "gestures"));
+        jk_bytes_printf(&it->missed, " Lower %s, or train a better model.", setting);
     } else if (silent && floor > 0) {
         jk_bytes_printf(&it->missed,
                         "\n  \"%s\" never fires its event in %s (gates.event_hits). Lower its %s, "

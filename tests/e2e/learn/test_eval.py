@@ -61,13 +61,20 @@ def test_results_by_person_and_distance_find_a_mislabelled_burst(janken, scored_
     for group in *result["per_person"].values(), *result["per_distance"].values():
         low, high = group["interval"]
         assert low - 1e-9 <= group["balanced_accuracy"] <= high + 1e-9 and high - low > 0.1
+        for name, recall in group["per_class"].items():
+            low, high = group["per_class_interval"][name]
+            assert low - 1e-9 <= recall <= high + 1e-9 and high - low > 0.1
     frames = {band: figures["frames"] for band, figures in result["per_distance"].items()}
     assert frames == {"300-400 mm": 36, "400-500 mm": 20}
     assert {(w["person"], w["label"], w["predicted"]) for w in result["worst"]} == {
         ("ben", "disc", "bar")
     }
     assert 'Record more "disc", above all at 400-500 mm' in result["record_next"][0]
-    assert "disc taken for bar" in janken.within(scored_project)("eval", tmp_path).stdout
+    text = janken.within(scored_project)("eval", tmp_path).stdout
+    assert "disc taken for bar" in text
+    recalls, intervals = text[text.index("\nben ") + 1 :].splitlines()[:2]
+    assert intervals.split() == ["interval", "0-66"]  # Wilson's, for 0 of 2 bursts
+    assert len(intervals) == recalls.index("%") + 1
 
 
 def test_more_bursts_narrow_the_interval_but_longer_ones_do_not(janken, scored_project, tmp_path):
@@ -141,8 +148,8 @@ def test_tables_line_up_in_any_script(janken, scored_project, tmp_path):
         return sum(1 + (unicodedata.east_asian_width(letter) == "W") for letter in line)
 
     text = janken.within(scored_project)("eval", record(tmp_path, ["山田 花子", "zoë"], 2)).stdout
-    table = text[text.index("Person") :].splitlines()[:3]
-    assert len(set(map(columns, table))) == 1
+    title, first, _, second = text[text.index("Person") :].splitlines()[:4]
+    assert columns(title) == columns(first) == columns(second)
 
 
 def test_a_new_split_does_not_make_strangers_of_the_old_models_people(

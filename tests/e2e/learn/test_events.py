@@ -136,7 +136,9 @@ def test_eval_scores_a_stream_by_its_labels(tool, stream):
     result = tool.json("eval", stream)
     assert counts(result) == counts(tool.json("eval", stream.parent)) == (2, 2, 0)
     assert 100 <= result["events"][0]["median_delay_ms"] <= 300
-    assert "100.0% of 2 hit" in tool("eval", stream).stdout
+    said = tool("eval", stream).stdout
+    assert "100.0% of 2 hit" in said
+    assert "100.0%   20.7 to 100.0%  disc" in said  # Wilson's, for 1 of 1
 
     label(stream, "\ufeffEnd;Start;Gesture\r\n59;40;draw_x\r\n\r\n29;10;Circle\r\n")
     assert "does not know Circle, draw_x" in tool("eval", stream).stderr
@@ -182,6 +184,8 @@ def test_a_model_that_would_not_fire_is_not_signed(janken_fast, classic_project,
     configure(classic_project, decision={"enter": 0.98, "smoothing": 0.94})
     assert "0.0% of the postures in held frames fire their event" in tool.fails("build")
     assert tool.json("status")["gates_passed"] is False
+    configure(classic_project, gates={"min_recall": {"disc": 0}})
+    assert 'For "bar" it is 0.0% (95% interval 0.0 to 79.3%). Lower' in tool.fails("build")
     configure(classic_project, gates={"event_hits": 0})
     tool("build")
 

@@ -47,7 +47,7 @@ def test_classes_without_recordings_are_judged_on_simulated_frames(janken_fast, 
     tool("import", save_people(tmp_path / "only none", ["none"], draw))
     result = tool("build", status=1)
     assert '"rock" is scored on 250 simulated frames' in result.stdout
-    assert "mean recall on the simulated frames" in result.stderr
+    assert re.search(r"mean recall on the simulated frames .* Its 95% interval is ", result.stderr)
     contract, score = contract_of(tmp_path / "p"), tool.json("eval")
     assert list(contract["test_per_class_accuracy"]) == GESTURES
     assert contract["test_simulated_classes"] == score["simulated_classes"] == GESTURES[1:]
@@ -60,7 +60,8 @@ def test_empty_scenes_do_not_stand_for_none(janken_fast, tmp_path):
     brief = {"augment": {"epoch_samples": 600}, "train": {"epochs": 6}}
     tool = start(janken_fast, tmp_path / "p", synth={"frames": 0}, **brief)
     tool("import", save_people(tmp_path / "people", GESTURES, gesture_frame))
-    assert "of simulated postures that belong to no class" in tool.fails("build")
+    said = tool.fails("build")
+    assert re.search(r"of simulated postures that belong to no class.* Its 95% interval is ", said)
     contract = contract_of(tmp_path / "p")
     assert contract["test_simulated_classes"] == ["none"]
     assert contract["test_other_postures_rejected"] < 0.5

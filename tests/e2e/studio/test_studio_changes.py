@@ -171,6 +171,13 @@ def test_frames_are_filtered_by_their_part_and_crop(gesture_tool, gesture_projec
         assert [frame["label"] for frame in empty] == [0] * 60
 
 
+def counts_of(rows):
+    keys = "gestures", "hits", "false_events"
+    return [
+        {name: [it[key] for key in keys] for name, it in row["classes"].items()} for row in rows
+    ]
+
+
 def test_tuning_gives_the_figures_of_a_build(janken_fast, motions_project, tmp_path):
     tool = janken_fast.within(motions_project)
     decision = {"enter": {"rock": 0.4}, "hold_ms": 100, "motion_enter": 0.3}
@@ -207,7 +214,7 @@ def test_tuning_gives_the_figures_of_a_build(janken_fast, motions_project, tmp_p
         (gated, [streams]),
     ]:
         scored = tool.json("eval", *arguments)["events"]
-        assert [row["classes"] for row in rows] == [row["classes"] for row in scored]
+        assert counts_of(rows) == counts_of(scored)
 
 
 def test_only_a_finished_model_is_handed_out_and_no_key(gesture_tool, gesture_project, tmp_path):

@@ -22,7 +22,7 @@ jk_class_set jk_postures_of(const jk_task *task)
     jk_class_set postures = first_classes(task->decision.class_count);
     return task->decision.none_class == JK_NO_CLASS
                ? postures
-               : postures & ~(UINT64_C(1) << task->decision.none_class);
+               : postures & ~jk_class_set_of(task->decision.none_class);
 }
 
 jk_class_set jk_motions_of(const jk_task *task)
@@ -187,10 +187,17 @@ static json_t *median_delay_json(const jk_event_score *score)
     return median;
 }
 
-static json_t *counts_json(jk_event_counts counts)
+/* Over the gestures of `classes`, whose counts those are. */
+static json_t *counts_json(jk_event_counts counts, const jk_event_score *score,
+                           jk_class_set classes)
 {
-    return json_pack("{sI sI sI}", "gestures", (json_int_t)counts.gestures, "hits",
-                     (json_int_t)counts.hits, "false_events", (json_int_t)counts.false_events);
+    json_t *json =
+        json_pack("{sI sI sI}", "gestures", (json_int_t)counts.gestures, "hits",
+                  (json_int_t)counts.hits, "false_events", (json_int_t)counts.false_events);
+    const jk_interval interval = jk_classes_interval(&score->gestures, JK_FIGURE_HIT_RATE, classes);
+    jk_json_set_real(json, "hit_rate", interval.value);
+    json_object_set_new(json, "interval", jk_interval_json(interval));
+    return json;
 }
 
 void jk_event_score_report(json_t *rows, const jk_event_score *score, const char *source,
@@ -204,11 +211,7 @@ void jk_event_score_report(json_t *rows, const jk_event_score *score, const char
     json_t *row = json_pack("{ss ss}", "source", source, "kind",
                             score->classes & jk_motions_of(task) ? "motions" : "postures");
     jk_json_set_real(row, "minutes", minutes);
-    json_object_update_new(row, counts_json(total));
-    jk_json_set_real(row, "hit_rate", total.gestures ? (double)total.hits / total.gestures : NAN);
-    json_object_set_new(
-        row, "interval",
-        jk_interval_json(jk_observations_interval(&score->gestures, JK_FIGURE_HIT_RATE)));
+    json_object_update_new(row, counts_json(total, score, JK_ALL_CLASSES));
     jk_json_set_real(row, "false_events_per_10_minutes", 10 * total.false_events / minutes);
     json_object_set_new(row, "median_delay_ms", median_delay_json(score));
     json_t *classes = json_object();
@@ -216,7 +219,7 @@ void jk_event_score_report(json_t *rows, const jk_event_score *score, const char
         if (jk_class_set_has(score->classes, label)) {
             json_t *name = jk_json_string(jk_task_class_name(task, label));
             json_object_set_new(classes, json_string_value(name),
-                                counts_json(score->by_class[label]));
+                                counts_json(score->by_class[label], score, jk_class_set_of(label)));
             json_decref(name);
         }
     }
@@ -254,11 +257,18 @@ static void print_classes(jk_bytes *text, json_t *classes)
 {
     const char *name;
     const json_t *counts;
-    jk_bytes_printf(text, "  gestures      hit    false\n");
+    jk_bytes_printf(text, "  gestures      hit    false  hit rate     95%% interval\n");
     json_object_foreach (classes, name, counts) {
-        jk_bytes_printf(text, "  %8lld %8lld %8lld  %s\n", jk_json_get_int(counts, "gestures"),
-                        jk_json_get_int(counts, "hits"), jk_json_get_int(counts, "false_events"),
-                        name);
+        const json_t *hit_rate = json_object_get(counts, "hit_rate");
+        jk_bytes_printf(text, "  %8lld %8lld %8lld", jk_json_get_int(counts, "gestures"),
+                        jk_json_get_int(counts, "hits"), jk_json_get_int(counts, "false_events"));
+        if (json_is_number(hit_rate)) {
+            jk_bytes_printf(text, "  %7.1f%%", 100 * json_number_value(hit_rate));
+        } else {
+            jk_bytes_printf(text, "  %8s", "-");
+        }
+        jk_bytes_printf(text, "  %15s  %s\n",
+                        jk_interval_range(json_object_get(counts, "interval")).text, name);
     }
 }
 

@@ -32,16 +32,8 @@ typedef struct {
 
 jk_gesture_span *jk_gesture_spans_add(jk_gesture_spans *spans, jk_gesture_span span);
 
-/* A set of classes, with bit i for class i. */
-typedef uint64_t jk_class_set;
-
 jk_class_set jk_postures_of(const jk_task *task);
 jk_class_set jk_motions_of(const jk_task *task);
-
-static inline bool jk_class_set_has(jk_class_set classes, int label)
-{
-    return label >= 0 && classes >> label & 1;
-}
 
 typedef struct {
     uint32_t gestures, hits;

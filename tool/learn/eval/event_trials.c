@@ -131,7 +131,7 @@ static jk_class_set find_built_in_motions(int labels[JK_MOTION_KINDS], const jk_
         jk_motion_kind kind = jk_motion_kind_named(jk_task_class_name(task, label));
         if (kind != JK_MOTION_OTHER) {
             labels[kind] = label;
-            classes |= UINT64_C(1) << label;
+            classes |= jk_class_set_of(label);
         }
     }
     return classes;

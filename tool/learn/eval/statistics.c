@@ -166,6 +166,20 @@ jk_interval jk_observations_interval(const jk_observations *observations, jk_fig
     return interval;
 }
 
+jk_interval jk_classes_interval(const jk_observations *observations, jk_figure figure,
+                                jk_class_set classes)
+{
+    jk_observations chosen = {0};
+    for (size_t i = 0; i < observations->count; i++) {
+        if (jk_class_set_has(classes, observations->items[i].label)) {
+            jk_observations_add(&chosen, observations->items[i]);
+        }
+    }
+    const jk_interval interval = jk_observations_interval(&chosen, figure);
+    free(chosen.items);
+    return interval;
+}
+
 jk_short_text jk_share_text(size_t successes, size_t trials)
 {
     const jk_interval interval = jk_share_interval(successes, trials);

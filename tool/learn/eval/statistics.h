@@ -8,6 +8,21 @@
 /* The person of whatever is simulated. Its bursts are independent of each other. */
 #define JK_NO_PERSON UINT32_MAX
 
+/* A set of classes, with bit i for class i. */
+typedef uint64_t jk_class_set;
+
+#define JK_ALL_CLASSES UINT64_MAX
+
+static inline jk_class_set jk_class_set_of(int label)
+{
+    return (jk_class_set)1 << label;
+}
+
+static inline bool jk_class_set_has(jk_class_set classes, int label)
+{
+    return label >= 0 && classes >> label & 1;
+}
+
 /* How a model did on one frame, one gesture or one stretch of a stream. */
 typedef struct {
     uint32_t person, burst; /* small numbers, since arrays are indexed by them */
@@ -43,6 +58,10 @@ typedef struct {
 /* A balanced accuracy or a hit rate, with its 95% interval. With one person, the interval holds for
  * that person alone. */
 jk_interval jk_observations_interval(const jk_observations *observations, jk_figure figure);
+
+/* The same over only the observations of those classes. */
+jk_interval jk_classes_interval(const jk_observations *observations, jk_figure figure,
+                                jk_class_set classes);
 
 /* The same for trials that are independent, as simulated ones are; and as jk_interval_text. */
 jk_interval jk_share_interval(size_t successes, size_t trials);

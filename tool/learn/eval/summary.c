@@ -22,13 +22,17 @@ static const char *const independence_texts[] = {
         "These are simulated hands, so the score on real ones may differ.",
 };
 
-static json_t *tally_json(const jk_tally *tally, const jk_string_list *classes)
+static json_t *figures_json(const jk_evaluation *evaluation)
 {
+    const jk_tally tally = jk_tally_of(evaluation);
     json_t *figures = json_object();
-    jk_json_set_int(figures, "frames", (int64_t)tally->total);
-    jk_json_set_real(figures, "balanced_accuracy", jk_tally_balanced_accuracy(tally));
-    jk_json_set_real(figures, "accuracy", jk_tally_accuracy(tally));
-    json_object_set_new(figures, "per_class", jk_tally_recalls(tally, classes));
+    jk_json_set_int(figures, "frames", (int64_t)tally.total);
+    jk_json_set_real(figures, "balanced_accuracy", jk_tally_balanced_accuracy(&tally));
+    jk_json_set_real(figures, "accuracy", jk_tally_accuracy(&tally));
+    json_object_set_new(figures, "per_class",
+                        jk_tally_recalls(&tally, &evaluation->dataset->classes));
+    json_object_set_new(figures, "interval", jk_interval_json(jk_balanced_interval(evaluation)));
+    json_object_set_new(figures, "per_class_interval", jk_recall_intervals_json(evaluation));
     return figures;
 }
 
@@ -59,23 +63,15 @@ static size_t person_of(const jk_prediction *prediction)
 static json_t *group_json(const jk_evaluation *evaluation,
                           size_t (*group_of)(const jk_prediction *), size_t group)
 {
-    jk_tally tally = {0};
-    jk_observations observations = {0};
+    jk_evaluation members = {.dataset = evaluation->dataset};
+    members.predictions = jk_alloc(evaluation->count, sizeof *members.predictions);
     for (size_t i = 0; i < evaluation->count; i++) {
-        const jk_prediction *prediction = &evaluation->predictions[i];
-        if (group_of(prediction) == group) {
-            jk_tally_add(&tally, prediction);
-            jk_observations_add(&observations, jk_prediction_observation(prediction));
+        if (group_of(&evaluation->predictions[i]) == group) {
+            members.predictions[members.count++] = evaluation->predictions[i];
         }
     }
-    if (tally.total == 0) {
-        return NULL;
-    }
-    json_t *figures = tally_json(&tally, &evaluation->dataset->classes);
-    json_object_set_new(
-        figures, "interval",
-        jk_interval_json(jk_observations_interval(&observations, JK_FIGURE_BALANCED_ACCURACY)));
-    free(observations.items);
+    json_t *figures = members.count > 0 ? figures_json(&members) : NULL;
+    free(members.predictions);
     return figures;
 }
 
@@ -200,9 +196,7 @@ json_t *jk_summary_json(const jk_evaluation *evaluation, size_t worst_count)
     jk_tally tally = jk_tally_of(evaluation);
     jk_interval interval = jk_balanced_interval(evaluation);
 
-    json_t *summary = tally_json(&tally, classes);
-    json_object_set_new(summary, "interval", jk_interval_json(interval));
-    json_object_set_new(summary, "per_class_interval", jk_recall_intervals_json(evaluation));
+    json_t *summary = figures_json(evaluation);
     jk_json_set_int(summary, "people", (int64_t)interval.people);
     jk_json_set_int(summary, "bursts", (int64_t)interval.bursts);
     jk_json_set_bool(summary, "simulated", jk_evaluation_is_simulated(evaluation));

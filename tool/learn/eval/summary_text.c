@@ -3,6 +3,8 @@
 #include "base/names.h"
 #include "learn/eval/summary.h"
 
+#define INTERVAL_TITLE "  interval"
+
 enum {
     NARROWEST_COLUMN = 6
 };
@@ -83,12 +85,35 @@ static void print_confusion(jk_bytes *text, const json_t *summary, const json_t 
     }
 }
 
+/* The line under a group's recalls. */
+static void print_recall_intervals(jk_bytes *text, const json_t *group, const json_t *classes,
+                                   int title_width)
+{
+    print_title(text, INTERVAL_TITLE, title_width);
+    int blanks = 0; /* are held back, so that the line ends with none */
+    size_t i;
+    const json_t *name;
+    json_array_foreach (classes, i, name) {
+        const json_t *interval =
+            json_object_get(json_object_get(group, "per_class_interval"), json_string_value(name));
+        blanks += 2 + column_width(name);
+        if (interval) {
+            char *ends = jk_text_format("%.0f-%.0f", percent(json_array_get(interval, 0)),
+                                        percent(json_array_get(interval, 1)));
+            jk_bytes_printf(text, "%*s", blanks, ends);
+            blanks = 0;
+            free(ends);
+        }
+    }
+    jk_bytes_printf(text, "\n");
+}
+
 static void print_groups(jk_bytes *text, const char *title, json_t *groups, const json_t *classes)
 {
     if (json_object_size(groups) == 0) {
         return;
     }
-    int title_width = (int)strlen(title);
+    int title_width = JK_MAX(width_of(title), width_of(INTERVAL_TITLE));
     const char *key;
     const json_t *group;
     json_object_foreach (groups, key, group) {
@@ -108,6 +133,7 @@ static void print_groups(jk_bytes *text, const char *title, json_t *groups, cons
         print_percent(text, NARROWEST_COLUMN, json_object_get(group, "balanced_accuracy"));
         print_interval(text, json_object_get(group, "interval"));
         jk_bytes_printf(text, "   %6lld\n", jk_json_get_int(group, "frames"));
+        print_recall_intervals(text, group, classes, title_width);
     }
 }
 

@@ -80,24 +80,21 @@ json_t *jk_tally_simulated_classes(const jk_tally *tally, const jk_string_list *
     return names;
 }
 
-/* Over the frames of one class, or with JK_NO_CLASS over all. */
-static jk_interval interval_of(const jk_evaluation *evaluation, int label)
+jk_interval jk_mean_recall_interval(const jk_evaluation *evaluation, jk_class_set classes)
 {
     jk_observations observations = {0};
     for (size_t i = 0; i < evaluation->count; i++) {
-        if (label == JK_NO_CLASS || evaluation->predictions[i].sample->label == label) {
-            jk_observations_add(&observations,
-                                jk_prediction_observation(&evaluation->predictions[i]));
-        }
+        jk_observations_add(&observations, jk_prediction_observation(&evaluation->predictions[i]));
     }
-    jk_interval interval = jk_observations_interval(&observations, JK_FIGURE_BALANCED_ACCURACY);
+    const jk_interval interval =
+        jk_classes_interval(&observations, JK_FIGURE_BALANCED_ACCURACY, classes);
     free(observations.items);
     return interval;
 }
 
 jk_interval jk_balanced_interval(const jk_evaluation *evaluation)
 {
-    return interval_of(evaluation, JK_NO_CLASS);
+    return jk_mean_recall_interval(evaluation, JK_ALL_CLASSES);
 }
 
 json_t *jk_recall_intervals_json(const jk_evaluation *evaluation)
@@ -105,7 +102,7 @@ json_t *jk_recall_intervals_json(const jk_evaluation *evaluation)
     const jk_string_list *classes = &evaluation->dataset->classes;
     json_t *intervals = json_object();
     for (int label = 0; label < (int)classes->count; label++) {
-        const jk_interval interval = interval_of(evaluation, label);
+        const jk_interval interval = jk_mean_recall_interval(evaluation, jk_class_set_of(label));
         if (interval.bursts > 0) {
             json_object_set_new(intervals, classes->items[label], jk_interval_json(interval));
         }

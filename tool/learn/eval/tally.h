@@ -30,7 +30,9 @@ json_t *jk_tally_recalls(const jk_tally *tally, const jk_string_list *classes);
 /* [NAME] of the classes that have simulated frames. */
 json_t *jk_tally_simulated_classes(const jk_tally *tally, const jk_string_list *classes);
 
-/* The balanced accuracy with its interval; and {NAME: [low, high]} for each class's recall. */
+/* The mean recall of some classes, with its interval; that of all; and {NAME: [low, high]} for each
+ * class's recall. */
+jk_interval jk_mean_recall_interval(const jk_evaluation *evaluation, jk_class_set classes);
 jk_interval jk_balanced_interval(const jk_evaluation *evaluation);
 json_t *jk_recall_intervals_json(const jk_evaluation *evaluation);
 

@@ -66,7 +66,7 @@ static void find_unshared(jk_run_pair *pair, int side)
     jk_string_list own = {0};
     for (size_t label = 0; label < run->names.count; label++) {
         if (!jk_run_pair_shares(pair, run->names.items[label])) {
-            run->unshared |= (jk_class_set)1 << label;
+            run->unshared |= jk_class_set_of((int)label);
             jk_string_list_add(&own, run->names.items[label]);
         }
     }

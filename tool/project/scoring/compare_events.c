@@ -53,7 +53,7 @@ static void compare_simulated_motions(const jk_run_pair *pair)
             const char *name = jk_task_class_name(&run->built.file.task, label);
             if (jk_string_list_find(&other->motions, name) < 0 ||
                 jk_string_list_find(&run->project.motions, name) < 0) {
-                scores[side].left_out |= (jk_class_set)1 << label;
+                scores[side].left_out |= jk_class_set_of(label);
             } else if (run == pair->later) {
                 jk_string_list_add(&motions, name);
             }

@@ -15,7 +15,7 @@ export function eventScoreCards({ contract, project: { labels } }) {
   const scores = [contract, ...(contract?.gate_recordings ?? [])].flatMap((scored) => scored?.events ?? []);
   const cards = scores.map((score) => card(`Events of ${score.kind}`, `in ${score.source}`,
     muted(overall(score)),
-    table(["Gesture", "Shown", "False", "Hit"], Object.entries(score.classes).map(([name, { gestures, hits, false_events }]) =>
-      [nameTag(labels, name), commas(gestures), commas(false_events), gestures ? measure(percent(hits / gestures), hits / gestures) : "–"]), "breakdown")));
+    table(["Gesture", "Shown", "False", "Hit", "95% interval"], Object.entries(score.classes).map(([name, { gestures, false_events, hit_rate, interval }]) =>
+      [nameTag(labels, name), commas(gestures), commas(false_events), hit_rate === null ? "–" : measure(percent(hit_rate), hit_rate), between(interval)]), "breakdown")));
   return cards.length > 0 && h("div", { class: "columns" }, cards);
 }

@@ -67,7 +67,7 @@ export const earlierRuns = (runs) => runs.filter(({ passed, built, fault }) => p
 
 /** @param {Run[]} runs @param {Run | undefined} run @param {Model | undefined} model @param {Job | null} job @param {(id: string) => void} choose */
 function runMenu(runs, run, model, job, choose) {
-  const options = runs.map(({ id, name, score }) => [id, `${name ?? id}: ${score.replace(/ \(.*\)/, "")}`]);
+  const options = runs.map(({ id, name, score }) => [id, `${name ?? id}: ${score}`]);
   return runs.length > 0 && menu({ id: "shipped", "aria-label": "Model to ship", disabled: job?.state === "running" },
     model ? [["", "The model that is built now"], ...options] : options, run?.id ?? "", choose);
 }

@@ -69,14 +69,12 @@ interface Score extends GroupScore {
   record_next: string[];
 }
 
-interface EventCounts { gestures: number; hits: number; false_events: number }
+interface EventCounts { gestures: number; hits: number; false_events: number; hit_rate: number | null; interval: Interval | null }
 
 interface EventScore extends EventCounts {
   source: string;
   kind: string;
   minutes: number | null;
-  hit_rate: number | null;
-  interval?: Interval | null;
   median_delay_ms: number | null;
   false_events_per_10_minutes: number | null;
   classes: Record<string, EventCounts>;
