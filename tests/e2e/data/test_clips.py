@@ -228,6 +228,8 @@ def test_a_relabel_reaches_only_the_kind_that_can_have_the_label(janken, tmp_pat
     clip = project / next(r["npz"] for r in stored_clips(project) if r["label"] != "none")
     session = clip.parents[1].name
     assert "only clips" in tool("edit", "relabel", "rock", clip, status=2).stderr
+    said = tool("edit", "relabel", "rock", "--labelled", "flick", status=2).stderr
+    assert '"flick" names only clips, but "rock" is a posture' in said
     assert tool.json("edit", "relabel", "poke", session)["frames"] == 0
     assert tool.json("edit", "relabel", "rock", session)["clips"] == 0
     assert counts() == ([0, 1], [0, 0, 2])

@@ -94,6 +94,7 @@ typedef struct {
     json_t *given;               /* from each target to a target_match */
     jk_string_list resolved;     /* the targets for the log */
     size_t *counts;
+    bool filter_finds_other_kind; /* samples that the value cannot be given to */
 } resolver;
 
 typedef enum {
@@ -129,8 +130,11 @@ static void resolve_kind(resolver *work, const jk_rows *rows)
     for (const jk_row *row = rows->items; row < rows->items + rows->count; row++) {
         const char *target = match_row(work, rows, row);
         bool is_named = target || (work->filter && json_object_size(work->given) == 0);
-        if (!is_named || !work->suits[rows->kind] ||
-            (work->filter && !passes(work->filter, rows, row))) {
+        if (!is_named || (work->filter && !passes(work->filter, rows, row))) {
+            continue;
+        }
+        if (!work->suits[rows->kind]) {
+            work->filter_finds_other_kind = true;
             continue;
         }
         work->counts[rows->kind]++;
@@ -141,6 +145,14 @@ static void resolve_kind(resolver *work, const jk_rows *rows)
         }
     }
     json_decref(listed);
+}
+
+static bool fail_on_kind(const resolver *work, const char *chosen_by, const char *value,
+                         jk_error *error)
+{
+    return jk_fail_usage(error, "\"%s\" names only %s, but \"%s\" is a %s.", chosen_by,
+                         work->suits[JK_SAMPLE_FRAME] ? "clips" : "frames", value,
+                         work->suits[JK_SAMPLE_FRAME] ? "posture" : "motion");
 }
 
 static bool check_targets(const resolver *work, const char *value, jk_error *error)
@@ -156,9 +168,7 @@ static bool check_targets(const resolver *work, const char *value, jk_error *err
                 target, JK_SESSIONS_FOLDER);
         }
         if (json_integer_value(match) == NAMES_OTHER_KIND) {
-            return jk_fail_usage(error, "\"%s\" names only %s, but \"%s\" is a %s.", target,
-                                 work->suits[JK_SAMPLE_FRAME] ? "clips" : "frames", value,
-                                 work->suits[JK_SAMPLE_FRAME] ? "posture" : "motion");
+            return fail_on_kind(work, target, value, error);
         }
     }
     if (jk_samples_total(work->counts) > 0) {
@@ -167,6 +177,9 @@ static bool check_targets(const resolver *work, const char *value, jk_error *err
     const jk_edit_filter *filter = work->filter;
     if (!filter) {
         return jk_fail_usage(error, "Name the frames, clips, bursts or sessions to edit.");
+    }
+    if (work->filter_finds_other_kind) {
+        return fail_on_kind(work, filter->label ? filter->label : filter->person, value, error);
     }
     const char *noun = !work->suits[JK_SAMPLE_CLIP]    ? "frame"
                        : !work->suits[JK_SAMPLE_FRAME] ? "clip"
