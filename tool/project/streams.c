@@ -6,6 +6,7 @@
 
 #include "base/names.h"
 #include "base/progress.h"
+#include "data/dataset/rows.h"
 #include "data/import/stream_labels.h"
 #include "project/event_test.h"
 
@@ -272,6 +273,23 @@ json_t *jk_streams_score(const jk_stream_job *job, const jk_string_list *paths, 
 }
 
 /* Clips ---------------------------------------------------------------------------------------- */
+
+bool jk_streams_are_stored_clips(const char *path)
+{
+    const jk_path above = jk_path_join(path, "..");
+    const bool is_within = jk_path_is_same(path, jk_path_join(above.text, JK_CLIP_FOLDER).text);
+    return jk_path_exists(jk_path_join(is_within ? above.text : path, JK_CLIP_ROWS_FILE).text);
+}
+
+void jk_stream_play_clip(jk_replay *replay, const jk_stream_job *job, const jk_clip *clip)
+{
+    const size_t zones = jk_sensor_zones(&job->project->sensor);
+    jk_replay_open(replay, &job->model->model);
+    replay->keeps_places = true;
+    for (size_t i = 0; i < clip->frame_count; i++) {
+        jk_replay_frame(replay, clip->depth_mm + i * zones, clip->time_ms[i]);
+    }
+}
 
 bool jk_streams_read_clips(jk_clips *clips, const jk_stream_job *job, const jk_string_list *paths,
                            jk_error *error)

@@ -22,6 +22,12 @@ typedef struct {
 /* Plays a file or folder from a fresh start. On success, close the replay. */
 bool jk_stream_play(jk_replay *replay, const jk_stream_job *job, const char *path, jk_error *error);
 
+/* Whether `path` is a session that lists clips, or that session's folder of them. */
+bool jk_streams_are_stored_clips(const char *path);
+
+/* Plays a clip from a fresh start, at its own times. Close the replay. */
+void jk_stream_play_clip(jk_replay *replay, const jk_stream_job *job, const jk_clip *clip);
+
 /* Sets `found` if one of `paths` is, or holds, a recording with NAME.events.csv beside it. */
 bool jk_streams_are_labelled(bool *found, const jk_string_list *paths, jk_error *error);
 

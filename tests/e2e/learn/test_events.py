@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from support import n6df
-from support.projects import configure, draw
+from support.clips import save_clips
+from support.projects import SWIPES, configure, draw
 
 WALL = np.full((42, 54), 2000, np.uint16)
 
@@ -96,6 +97,20 @@ def test_a_folder_plays_in_the_order_of_its_names(tool, tmp_path):
     for number, frame in enumerate([*held("bar", 8), *[WALL] * 5, *held("disc", 8)]):
         np.save(tmp_path / f"frames/{number}.npy", frame)
     assert names(tool.json("replay", tmp_path / "frames")["events"]) == ["bar", "disc"]
+
+
+def test_a_sessions_clips_play_one_by_one(janken, motions_alone_project, tmp_path):
+    tool = janken.within(motions_alone_project)
+    loose = save_clips(tmp_path / "loose", ["ann"], SWIPES, 1)
+    tool("import", loose, "--clips", "--rate", 15)
+    (session,) = motions_alone_project.glob("data/raw/*")
+    clips = tool.json("replay", session)["clips"]
+    assert [clip["label"] for clip in clips] == SWIPES
+    assert clips[1] == {**clips[1], **tool.json("replay", clips[1]["file"])}
+    for words in [session / "clips"], [loose, "--clips", "--rate", 15]:
+        again = tool.json("replay", *words)["clips"]
+        assert [clip["track"] for clip in again] == [clip["track"] for clip in clips] != [[], []]
+    assert f"{clips[0]['file']}, labelled {SWIPES[0]}\n" in tool("replay", session).stdout
 
 
 def test_a_moving_posture_fires_only_if_that_is_allowed(janken_fast, classic_project, tmp_path):
