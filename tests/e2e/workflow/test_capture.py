@@ -246,6 +246,14 @@ def test_a_clip_that_shows_no_motion_is_not_kept(
     assert stored_clips(new_project) == []
 
 
+def test_an_emulated_board_records_other_motions_from_a_recording(new_tool, new_project, tmp_path):
+    configure(new_project, motions=["flick"])
+    words = "capture", "--port", "host", "--script", "flick:1", "--clip-seconds", 0.5
+    assert "--play PATH" in new_tool.fails(*words)
+    np.save(tmp_path / "flick.npy", moving(5))
+    assert new_tool.json(*words, "--play", tmp_path / "flick.npy")["clips"] == 1
+
+
 def test_keys_record_clips_and_undo_one_at_a_time(new_tool, new_project, terminal, tmp_path):
     configure(new_project, motions=["flick"])
     screen = terminal("--replay", stream(tmp_path / "saved", moving(400)), "--clip-seconds", 0.5)

@@ -2,19 +2,21 @@
 
 #include "data/synth/motion_acts.h"
 
+#define OTHER_WAYS "use a real board, or show this one a recording with --play PATH."
+
 bool jk_simulated_user_check(const jk_project *project, size_t label, jk_error *error)
 {
     if (label >= project->classes.count) {
         size_t motion = label - project->classes.count;
         return (motion < project->motions.count &&
                 jk_motion_kind_named(project->motions.items[motion]) != JK_MOTION_OTHER) ||
-               jk_fail(error, "The simulated hand performs only the built-in motions. Record other "
-                              "clips on a real board.");
+               jk_fail(error, "The simulated hand performs only the built-in motions. For other "
+                              "clips, " OTHER_WAYS);
     }
     return jk_synth_covers(&project->recipe.synth, label) ||
            jk_fail(error,
                    "\"%s\" has no posture, so the simulated hand cannot show it. Describe it under "
-                   "\"postures\" in %s, or record it on a real board.",
+                   "\"postures\" in %s. Otherwise " OTHER_WAYS,
                    project->classes.items[label], JK_SETTINGS_FILE);
 }
 
