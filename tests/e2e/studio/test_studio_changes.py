@@ -259,6 +259,15 @@ def test_only_a_finished_model_is_handed_out_and_no_key(gesture_tool, gesture_pr
         assert status == 409 and b"not up to date" in body
 
 
+def test_the_next_version_follows_packages_that_are_not_on_record(gesture_tool, gesture_project):
+    """Release 0.1 kept no record."""
+    gesture_tool("keygen")
+    gesture_tool("package", "model", "--version", 3, "--unchecked", "-o", "field.n6fw")
+    shutil.rmtree(gesture_project / "keys/signed")
+    with open_studio(gesture_tool) as studio:
+        assert studio.get("releases")["next_version"] == 4
+
+
 def test_a_worse_model_is_packaged_only_on_request(janken_fast, browser, gesture_project):
     tool = janken_fast.within(gesture_project)
     tool("keygen")

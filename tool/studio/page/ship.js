@@ -109,6 +109,7 @@ export function updateCard(summary, releases, { runs, run, choose }, { job, boar
         : has_public_key && muted("This project has only the public key. Sign with `janken package --key`, or with `janken sign`.")),
     step("Package the model", isPackaged,
       isReady && isChecked && has_private_key && [version, jobButton("package", "Package", job, emphasis(isPackaged), () => startPackage())],
+      has_private_key && nextVersion === 1 && muted("No earlier package was found. If one was ever shipped, choose a version above it."),
       refusedAsWorse(job, sha256, startPackage) ?? jobFailure("package", job), warningsOf("package", job)),
     step("Update the board", isInstalled, isRunning("update") && jobButton("update", "", job),
       jobFailure("update", job), warningsOf("update", job),

@@ -6,6 +6,7 @@
 
 #include "package/key.h"
 #include "project/release_history.h"
+#include "workflow/release/nearby_packages.h"
 
 #define FOLDER "packages"
 #define PREFIX "model-"
@@ -49,7 +50,8 @@ json_t *jk_model_packages_json(const jk_project *project)
 {
     jk_string_list names = {0};
     jk_error absent;
-    jk_folder_list(&names, jk_project_path(project, FOLDER).text, &absent);
+    const jk_path folder = jk_project_path(project, FOLDER);
+    jk_folder_list(&names, folder.text, &absent);
     json_t *packages = json_array();
     for (size_t i = 0; i < names.count; i++) {
         json_t *facts = describe(project, names.items[i]);
@@ -62,7 +64,9 @@ json_t *jk_model_packages_json(const jk_project *project)
     json_t *targets = json_array();
     for (const jk_target *const *target = jk_targets; *target; target++) {
         json_array_append_new(targets, json_string((*target)->name));
-        next_version = JK_MAX(next_version, jk_releases_model_floor(project, *target, 1));
+        const uint32_t recorded = jk_releases_model_floor(project, *target, 1);
+        const uint32_t nearby = jk_nearby_model_floor(project, *target, folder.text);
+        next_version = JK_MAX(next_version, JK_MAX(recorded, nearby));
     }
     return json_pack("{so so sI sb sb}", "packages", packages, "targets", targets, "next_version",
                      (json_int_t)next_version, "has_private_key",

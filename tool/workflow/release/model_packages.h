@@ -12,7 +12,8 @@ jk_short_text jk_model_package_name(uint32_t version);
 bool jk_model_package_read(jk_bytes *contents, const char *project_folder, uint32_t version,
                            jk_error *error);
 
-/* The packages, the boards that take any, the lowest version that is still free, and which keys
+/* The packages, the boards that take any, the version after any that is on record or
+ * lies in the project, and which keys
  * exist: `Releases` in studio/page/types.d.ts. No key is read. */
 json_t *jk_model_packages_json(const jk_project *project);
 

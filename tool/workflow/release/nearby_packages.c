@@ -17,7 +17,7 @@ static bool read_manifest(jk_manifest *manifest, const char *path)
     return ok;
 }
 
-uint32_t jk_nearby_highest_model(const jk_project *project, const jk_target *target,
+static uint32_t highest_model_in(const jk_project *project, const jk_target *target,
                                  const char *folder)
 {
     uint8_t key[JK_PUBLIC_KEY_BYTES];
@@ -40,4 +40,13 @@ uint32_t jk_nearby_highest_model(const jk_project *project, const jk_target *tar
     }
     jk_string_list_free(&names);
     return highest;
+}
+
+uint32_t jk_nearby_model_floor(const jk_project *project, const jk_target *target,
+                               const char *output_folder)
+{
+    const uint32_t at_top = highest_model_in(project, target, project->folder.text);
+    const uint32_t beside = highest_model_in(project, target, output_folder);
+    const uint32_t highest = JK_MAX(at_top, beside);
+    return highest + (highest < UINT32_MAX);
 }

@@ -6,9 +6,10 @@
 #include "janken/package.h"
 #include "project/project.h"
 
-/* The highest version among the folder's .n6fw files that are model packages for this target and
- * the project's product, signed with the project's key. 0 if there is none. */
-uint32_t jk_nearby_highest_model(const jk_project *project, const jk_target *target,
-                                 const char *folder);
+/* One above the highest version among the .n6fw files, in the project's folder and in
+ * `output_folder`, that are model packages for this target and the project's product, signed with
+ * the project's key. 1 if there is none. */
+uint32_t jk_nearby_model_floor(const jk_project *project, const jk_target *target,
+                               const char *output_folder);
 
 #endif

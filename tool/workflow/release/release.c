@@ -91,11 +91,9 @@ static uint32_t model_floor(const package_job *job)
     if (release->model_floor || !project) {
         return release->model_floor ? release->model_floor : floor;
     }
-    const jk_path folders[] = {jk_path_parent(release->output_path), jk_project_path(project, ".")};
-    for (size_t i = 0; i < JK_COUNT(folders); i++) {
-        uint32_t highest = jk_nearby_highest_model(project, job->target, folders[i].text);
-        floor = JK_MAX(floor, highest + (highest < UINT32_MAX));
-    }
+    const uint32_t nearby =
+        jk_nearby_model_floor(project, job->target, jk_path_parent(release->output_path).text);
+    floor = JK_MAX(floor, nearby);
     if (release->version > 1 && jk_releases_highest(project, job->target, JK_KIND_APP) == 0 &&
         jk_releases_highest(project, job->target, JK_KIND_MODEL) == 0) {
         jk_warn(JK_RELEASES_FOLDER
