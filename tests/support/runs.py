@@ -1,5 +1,6 @@
 """A project that is built again and again, for the tests of runs."""
 
+import hashlib
 import json
 import shutil
 
@@ -38,6 +39,11 @@ class History:
         for key in "settings", "events", "test_interval", "test_per_class_interval":
             del contract[key]
         path.write_text(json.dumps(contract))
+        stage_path = self.folder / "build/stages/quantize.json"
+        stage = json.loads(stage_path.read_text())
+        stage["inputs"]["janken itself"] = "release 0.1"
+        stage["outputs"][f"build/{path.name}"] = hashlib.sha256(path.read_bytes()).hexdigest()
+        stage_path.write_text(json.dumps(stage))
         return sha256, contract
 
     def runs(self):

@@ -34,6 +34,34 @@ static jk_digest digest_contract(json_t *contract)
     return digest;
 }
 
+static jk_digest digest_pair(json_t *first, json_t *second)
+{
+    json_t *pair = json_pack("[OO]", first, second);
+    const jk_digest digest = digest_json(pair);
+    json_decref(pair);
+    return digest;
+}
+
+static jk_short_text id_of(json_t *record, json_t *contract)
+{
+    jk_short_text id;
+    snprintf(id.text, sizeof id.text, "%.*s-%.4s", JK_RUN_ID_HASH_DIGITS,
+             jk_json_get_text(record, "model_sha256", ""), digest_pair(record, contract).hex);
+    return id;
+}
+
+/* What a line of notes holds as "check". It ties the rest of the line to its run. */
+static jk_short_text check_of(json_t *line, const jk_kept_run *run)
+{
+    json_t *rest = json_copy(line), *id = jk_json_string(run->id.text);
+    json_object_del(rest, "check");
+    jk_short_text check;
+    snprintf(check.text, sizeof check.text, "%.8s", digest_pair(id, rest).hex);
+    json_decref(rest);
+    json_decref(id);
+    return check;
+}
+
 /* The lists of what a model was trained on, as build/ has them. */
 static jk_string_list lists_of(const jk_built_model *built)
 {
@@ -168,12 +196,37 @@ static bool read_notes(jk_kept_run *run, jk_error *error)
     return run->notes != NULL;
 }
 
+static bool check_id(const jk_kept_run *run, jk_error *error)
+{
+    return strcmp(id_of(run->record, run->contract).text, run->id.text) == 0 ||
+           jk_fail(
+               error,
+               "%s: was changed after the build, or its folder was renamed. Restore it from git.",
+               file_of(run, JK_RUN_RECORD_FILE).text);
+}
+
+static bool check_notes(const jk_kept_run *run, jk_error *error)
+{
+    const char *topic;
+    json_t *line;
+    json_object_foreach (run->notes, topic, line) {
+        if (!jk_json_has_text(line, "check", check_of(line, run).text)) {
+            return jk_fail(error,
+                           "%s: the last note on \"%.40s\" was changed, or is another run's. "
+                           "Remove that line.",
+                           file_of(run, JK_RUN_NOTES_FILE).text, topic);
+        }
+    }
+    return true;
+}
+
 jk_kept_run jk_kept_run_read(const jk_project *project, const char *id)
 {
     jk_kept_run run = {.folder = jk_path_join(jk_project_path(project, JK_RUNS_FOLDER).text, id)};
     snprintf(run.id.text, sizeof run.id.text, "%s", id);
     jk_error error;
-    if (!read_record(&run, &error) || !read_notes(&run, &error) || !read_contract(&run, &error)) {
+    if (!read_record(&run, &error) || !read_notes(&run, &error) || !read_contract(&run, &error) ||
+        !check_id(&run, &error) || !check_notes(&run, &error)) {
         run.fault = jk_text_copy(error.message);
     }
     return run;
@@ -193,6 +246,12 @@ const char *jk_kept_run_model_sha256(const jk_kept_run *run)
     return jk_json_get_text(run->record, "model_sha256", "");
 }
 
+bool jk_kept_run_is_of_model(const jk_kept_run *run, const char *sha256)
+{
+    return run->fault ? strncmp(run->id.text, sha256, JK_RUN_ID_HASH_DIGITS) == 0
+                      : strcmp(jk_kept_run_model_sha256(run), sha256) == 0;
+}
+
 bool jk_kept_run_is_of_first_release(const jk_kept_run *run)
 {
     return json_object_get(run->record, "assumed_settings") != NULL;
@@ -200,7 +259,7 @@ bool jk_kept_run_is_of_first_release(const jk_kept_run *run)
 
 bool jk_kept_run_holds(const jk_kept_run *run, const jk_built_model *built)
 {
-    return !run->fault && strcmp(jk_kept_run_model_sha256(run), built->file.sha256.hex) == 0 &&
+    return !run->fault && jk_kept_run_is_of_model(run, built->file.sha256.hex) &&
            is_its_contract(run, built->contract);
 }
 
@@ -285,19 +344,16 @@ bool jk_kept_run_write(jk_kept_run *run, const jk_project *project, const jk_bui
     jk_json_set_text(record, "model_sha256", built->file.sha256.hex);
     jk_json_set_text(record, "contract_sha256", digest_contract(built->contract).hex);
     json_object_set_new(record, "lists_sha256", digest_lists(project, built));
-    json_t *contents = json_pack("[OO]", record, built->contract);
-    char *id = jk_text_format("%.12s-%.4s", built->file.sha256.hex, digest_json(contents).hex);
-    json_decref(contents);
+    const jk_short_text id = id_of(record, built->contract);
 
     const jk_path unfinished = jk_project_path(project, UNFINISHED_FOLDER);
-    const jk_path folder = jk_path_join(jk_project_path(project, JK_RUNS_FOLDER).text, id);
+    const jk_path folder = jk_path_join(jk_project_path(project, JK_RUNS_FOLDER).text, id.text);
     bool ok =
         jk_path_remove(unfinished.text, error) &&
         write_files(unfinished.text, project, built, record, error) &&
         (rename(unfinished.text, folder.text) == 0 || jk_fail_errno(error, "create", folder.text));
     jk_path_sync_name(folder.text);
-    *run = jk_kept_run_read(project, id);
-    free(id);
+    *run = jk_kept_run_read(project, id.text);
     return ok && (!run->fault || jk_fail(error, "%s", run->fault));
 }
 
@@ -317,6 +373,7 @@ bool jk_kept_run_set_note(jk_kept_run *run, const char *topic, json_t *value, jk
     const json_int_t sequence = sequence_of(json_object_get(run->notes, topic)) + 1;
     json_t *line = json_pack("{sI ss so so}", "sequence", JK_MIN(sequence, MAX_SEQUENCE), "utc",
                              jk_clock_utc().text, "topic", jk_json_string(topic), "value", value);
+    jk_json_set_text(line, "check", check_of(line, run).text);
     json_object_set(run->notes, topic, line);
     jk_bytes text = {0};
     jk_jsonl_append(&text, line);

@@ -8,6 +8,7 @@
 #include "project/built_model.h"
 
 #define JK_RUN_FORMAT 1
+#define JK_RUN_ID_HASH_DIGITS 12 /* an id starts with so many of its model's hash */
 #define JK_RUN_RECORD_FILE "run.json"
 #define JK_RUN_NOTES_FILE "notes.jsonl"
 
@@ -25,7 +26,7 @@ typedef struct {
     json_t *notes; /* the latest line on each topic */
 } jk_kept_run;
 
-/* Reads all but the model. What goes wrong is put in `fault`. */
+/* Reads all but the model, and checks it against the id. What goes wrong is put in `fault`. */
 jk_kept_run jk_kept_run_read(const jk_project *project, const char *id);
 void jk_kept_run_free(jk_kept_run *run);
 
@@ -41,6 +42,9 @@ bool jk_kept_run_write(jk_kept_run *run, const jk_project *project, const jk_bui
 
 /* The hash of its .jkm, or "". */
 const char *jk_kept_run_model_sha256(const jk_kept_run *run);
+
+/* A damaged run goes by its id, since its record cannot be trusted. */
+bool jk_kept_run_is_of_model(const jk_kept_run *run, const char *sha256);
 
 /* Whether it has that model, with the same scores and settings. */
 bool jk_kept_run_holds(const jk_kept_run *run, const jk_built_model *built);

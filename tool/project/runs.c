@@ -67,13 +67,17 @@ static bool has_name(const jk_kept_run *run, const char *name)
     return name_of(run) && jk_names_match(name_of(run), name);
 }
 
+static int preference_for(const jk_kept_run *run)
+{
+    return run->fault ? 0 : jk_kept_run_note(run, JK_NOTE_PACKAGED) ? 2 : 1;
+}
+
 jk_kept_run *jk_kept_runs_of_hash(const jk_kept_runs *runs, const char *model_sha256)
 {
     jk_kept_run *found = NULL;
     for (jk_kept_run *run = runs->items; run < runs->items + runs->count; run++) {
-        if (strcmp(jk_kept_run_model_sha256(run), model_sha256) == 0 &&
-            (!found || jk_kept_run_note(run, JK_NOTE_PACKAGED) ||
-             !jk_kept_run_note(found, JK_NOTE_PACKAGED))) {
+        if (jk_kept_run_is_of_model(run, model_sha256) &&
+            (!found || preference_for(run) >= preference_for(found))) {
             found = run;
         }
     }
@@ -176,7 +180,8 @@ static bool is_hash(const char *text)
 
 static bool looks_like_id(const char *text)
 {
-    return is_hash(text) || (strspn(text, HEX_DIGITS) == 12 && text[12] == '-');
+    return is_hash(text) || (strspn(text, HEX_DIGITS) == JK_RUN_ID_HASH_DIGITS &&
+                             text[JK_RUN_ID_HASH_DIGITS] == '-');
 }
 
 static bool find_by_prefix(jk_kept_run **found, const jk_kept_runs *runs, const char *prefix,
@@ -189,6 +194,7 @@ static bool find_by_prefix(jk_kept_run **found, const jk_kept_runs *runs, const 
             continue;
         }
         jk_kept_run *meant = is_of_model ? jk_kept_runs_of_hash(runs, whole) : run;
+        meant = meant ? meant : run; /* its record names another model than its id */
         if (*found && *found != meant) {
             return jk_fail(error, "\"%s\" could be run %s or %s. Give more of it.", prefix,
                            (*found)->id.text, meant->id.text);

@@ -24,7 +24,8 @@ jk_kept_run *jk_kept_runs_find(const jk_kept_runs *runs, const jk_project *proje
                                const char *which, jk_error *error);
 
 /* The run of a hash, of the project's open model, and of the model in build/; or NULL. Of several
- * with one hash, the first gives one that was packaged, or else the latest. */
+ * with one hash, the first gives one that was packaged, or else the latest; and a damaged one only
+ * if there is no other. */
 jk_kept_run *jk_kept_runs_of_hash(const jk_kept_runs *runs, const char *model_sha256);
 jk_kept_run *jk_kept_runs_holding(const jk_kept_runs *runs, const jk_project *project,
                                   const jk_built_model *built);

@@ -155,13 +155,60 @@ def test_a_run_that_was_altered_is_refused(history, name):
     if name == "trained_frames.txt":
         path.unlink()
     elif name == "run.json":
-        path.write_text(json.dumps({**json.loads(path.read_text()), "format": 2}))
+        rewrite(path, format=2)
     else:
         shutil.copy(history.folder / "build" / name, path)
     said = history.tool.fails("eval", "--run", run)
     assert run in said
     assert "Upgrade" in said if name == "run.json" else "from git" in said
     assert len(history("runs")["runs"]) == 2
+
+
+def rewrite(path, **changes):
+    path.write_text(json.dumps({**json.loads(path.read_text()), **changes}))
+
+
+def test_a_run_cannot_borrow_anothers_scores_or_notes(history):
+    history.fast("keygen")
+    history.hil()
+    (tested,), untested = history.runs(), vary(history, 300)
+    theirs, own = history.folder / "runs" / tested, history.folder / "runs" / untested
+
+    def refusal():
+        return history.package(1, "--run", untested, status=1)["error"]
+
+    notes = (own / "notes.jsonl").read_text()
+    hashes = [history.runs()[run]["model_sha256"] for run in (tested, untested)]
+    borrowed = (theirs / "notes.jsonl").read_text().splitlines()[-1].replace(*hashes)
+    (own / "notes.jsonl").write_text(f"{notes}{borrowed}\n")
+    assert 'the last note on "hil host" was changed' in refusal()
+    assert "has not passed `hil`" in history.package(1, status=1)["error"]
+    (own / "notes.jsonl").write_text(notes)
+    assert "has not passed `hil`" in refusal()
+
+    shutil.copy(theirs / "model_contract.json", own)
+    digest = json.loads((theirs / "run.json").read_text())["contract_sha256"]
+    rewrite(own / "run.json", contract_sha256=digest)
+    assert "run.json: was changed after the build" in refusal()
+
+
+def test_scores_that_were_edited_in_build_make_no_run(history):
+    runs = history.runs()
+    rewrite(history.folder / "build/model_contract.json", test_frames=1000)
+    assert history.fast.json("build")["ran"][0] == "quantize"
+    assert history.runs() == runs
+
+
+@pytest.mark.parametrize("damage", [{"model_sha256": 64 * "0"}, {"sequence": None}])
+def test_a_damaged_record_does_not_spare_a_model_the_comparison(history, damage):
+    history.fast("keygen")
+    packaged = history.package(1, "--unchecked")["run"]
+    vary(history, 300)
+    history.hil()
+    rewrite(history.folder / "runs" / packaged / "run.json", **damage)
+    said = history.package(2, status=1)["error"]
+    assert f"{packaged}/run.json" in said and "cannot be compared" in said
+    history.package(2, "--allow-worse")
 
 
 @pytest.mark.parametrize("with_data", [True, False])

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 #include "project/run_summary.h"
 
-#define SAMPLE "run-1/runs/c14d6ea000e1-b1e1/"
+#define SAMPLE "run-1/runs/c14d6ea000e1-2b09/"
 
 static void describe(json_t *record, json_t *notes)
 {

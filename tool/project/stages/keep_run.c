@@ -65,7 +65,7 @@ static bool inherit_hil_notes(jk_kept_run *run, const jk_kept_run *earlier, jk_e
 {
     const char *topic;
     json_t *line;
-    json_object_foreach (earlier ? earlier->notes : NULL, topic, line) {
+    json_object_foreach (earlier && !earlier->fault ? earlier->notes : NULL, topic, line) {
         if (jk_text_starts(topic, JK_NOTE_HIL) &&
             !jk_kept_run_set_note(run, topic, json_incref(json_object_get(line, "value")), error)) {
             return false;
@@ -144,6 +144,9 @@ static bool passes_gates(const jk_project *project, const jk_built_model *built)
 
 bool jk_build_keep_earlier_model(const jk_project *project, jk_error *error)
 {
+    if (jk_stage_output_was_altered(project, jk_stage_quantize.name, JK_CONTRACT_FILE)) {
+        return true; /* its scores may be anyone's, and the stage is about to write them again */
+    }
     jk_built_model built;
     jk_kept_runs runs = {0};
     jk_kept_run run = {0};

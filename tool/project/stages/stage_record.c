@@ -126,6 +126,15 @@ bool jk_stage_is_fresh(const jk_stage *stage, jk_short_text *reason)
     return why.text[0] == '\0';
 }
 
+bool jk_stage_output_was_altered(const jk_project *project, const char *name, const char *output)
+{
+    json_t *record = read_record(project, name);
+    const char *recorded = jk_json_get_text(json_object_get(record, "outputs"), output, NULL);
+    const bool was_altered = recorded && strcmp(recorded, digest_file(project, output).hex) != 0;
+    json_decref(record);
+    return was_altered;
+}
+
 bool jk_stage_record(const jk_stage *stage, const char *const *outputs, json_t *findings,
                      jk_error *error)
 {

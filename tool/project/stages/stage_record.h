@@ -38,6 +38,9 @@ jk_digest jk_stage_fingerprint(const jk_stage *stage);
 /* If not, says why in `reason`, which may be NULL. */
 bool jk_stage_is_fresh(const jk_stage *stage, jk_short_text *reason);
 
+/* Whether the stage of that name recorded another digest for this output than the file has now. */
+bool jk_stage_output_was_altered(const jk_project *project, const char *name, const char *output);
+
 /* Marks the stage as done. `outputs` names files relative to the project, and ends with NULL.
  * `findings` is borrowed, and may be NULL. */
 bool jk_stage_record(const jk_stage *stage, const char *const *outputs, json_t *findings,

@@ -40,7 +40,7 @@ bool jk_build_keep_run(json_t *report, const jk_project *project, const jk_built
                        bool passed_gates, jk_error *error);
 
 /* The same for whatever model is in build/ before any stage runs. A build of release 0.1 has no
- * run, and nor has one that was killed. */
+ * run, and nor has one that was killed. A model whose contract was altered is not kept. */
 bool jk_build_keep_earlier_model(const jk_project *project, jk_error *error);
 
 /* The motion network as it was last trained. The built model gets a copy. */

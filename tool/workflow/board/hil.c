@@ -103,7 +103,7 @@ static bool note_on_runs(const jk_project *project, const jk_hil_report *report,
     jk_kept_runs runs;
     bool ok = jk_kept_runs_read(&runs, project, error);
     for (jk_kept_run *run = runs.items; ok && run < runs.items + runs.count; run++) {
-        if (!run->fault && strcmp(jk_kept_run_model_sha256(run), report->model_sha256.hex) == 0) {
+        if (!run->fault && jk_kept_run_is_of_model(run, report->model_sha256.hex)) {
             json_t *note =
                 passed ? json_pack("{ss sI}", "model_sha256", report->model_sha256.hex,
                                    "frame_instructions", (json_int_t)report->frame_instructions)
@@ -133,8 +133,8 @@ static bool has_passed_on(const jk_project *project, const char *board_kind, con
     jk_kept_runs_read(&runs, project, &ignored);
     for (const jk_kept_run *run = runs.items; run < runs.items + runs.count; run++) {
         const json_t *note = jk_kept_run_note(run, topic_for(board_kind).text);
-        passed |= is_pass(note, project, sha256_hex);
-        failed |= json_is_false(note) && strcmp(jk_kept_run_model_sha256(run), sha256_hex) == 0;
+        passed |= !run->fault && is_pass(note, project, sha256_hex);
+        failed |= json_is_false(note) && jk_kept_run_is_of_model(run, sha256_hex);
     }
     jk_kept_runs_free(&runs);
     json_decref(passes);
