@@ -10,7 +10,7 @@ def test_without_data_it_ends_in_a_confirmed_update_and_says_simulated(janken_fa
     project = tmp_path / "a demo"
     janken_fast("init", project, "--motions", "swipe_left,swipe_right")
     (project / ".demo").touch()
-    configure(project, train={"epochs": 1}, motion={"minutes": 20, "epochs": 2})
+    configure(project, train={"epochs": 1}, motion={"minutes": 60, "epochs": 6})
     lower_gates(project)
     configure(project, gates={"accuracy": 0.5, "quantization_loss": 0.1})
 

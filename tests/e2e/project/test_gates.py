@@ -57,7 +57,7 @@ def test_classes_without_recordings_are_judged_on_simulated_frames(janken_fast, 
 
 def test_empty_scenes_do_not_stand_for_none(janken_fast, tmp_path):
     """This model sees no other posture in training, so it rejects few."""
-    brief = {"augment": {"epoch_samples": 600}, "train": {"epochs": 6}}
+    brief = {"augment": {"epoch_samples": 600}, "train": {"epochs": 10}}
     tool = start(janken_fast, tmp_path / "p", synth={"frames": 0}, **brief)
     tool("import", save_people(tmp_path / "people", GESTURES, gesture_frame))
     said = tool.fails("build")
