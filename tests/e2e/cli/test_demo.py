@@ -27,8 +27,8 @@ def test_without_data_it_ends_in_a_confirmed_update_and_says_simulated(janken_fa
     assert again["instructions"] > again["steps"]["build"]["macs"] / 16
 
 
-def test_with_recordings_it_scores_those(janken, tmp_path):
-    project = shapes_project(janken, tmp_path)
+def test_with_recordings_it_scores_those(janken, janken_fast, tmp_path):
+    project = shapes_project(janken_fast, tmp_path)
     assert "did not make" in janken.fails("demo", project)
     (project / ".demo").touch()
     # The project has a `data` of its own, which must not be mistaken for this one.

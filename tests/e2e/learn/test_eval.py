@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 import pytest
 
-from support.projects import CLASSES, configure, draw, record, shapes_project
+from support.projects import CLASSES, configure, draw, lower_gates, record, shapes_project
 
 
 @pytest.fixture(scope="module")
@@ -23,13 +23,13 @@ def save(folder, label, frames):
     np.save(folder / label / "frames.npy", frames)
 
 
-def test_the_confusion_matrix_is_tensorflows(janken, scored_project, tmp_path):
+def test_the_confusion_matrix_is_tensorflows(janken, janken_fast, scored_project, tmp_path):
     import tensorflow as tf
 
     scored_project = shutil.copytree(scored_project, tmp_path / "project")
     configure(scored_project, train={"epochs": 1, "learning_rate": 0.002}, gates={"min_recall": 0})
-    janken.within(scored_project)("build")
-    janken.within(scored_project)("export", tmp_path)
+    janken_fast.within(scored_project)("build")
+    janken_fast.within(scored_project)("export", tmp_path)
     test = np.load(tmp_path / "test.npz")
     interpreter = tf.lite.Interpreter(
         str(scored_project / "build/model.tflite"),
@@ -176,10 +176,11 @@ def test_it_vouches_neither_for_unnamed_people_nor_for_anothers_model(
     assert tool.json("eval", "--model", scored_project / "build/model.jkm")["strangers"]
 
 
-def test_a_person_who_chose_the_epoch_is_no_stranger(janken, scored_project, tmp_path):
-    tool = janken.within(shutil.copytree(scored_project, tmp_path / "project"))
+def test_a_person_who_chose_the_epoch_is_no_stranger(janken, janken_fast, scored_project, tmp_path):
+    project = shutil.copytree(scored_project, tmp_path / "project")
+    tool = janken.within(project)
     for seed in (12, 13):
-        tool("import", record(tmp_path / str(seed), ["twice"], seed=seed))
+        janken_fast.within(project)("import", record(tmp_path / str(seed), ["twice"], seed=seed))
     first, second = (path.name for path in (tmp_path / "project/data/raw").glob("twice*"))
     assert tool.json("split", "--validation", first, "--test", second)["by"] == "burst"
 
@@ -197,6 +198,8 @@ def test_unnamed_sessions_are_not_strangers(janken_fast, tmp_path):
     tool = janken_fast.within(project := shapes_project(janken_fast, tmp_path, people=1))
     for seed in range(1, 5):
         tool("import", record(tmp_path / str(seed), [f"s{seed}"], seed=seed) / f"s{seed}")
+    configure(project, train={"epochs": 1})
+    lower_gates(project)
     tool("split", "--test", "person0")
     assert "never saw" not in tool("build").stdout
     assert not json.loads((project / "build/model_contract.json").read_text())["test_on_strangers"]

@@ -228,7 +228,8 @@ def test_clips_are_scored_unless_they_were_trained_on(janken_fast, motions_alone
     options = "--clips", "--rate", 15
     swipes = [*clips.glob("p0[1-6]/swipe_left"), *clips.glob("p0[1-6]/swipe_right")]
     total = sum(len(list(folder.iterdir())) for folder in swipes)
-    configure(motions_alone_project, motion={"near_mm": 400, "far_mm": 700})  # as in the clips
+    as_in_the_clips = {"near_mm": 400, "far_mm": 700}
+    configure(motions_alone_project, motion={**as_in_the_clips, "minutes": 60, "epochs": 8})
     tool("build")
     (row,) = tool.json("eval", *swipes, *options)["events"]
     assert (row["source"], row["gestures"]) == ("clips", total)

@@ -34,7 +34,7 @@ def measure(comparison, source, figure="balanced_accuracy"):
 def misses(history, run, *words):
     return {
         miss["id"] or miss["file"]
-        for miss in history("eval", "--run", run, "--worst", 999, *words)["worst"]
+        for miss in history.fast.json("eval", "--run", run, "--worst", 999, *words)["worst"]
     }
 
 
@@ -45,7 +45,7 @@ def test_it_lists_what_was_fixed_and_cannot_tell_from_one_person(history):
     before, after = misses(history, poor), misses(history, good)
     assert {it["id"] for it in frames["fixed"]} == before - after != set()
     assert {it["id"] for it in frames["broken"]} == after - before
-    assert frames["a"]["interval"] == history("eval", "--run", poor)["interval"]
+    assert frames["a"]["interval"] == history.fast.json("eval", "--run", poor)["interval"]
     assert (comparison["verdict"], comparison["clearly_worse"]) == ("too_few", False)
     assert "the same model" in history.fast("compare", good, good).stdout
     assert "Cannot tell" in history.tool("compare").stdout
@@ -107,7 +107,7 @@ def test_streams_are_compared_by_their_events(history, tmp_path):
     history.build(decision={"hold_ms": {"disc": 5000}})
     comparison = history("compare", "--on", folder)
     hits, false = (measure(comparison, "streams", key) for key in ("hit_rate", "false_events"))
-    (row,) = history("eval", folder, "--run", "previous")["events"]
+    (row,) = history.fast.json("eval", folder, "--run", "previous")["events"]
     assert (
         (hits["a"]["value"], false["a"]["value"])
         == (row["hit_rate"], row["false_events"])

@@ -275,7 +275,7 @@ def test_a_worse_model_is_packaged_only_on_request(janken_fast, browser, gesture
     shutil.copy(gesture_project / "build/model.tflite", gesture_project / "own.tflite")
     configure(gesture_project, model="own.tflite", classes=["none", "paper", "scissors", "rock"])
     tool("build")
-    tool("hil", "--port", "host")
+    tool("hil", "--port", "host", "--frames", 12)
     with open_studio(tool) as studio, open_page(browser, studio.url + "#deploy") as page:
         latest = studio.get("runs")[-1]["id"]
         for other in ["1.n6fw", "previous", latest[:6]]:

@@ -129,7 +129,7 @@ def test_a_model_with_other_classes_than_the_apps_is_refused(shipper):
     shipper.update(shipper.package("model", 1, "--unchecked"))
     running = shipper.model_sha256
 
-    configure(shipper.folder, classes=["none", "paper", "rock", "scissors"])
+    configure(shipper.folder, classes=["none", "paper", "rock", "scissors"], train={"epochs": 1})
     swapped, words = shipper.words("model", 2, ["--unchecked"])
     assert "not those of app version 1" in shipper.janken(*words).stderr
     error = shipper.update(swapped, status=1)["error"]
