@@ -60,8 +60,10 @@ def test_from_an_empty_project_to_a_recognised_gesture(janken_fast, browser, tmp
         page.get_by_role("button", name="Show float").click()
         expect(page.get_by_text("Confusion, float")).to_be_visible()
 
+        assert page.evaluate("scrollY") > 0
         press("2")
         expect(page.get_by_role("button", name="Play a round")).to_be_visible()
+        assert page.evaluate("scrollY") == 0
         press("p")
         expect(page.locator("#decision")).to_have_text("paper")
         for finger in ["Thumb", "Index", "Middle", "Ring", "Little"]:

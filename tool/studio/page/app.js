@@ -161,7 +161,7 @@ function setTheme(theme) {
 find("#banner").append(banner.root);
 find("#next").append(next.root);
 find("#board").append(badge.root);
-addEventListener("hashchange", openView);
+addEventListener("hashchange", () => (scrollTo(0, 0), openView()));
 addEventListener("keydown", takeKey);
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", takeDrop);

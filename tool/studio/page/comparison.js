@@ -42,7 +42,7 @@ const changeCards = (measure, summary) => /** @type {const} */ (["broken", "fixe
   const { total, shown } = measure[key];
   return card(`${key === "fixed" ? "Fixed" : "Broken"} by B: ${commas(total)}`, total > 0 && "A's answer → B's",
     total > 0 && h("div", { id: key, class: "thumbs" }, shown.map((change) => changeTile(change, summary))),
-    shown.length < total && muted(`These are the first ${shown.length}. \`janken compare --json\` lists all.`));
+    shown.length < total && muted(`These ${shown.length} are picked evenly from them. \`janken compare --json\` lists all.`));
 });
 
 /** @param {Comparison} comparison @param {Summary} summary */
