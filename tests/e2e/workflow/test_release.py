@@ -227,6 +227,13 @@ def test_packages_beside_the_output_stand_in_for_a_lost_history(shipper):
     assert "--version above 12" in shipper.update(older, status=1)["error"]
 
 
+def test_a_version_that_only_a_file_tells_of_is_not_reused_unawares(shipper):
+    shipper.package("model", 3, "--unchecked")
+    shutil.rmtree(shipper.folder / "keys/signed")
+    said = [shipper.janken(*shipper.words("model", n, ["--unchecked"])[1]).stderr for n in (1, 4)]
+    assert "model version 3" in said[0] and said[1] == ""
+
+
 def test_an_app_refuses_a_model_whose_motions_differ(janken_fast, motions_alone_project):
     shipper = Shipper(janken_fast, motions_alone_project)
     shipper.update(shipper.package("app", 1, "--unchecked"))

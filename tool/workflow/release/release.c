@@ -318,9 +318,28 @@ static bool keep_run(const package_job *job, jk_error *error)
             jk_kept_run_note_shipped(job->run, error));
 }
 
+/* Release 0.1 recorded no packages, so only their files tell which versions it used. */
+static void warn_of_unrecorded_model(const package_job *job)
+{
+    const jk_release *release = job->release;
+    if (!job->project || release->kind != JK_KIND_MODEL) {
+        return;
+    }
+    const uint32_t highest = jk_nearby_model_floor(job->project, job->target,
+                                                   jk_path_parent(release->output_path).text) -
+                             1;
+    if (highest >= release->version &&
+        highest > jk_releases_highest(job->project, job->target, JK_KIND_MODEL)) {
+        jk_warn("A signed package here has model version %u. A board that took it needs a "
+                "--version above that.",
+                highest);
+    }
+}
+
 /* An unchecked package is an experiment, so it may take the version of an earlier one. */
 static bool check_version(const package_job *job, const jk_package *package, jk_error *error)
 {
+    warn_of_unrecorded_model(job);
     return job->release->allows_any_version ||
            (jk_releases_check_jump(job->project, package, error) &&
             (job->release->is_unchecked || jk_releases_check_reuse(job->project, package, error)));
