@@ -19,6 +19,12 @@ def test_without_data_it_ends_in_a_confirmed_update_and_says_simulated(janken_fa
     assert "frames of simulated hands" in text and "Press swipe_left" in text
     assert "board equals host on 200 frames" in text
 
+
+def test_it_runs_again_without_building(janken_fast, motions_project):
+    project = motions_project
+    (project / ".demo").touch()
+    configure(project, decision={"pause_ms": 100})
+    assert janken_fast.json("demo", project)["steps"]["build"]["ran"] == ["quantize", "compile"]
     again = janken_fast.json("demo", project)
     assert again["steps"]["build"]["ran"] == []
     assert again["steps"]["update"]["slots"]["model"]["version"] == 2
