@@ -12,7 +12,6 @@
 #define COARSE_ZONES 200       /* with fewer, the wrong order is only a little rougher */
 #define FEWEST_NEIGHBOURS 200  /* pairs of zones, for their roughness to mean something */
 #define FEWEST_NOISY_PAIRS 500
-#define LAST_STATUS 15
 #define HAND_DEPTH 1.3 /* from its nearest distance to its farthest */
 
 bool jk_class_shows_hand(const jk_dataset *dataset, int label)
@@ -222,7 +221,7 @@ static bool check_statuses(jk_implausibility *why, const jk_evidence *frames)
         for (size_t zone = 0; zone < frames->zones && others == 0; zone++) {
             uint16_t mm = distance_at(frames, frames->samples[i], zone);
             good += jk_vl53l5_status_is_valid(mm);
-            others += mm > LAST_STATUS && mm != UINT8_MAX;
+            others += mm > JK_LAST_STATUS && mm != JK_STATUS_NO_TARGET;
         }
         of_statuses += others == 0 && 2 * good > frames->zones;
     }

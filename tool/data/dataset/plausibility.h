@@ -8,6 +8,10 @@
 /* Beyond any sensor that sees hands. */
 #define JK_LONGEST_RANGE_MM 13000
 
+/* ST's target statuses go up to the first of these, and otherwise are the second. */
+#define JK_LAST_STATUS 15
+#define JK_STATUS_NO_TARGET 255
+
 /* How the frames were read, so that the advice can say what to change. */
 typedef struct {
     double mm_per_unit;

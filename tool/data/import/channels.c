@@ -9,18 +9,21 @@
 
 #define MAX_CHANNELS 8
 #define MAX_OUTER_CHANNELS 4 /* a longer first axis is one of takes */
-#define LAST_STATUS 15
-#define NO_TARGET 255
 #define COMPARED_FRAMES 16
 #define COMPARED_VALUES 65536
+
+static double value_at(const jk_channel *channel, size_t frame, size_t x, size_t y)
+{
+    return jk_array_get(&channel->field->values,
+                        channel->starts[frame] + y * channel->y_step + x * channel->x_step);
+}
 
 void jk_channel_read(double *values, const jk_channel *channel, size_t frame,
                      const jk_sensor *sensor)
 {
     for (size_t y = 0; y < sensor->height; y++) {
-        size_t start = channel->starts[frame] + y * channel->y_step;
         for (size_t x = 0; x < sensor->width; x++) {
-            *values++ = jk_array_get(&channel->field->values, start + x * channel->x_step);
+            *values++ = value_at(channel, frame, x, y);
         }
     }
 }
@@ -39,22 +42,20 @@ static void count_frame(jk_value_counts *counts, const jk_channel *channel, size
     for (size_t zone = 0;
          zone < jk_sensor_zones(sensor) && !(counts->kind == JK_VALUES_WIDE && counts->varies);
          zone++) {
-        double value =
-            jk_array_get(&channel->field->values, channel->starts[frame] +
-                                                      zone / sensor->width * channel->y_step +
-                                                      zone % sensor->width * channel->x_step);
+        double value = value_at(channel, frame, zone % sensor->width, zone / sensor->width);
         jk_value_kind own = !(value > 0) || isinf(value)                 ? JK_VALUES_BLANK
                             : value > UINT8_MAX || value != floor(value) ? JK_VALUES_WIDE
                             : value == 1                                 ? JK_VALUES_FLAGS
-                            : value <= LAST_STATUS || value == NO_TARGET ? JK_VALUES_CODES
-                                                                         : JK_VALUES_BYTES;
+                            : value <= JK_LAST_STATUS || value == JK_STATUS_NO_TARGET
+                                ? JK_VALUES_CODES
+                                : JK_VALUES_BYTES;
         counts->kind = JK_MAX(counts->kind, own);
         counts->varies |= islessgreater(value, previous);
         previous = isfinite(value) ? value : previous;
         counts->all++;
         counts->valid_statuses +=
             own == JK_VALUES_CODES && jk_vl53l5_status_is_valid((uint32_t)value);
-        counts->no_targets += value == NO_TARGET;
+        counts->no_targets += value == JK_STATUS_NO_TARGET;
         counts->zeros += value == 0;
         counts->ones += value == 1;
         counts->missing += isnan(value) != 0;

@@ -65,4 +65,9 @@ bool jk_zone_marks_find(const jk_channels *channels, const jk_reading *reading,
                         const jk_channel *distances, jk_zone_marks *all, size_t *count,
                         jk_error *error);
 
+/* Appends the frames of `distances` to `reading->frames`, described by the `others`. */
+bool jk_channel_add_frames(const jk_reading *reading, const jk_fields *others,
+                           const jk_channel *distances, const jk_zone_marks *all_marks,
+                           size_t mark_count, jk_error *error);
+
 #endif

@@ -77,6 +77,9 @@ bool jk_frames_reserve(const jk_reading *reading, size_t more, jk_error *error);
 /* Appends a frame of zeros, for which room was made, for the caller to fill. */
 jk_sample *jk_frames_extend(const jk_reading *reading);
 
+/* Frees the frames from `first` on whose flag is set, and returns how many those were. */
+size_t jk_frames_drop(jk_frames *frames, size_t first, const bool *is_dropped);
+
 /* The user's no-return value for a file that is in whole millimetres; 0 if there is none. */
 static inline uint16_t jk_source_marker_mm(const jk_source_options *options)
 {

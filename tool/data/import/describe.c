@@ -5,8 +5,8 @@
 
 #include "data/dataset/person.h"
 #include "data/dataset/plausibility.h"
-#include "data/import/cells.h"
 #include "data/import/entries.h"
+#include "data/import/text/cells.h"
 
 #define MAX_SENSORS 4
 #define MAX_KINDS 32 /* a field with more different values holds no classes or people */
@@ -219,17 +219,14 @@ static bool drop_marked_frames(const jk_frame_series *series, const jk_field *fi
 {
     jk_frames *frames = series->reading->frames;
     double bad = jk_role_of(field->name) == JK_ROLE_INVALID;
-    size_t kept = 0;
+    bool *is_bad = jk_alloc(series->count, sizeof *is_bad);
     for (size_t i = 0; i < series->count; i++) {
-        if (frame_value(series, field, i) != bad) {
-            series->samples[kept++] = series->samples[i];
-        } else {
-            jk_sample_free(&series->samples[i]);
-        }
+        is_bad[i] = frame_value(series, field, i) == bad;
     }
-    frames->count -= series->count - kept;
-    frames->summary.invalid_frames += series->count - kept;
-    return kept > 0 || series->count == 0 ||
+    size_t dropped = jk_frames_drop(frames, frames->count - series->count, is_bad);
+    free(is_bad);
+    frames->summary.invalid_frames += dropped;
+    return dropped < series->count || series->count == 0 ||
            jk_fail(error,
                    "%s: its field \"%s\" says that no frame is valid. Rename it if it means "
                    "something else.",

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/decode.h"
-#include "data/import/cells.h"
 #include "data/import/roles.h"
+#include "data/import/text/cells.h"
 
 jk_field *jk_fields_add(jk_fields *fields, const char *name)
 {

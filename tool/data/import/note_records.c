@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/decode.h"
-#include "data/import/cells.h"
 #include "data/import/notes.h"
 #include "data/import/roles.h"
+#include "data/import/text/cells.h"
 
 enum {
     MAX_NOTES = 32,  /* in a record */

@@ -7,11 +7,9 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "data/dataset/plausibility.h"
 
-enum {
-    ST_VALID = 5,
-    ST_NO_TARGET = 255
-};
+#define ST_VALID 5
 
 /* A star stands for any ending. A single letter counts only at the end of a name that has no other
  * known word. */
@@ -213,7 +211,7 @@ bool jk_mark_from_word(double *value, const char *text, jk_role role)
     bool is_bad = jk_name_fits(text, "?(*[ _])@(n|no?(t|ne)|invalid|fail*|bad|err?(or))?([ _]*)");
     bool is_good = !is_bad && jk_name_fits(text, "?(*[ _])@(y|yes|ok|good|valid)?([ _]*)");
     if (is_good || is_bad) {
-        *value = role == JK_ROLE_VALID ? is_good : is_good ? ST_VALID : ST_NO_TARGET;
+        *value = role == JK_ROLE_VALID ? is_good : is_good ? ST_VALID : JK_STATUS_NO_TARGET;
     }
     return is_good || is_bad;
 }

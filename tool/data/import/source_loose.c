@@ -19,22 +19,11 @@
 #include "formats/npy.h"
 
 typedef struct {
-    const jk_loose_file *file;
-    jk_frames frames;
-    char *fault;
-    bool is_stray; /* the fault is only that it is no file of frames */
-    int label;     /* by its path; once judged, of its first frame */
-    char *home;    /* as in jk_placement */
-    int home_depth, nesting;
-    char *person; /* by the options or its path; NULL if they name nobody */
-} loose_result;
-
-typedef struct {
     jk_source_reader *reader;
-    loose_result *results; /* from the first file that the job reads */
+    jk_loose_result *results; /* from the first file that the job reads */
 } read_job;
 
-static void decode_file(jk_source_reader *reader, loose_result *result)
+static void decode_file(jk_source_reader *reader, jk_loose_result *result)
 {
     const char *path = result->file->path;
     jk_bytes contents;
@@ -63,7 +52,7 @@ static void read_file(void *context, size_t index)
 {
     const read_job *job = context;
     jk_source_reader *reader = job->reader;
-    loose_result *result = &job->results[index];
+    jk_loose_result *result = &job->results[index];
     const jk_loose_file *file = result->file;
     if (reader->frames_read > JK_DATASET_MAX_FRAMES) {
         return;
@@ -88,7 +77,8 @@ static void read_file(void *context, size_t index)
 
 /* In rock.csv, a column that says 1 throughout is only their number for rock, unless another file
  * of rock beside it says 2. */
-static bool path_overrules(jk_source_reader *reader, const loose_result *result, const char *label)
+static bool path_overrules(jk_source_reader *reader, const jk_loose_result *result,
+                           const char *label)
 {
     if (result->label == JK_NO_LABEL || jk_source_class(reader, label) != JK_NO_LABEL) {
         return false;
@@ -104,7 +94,7 @@ static bool path_overrules(jk_source_reader *reader, const loose_result *result,
 
 /* Gives each frame the class that the file itself names, or else the one that its path does, which
  * is called `name`. Drops the frames that may not be kept. */
-static void label_frames(jk_source_reader *reader, loose_result *result, const char *name)
+static void label_frames(jk_source_reader *reader, jk_loose_result *result, const char *name)
 {
     jk_frames *frames = &result->frames;
     const jk_string_list *labels = &frames->labels;
@@ -118,25 +108,22 @@ static void label_frames(jk_source_reader *reader, loose_result *result, const c
         jk_warn("%s: its label \"%s\" is no class, so its path gives the class.",
                 result->file->path, overruled);
     }
-    size_t kept = 0;
+    bool *is_refused = jk_alloc(frames->count, sizeof *is_refused);
     for (size_t i = 0; i < frames->count; i++) {
         jk_sample *sample = &frames->samples[i];
         const char *label = !labels_itself                 ? name
                             : sample->label == JK_NO_LABEL ? ""
                                                            : labels->items[sample->label];
         sample->label = labels_itself ? jk_source_class(reader, label) : result->label;
-        if (jk_source_accepts(reader, sample->label, label, result->file->path)) {
-            frames->samples[kept++] = *sample;
-        } else {
-            jk_sample_free(sample);
-        }
+        is_refused[i] = !jk_source_accepts(reader, sample->label, label, result->file->path);
     }
-    frames->count = kept;
-    result->label = kept > 0 ? frames->samples[0].label : JK_NO_LABEL;
+    jk_frames_drop(frames, 0, is_refused);
+    free(is_refused);
+    result->label = frames->count > 0 ? frames->samples[0].label : JK_NO_LABEL;
 }
 
 /* Leaves in the result only the frames that are to be kept, each with its class. */
-static void judge_file(jk_source_reader *reader, loose_result *result)
+static void judge_file(jk_source_reader *reader, jk_loose_result *result)
 {
     const jk_loose_file *file = result->file;
     const char *name = jk_path_name(file->depth > 0 ? file->folder : file->path);
@@ -157,7 +144,7 @@ static void judge_file(jk_source_reader *reader, loose_result *result)
     }
 }
 
-static bool have_same_people(const loose_result *a, const loose_result *b)
+static bool have_same_people(const jk_loose_result *a, const jk_loose_result *b)
 {
     return jk_string_list_equal(&a->frames.people, &b->frames.people) &&
            strcmp(a->person ? a->person : "", b->person ? b->person : "") == 0;
@@ -165,9 +152,9 @@ static bool have_same_people(const loose_result *a, const loose_result *b)
 
 /* Files of one frame each, in one folder and of one class and person, are a sequence, as a stack
  * is. */
-static size_t sequence_files(const loose_result *results, size_t left)
+static size_t sequence_files(const jk_loose_result *results, size_t left)
 {
-    const loose_result *next = results + 1;
+    const jk_loose_result *next = results + 1;
     while (results->frames.count == 1 && next < results + left && next->frames.count <= 1 &&
            strcmp(next->file->folder, results->file->folder) == 0 &&
            (next->frames.count == 0 ||
@@ -175,108 +162,6 @@ static size_t sequence_files(const loose_result *results, size_t left)
         next++;
     }
     return (size_t)(next - results);
-}
-
-/* The name of the folder `level` levels below the path that was given, on the way to the file. */
-static jk_short_text folder_at_level(const loose_result *result, int level)
-{
-    jk_path folder = jk_path_join(".", result->file->folder);
-    for (int depth = result->file->depth; depth > level; depth--) {
-        folder = jk_path_parent(folder.text);
-    }
-    return jk_person_name_trim(jk_name_for_folder(jk_path_name(folder.text)).text);
-}
-
-/* Those are the folders above its class's, and those within it. */
-static bool may_be_person_level(const loose_result *result, int level)
-{
-    return level <= result->home_depth ||
-           (level <= result->file->depth && level > result->file->depth - result->nesting);
-}
-
-static bool fail_which_level(const loose_result *result, jk_error *error)
-{
-    jk_bytes choices = {0};
-    for (int level = 1; level <= result->file->depth; level++) {
-        if (may_be_person_level(result, level)) {
-            jk_bytes_printf(&choices, "%d for \"%s\", ", level,
-                            folder_at_level(result, level).text);
-        }
-    }
-    jk_error_set(
-        error, false,
-        "%s: its path does not show who was recorded. Say which folder names the person with "
-        "--person-level N: %sor 0 for none. If all is one person's, give --person NAME.",
-        result->file->path, jk_bytes_text(&choices));
-    jk_bytes_free(&choices);
-    return false;
-}
-
-/* Works out who a file's frames show, unless the file says so itself. */
-static bool find_person(const jk_source_reader *reader, loose_result *result, jk_error *error)
-{
-    const jk_source_options *options = reader->options;
-    int level = options->person_level;
-    if (options->person) {
-        result->person = jk_text_copy(jk_person_name_trim(options->person).text);
-    }
-    if (result->person || result->frames.count == 0 || result->frames.people.count > 0) {
-        return true;
-    }
-    bool is_in_doubt = level > 0 && !may_be_person_level(result, level);
-    for (int at = 1; options->person_level == JK_PERSON_LEVEL_UNSTATED && at <= result->file->depth;
-         at++) {
-        jk_short_text folder = folder_at_level(result, at);
-        if (may_be_person_level(result, at) && jk_folder_may_name_person(folder.text) &&
-            !jk_vocabulary_search(&reader->vocabulary, folder.text) &&
-            (at <= result->home_depth || !jk_path_quantity(folder.text).text[0])) {
-            is_in_doubt = level > 0 || result->home_depth > 1;
-            level = at;
-        }
-    }
-    /* Without a list of classes, the frames are only looked at or played. */
-    if (is_in_doubt && !reader->finds_classes) {
-        return fail_which_level(result, error);
-    }
-    level = is_in_doubt ? JK_PERSON_LEVEL_NONE : level;
-    jk_short_text name = level > 0 ? folder_at_level(result, level)
-                         : options->person_level == JK_PERSON_LEVEL_UNSTATED
-                             ? jk_path_person(result->file->path)
-                             : (jk_short_text){""};
-    result->person = name.text[0] ? jk_text_copy(name.text) : NULL;
-    return true;
-}
-
-/* In "ana_rock_0.png", the word beside the class may be anything. It is taken for the person once
- * two such words each come with several classes, as people's folders would. */
-static void find_people_in_names(const jk_source_reader *reader, loose_result *results,
-                                 size_t count)
-{
-    json_t *labels = json_object(); /* of each word: its one class, or null */
-    size_t with_several = 0;
-    for (size_t i = 0; i < 2 * count; i++) {
-        loose_result *result = &results[i % count];
-        if (result->person || result->frames.count == 0 || result->frames.people.count > 0) {
-            continue;
-        }
-        jk_short_text name = jk_name_beside_class(&reader->vocabulary, result->file->path);
-        const json_t *label = json_object_get(labels, name.text);
-        if (!jk_person_name_check(name.text, &(jk_error){0})) {
-            continue;
-        }
-        if (i >= count) {
-            result->person = with_several > 1 ? jk_text_copy(name.text) : NULL;
-        } else if (!label) {
-            jk_json_set_int(labels, name.text, result->label);
-        } else if (json_is_integer(label) && json_integer_value(label) != result->label) {
-            json_object_set(labels, name.text, json_null());
-            with_several++;
-        }
-    }
-    if (reader->options->report) {
-        reader->options->report->has_people_in_names = with_several > 1;
-    }
-    json_decref(labels);
 }
 
 /* A session is named after its person. Any other folder's name could give a person away, so it is
@@ -304,7 +189,7 @@ static bool is_waiting(const jk_sample *sample, const jk_sample *like)
 
 /* Moves the frames with the class and person of the first into the dataset, cut into bursts.
  * `sessions` leads from a home and person to their session's name and number of frames. */
-static void take_frames(jk_dataset *dataset, json_t *sessions, const loose_result *result,
+static void take_frames(jk_dataset *dataset, json_t *sessions, const jk_loose_result *result,
                         jk_sample *const *samples, size_t total)
 {
     const jk_sample first = **samples;
@@ -355,12 +240,12 @@ static size_t drop_blanks(const jk_source_reader *reader, jk_sample **samples, s
 }
 
 /* Takes the frames of a sequence of files, or notes a fault if they do not look like depth. */
-static void take_sequence(jk_source_reader *reader, json_t *sessions, loose_result *results,
+static void take_sequence(jk_source_reader *reader, json_t *sessions, jk_loose_result *results,
                           size_t files)
 {
     jk_sample **samples = jk_alloc(JK_MAX(files, results->frames.count), sizeof(jk_sample *));
     size_t count = 0;
-    for (const loose_result *result = results; result < results + files; result++) {
+    for (const jk_loose_result *result = results; result < results + files; result++) {
         for (size_t i = 0; i < result->frames.count; i++) {
             samples[count++] = &result->frames.samples[i];
         }
@@ -400,17 +285,14 @@ static void take_sequence(jk_source_reader *reader, json_t *sessions, loose_resu
     free(name);
 }
 
-static bool gather_frames(jk_source_reader *reader, loose_result *results, size_t count,
+static bool gather_frames(jk_source_reader *reader, jk_loose_result *results, size_t count,
                           jk_error *error)
 {
     for (size_t i = 0; i < count; i++) {
         judge_file(reader, &results[i]);
-        if (!find_person(reader, &results[i], error)) {
-            return false;
-        }
     }
-    if (reader->options->person_level == JK_PERSON_LEVEL_UNSTATED) {
-        find_people_in_names(reader, results, count);
+    if (!jk_source_find_people(reader, results, count, error)) {
+        return false;
     }
     json_t *sessions = json_object();
     for (size_t first = 0, files; first < count; first += files) {
@@ -459,7 +341,7 @@ bool jk_source_read_loose_files(jk_source_reader *reader, jk_error *error)
         return false;
     }
     size_t count = reader->found_files.count, left = count;
-    loose_result *results = jk_alloc(count, sizeof *results);
+    jk_loose_result *results = jk_alloc(count, sizeof *results);
     for (size_t i = 0; i < count; i++) {
         results[i].file = &reader->found_files.files[i];
     }

@@ -1,7 +1,7 @@
 /* What terminals and scripts add to the text that a board printed. */
 #include <ctype.h>
 
-#include "data/import/cells.h"
+#include "data/import/text/cells.h"
 
 /* The length of the terminal's escape sequence at `at`, or 0. Some monitors show its first byte as
  * a symbol. Others drop it, after which only a colour's code is unlike a list of numbers. */

@@ -1,4 +1,4 @@
-#include "data/import/cells.h"
+#include "data/import/text/cells.h"
 
 #include <csv.h>
 #include <ctype.h>

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "data/import/roles.h"
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 #define MAX_INDEX 1000000
 

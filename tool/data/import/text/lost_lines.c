@@ -1,6 +1,6 @@
 /* Accounts for the numbers of a text that became no part of a frame. */
 #include "data/import/roles.h"
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 typedef struct {
     uint32_t runs;
@@ -17,8 +17,8 @@ static bool is_damaged(const jk_runs *runs, size_t zones, jk_run *run, name_use 
             (run->count == 1 || jk_rows_usual_count((jk_run_list){&run, 1}, runs) > 0));
 }
 
-bool jk_runs_count_lost(const jk_runs *runs, jk_run_list misfit, size_t frame_values,
-                        const jk_reading *reading, jk_error *error)
+bool jk_runs_count_lost(const jk_runs *runs, jk_run_list misfit, const jk_reading *reading,
+                        jk_error *error)
 {
     size_t zones = jk_sensor_zones(reading->sensor);
     name_use *uses = jk_alloc(2 * runs->words.count, sizeof *uses); /* of singles, and of rows */
@@ -56,7 +56,7 @@ bool jk_runs_count_lost(const jk_runs *runs, jk_run_list misfit, size_t frame_va
             jk_text_format("%s:%u: is cut short or no part of a whole frame. Left out %s like it.",
                            reading->name, first_lost, jk_counted(lost_lines, "line").text);
     }
-    if (lost_values > JK_MAX(frame_values, 2 * zones) && !reading->options->skip_bad) {
+    if (lost_values > JK_MAX(runs->frame_values, 2 * zones) && !reading->options->skip_bad) {
         return jk_fail(
             error,
             "%s:%u: is no part of a whole frame, and nor are most of the file's numbers. "

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "data/import/roles.h"
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 #define USUAL_ZONES 64
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "data/import/roles.h"
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 enum {
     MAX_NAME_BYTES = 100,

@@ -1,6 +1,6 @@
 /* A log starts, stops or restarts at any byte, which may leave a frame with "40" for 1740. Only the
  * same zone in the frames around it can show that. */
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 enum {
     FEWEST_COMPARED = 3,

@@ -1,12 +1,12 @@
 /* Text as runs of numbers, each with the words that name it. Tables, logs and JSON all come down to
  * this, and gather.c joins the runs into frames. Private to the module. */
-#ifndef JK_DATA_IMPORT_RUNS_H
-#define JK_DATA_IMPORT_RUNS_H
+#ifndef JK_DATA_IMPORT_TEXT_RUNS_H
+#define JK_DATA_IMPORT_TEXT_RUNS_H
 
 #include <math.h>
 
-#include "data/import/cells.h"
 #include "data/import/fields.h"
+#include "data/import/text/cells.h"
 
 #define JK_TEXT_MAX_CELLS (JK_ARRAY_MAX_BYTES / sizeof(float))
 #define JK_TEXT_MAX_RUNS (8 * JK_MIB)
@@ -48,7 +48,7 @@ typedef struct {
     size_t filled_lines; /* 0 for a JSON document */
     int json_fault;      /* the line at which it failed to be a JSON document, or 0 */
     uint32_t open_line;  /* the last, if it stops in a number or just before one; else 0 */
-    bool made_frames;    /* set by jk_runs_gather() */
+    size_t frame_values; /* that jk_runs_gather() put into frames */
     bool is_full;        /* a limit was passed, and something was dropped */
 } jk_runs;
 
@@ -76,6 +76,16 @@ void jk_runs_add_text(jk_runs *runs, const char *tag, const char *text, jk_line_
 
 /* Adds the numbers and texts of a JSON value. On a `line` of 0 it is a whole document. */
 void jk_runs_add_json(jk_runs *runs, const json_t *value, uint32_t line);
+
+/* Takes the JSON values that follow each other from `start` on, if no digit comes after the last.
+ * On a `line` of 0, they must be the whole text. */
+bool jk_runs_take_json(jk_runs *runs, const char *start, const char *end, uint32_t line);
+
+/* Takes JSON that starts on this line. An indented object goes on to the next line that starts with
+ * a brace, and `lines` then moves there. */
+bool jk_runs_take_json_lines(jk_runs *runs, jk_lines *lines);
+
+void jk_runs_free(jk_runs *runs);
 
 /* What the header of a table says of its columns. {0} is no header. */
 typedef struct {
@@ -172,9 +182,9 @@ void jk_pieces_sort_zones(jk_array *frames, size_t zones);
 void jk_drop_cut_frames(jk_run_list *frames, jk_row_layout layout, const jk_runs *runs);
 
 /* Warns of the lines that are damaged, or fails if they are too many or unexpected. `misfit` is the
- * largest list of rows that made no frame, and `frame_values` counts those in frames. */
-bool jk_runs_count_lost(const jk_runs *runs, jk_run_list misfit, size_t frame_values,
-                        const jk_reading *reading, jk_error *error);
+ * largest list of rows that made no frame. */
+bool jk_runs_count_lost(const jk_runs *runs, jk_run_list misfit, const jk_reading *reading,
+                        jk_error *error);
 
 /* Says why `rows` made no frame. */
 bool jk_rows_fail(jk_run_list rows, const jk_runs *runs, const jk_reading *reading,

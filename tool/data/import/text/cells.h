@@ -1,6 +1,6 @@
 /* One line of text, cut into cells, and the numbers in them. Private to the module. */
-#ifndef JK_DATA_IMPORT_CELLS_H
-#define JK_DATA_IMPORT_CELLS_H
+#ifndef JK_DATA_IMPORT_TEXT_CELLS_H
+#define JK_DATA_IMPORT_TEXT_CELLS_H
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Finds where each frame starts and ends among runs of one name. */
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 #define MAX_CHANNELS 4      /* numbers for each zone in a grid's row */
 #define MAX_SPARE_COLUMNS 4 /* beside a grid's row */

@@ -1,7 +1,7 @@
 /* Puts rows and single zones that have numbers of their own in their places in frames. */
 #include <string.h>
 
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 #define SPARSEST_TABLE 8 /* zones for each one that a table lists */
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "data/import/roles.h"
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 #include "janken/vl53l9.h"
 
 enum {
@@ -16,7 +16,6 @@ typedef struct {
     const jk_reading *reading;
     jk_run_list sorted;
     jk_run_list row_numbers, column_numbers; /* of grids whose lines have them */
-    size_t frame_values;                     /* in the fields that hold frames */
     jk_run_list misfit;                      /* the largest list of rows that made none */
     size_t misfit_values;
     const char *odd_marks; /* the name of rows of statuses that made none */
@@ -116,8 +115,7 @@ static bool add_frames(gatherer *gather, jk_run_list frames, jk_row_layout layou
         }
     }
     jk_pieces_sort_zones(&field->values, jk_sensor_zones(gather->reading->sensor));
-    gather->runs->made_frames = true;
-    gather->frame_values += frames.count * layout.width;
+    gather->runs->frame_values += frames.count * layout.width;
     free(frames.items);
     return true;
 }
@@ -366,7 +364,7 @@ static bool gather_sorted(gatherer *gather, jk_error *error)
             ok = gather_rows(gather, list, error);
         }
     }
-    ok = ok && (gather->frame_values > 0 || gather_single_zones(gather, error));
+    ok = ok && (gather->runs->frame_values > 0 || gather_single_zones(gather, error));
     FOR_EACH_LIST(list, gather)
     {
         const jk_run *middle = list.items[list.count / 2];
@@ -374,13 +372,12 @@ static bool gather_sorted(gatherer *gather, jk_error *error)
             add_values(gather, list);
         }
     }
-    reading->frames->has_numbers |= !ok || gather->frame_values > 0 ||
+    reading->frames->has_numbers |= !ok || gather->runs->frame_values > 0 ||
                                     2 * gather->misfit_values > jk_sensor_zones(reading->sensor);
-    if (!ok || gather->frame_values > 0) {
+    if (!ok || gather->runs->frame_values > 0) {
         return ok &&
                (!gather->odd_marks || jk_fail_unmatched_marks(reading, gather->odd_marks, error)) &&
-               jk_runs_count_lost(gather->runs, gather->misfit, gather->frame_values, reading,
-                                  error);
+               jk_runs_count_lost(gather->runs, gather->misfit, reading, error);
     }
     return gather->misfit.count > 0
                ? jk_rows_fail(gather->misfit, gather->runs, reading, error)

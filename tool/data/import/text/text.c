@@ -1,70 +1,15 @@
 /* Reads text into runs: as one JSON document, or else line by line. */
 #include <ctype.h>
 #include <regex.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/decode.h"
 #include "data/import/roles.h"
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 enum {
     MAX_LINE_BYTES = 4 << 20
 };
-
-uint32_t jk_runs_word(jk_runs *runs, const char *text)
-{
-    const json_t *place = json_object_get(runs->word_places, text);
-    runs->is_full |= !place && runs->words.count == JK_TEXT_MAX_WORDS;
-    if (place || runs->is_full) {
-        return (uint32_t)json_integer_value(place);
-    }
-    json_object_set_new_nocheck(runs->word_places, text, json_integer((int64_t)runs->words.count));
-    jk_string_list_add(&runs->words, text);
-    return (uint32_t)runs->words.count - 1;
-}
-
-jk_short_text jk_place_name(size_t index, size_t count)
-{
-    jk_short_text name;
-    snprintf(name.text, sizeof name.text, "%zu/%zu", index + 1, count);
-    return name;
-}
-
-void jk_runs_push(jk_runs *runs, double value)
-{
-    runs->is_full |= runs->value_count == JK_TEXT_MAX_CELLS;
-    if (!runs->is_full) {
-        runs->values =
-            jk_grow(runs->values, &runs->value_capacity, runs->value_count + 1, sizeof(float));
-        runs->values[runs->value_count++] =
-            (float)(isinf(value) || !(fabs(value) > 1e30) ? value : NAN);
-    }
-}
-
-void jk_runs_add(jk_runs *runs, jk_run run)
-{
-    runs->is_full |= runs->count == JK_TEXT_MAX_RUNS;
-    if (!runs->is_full) {
-        runs->items = jk_grow(runs->items, &runs->capacity, runs->count + 1, sizeof run);
-        runs->items[runs->count++] = run;
-    }
-}
-
-void jk_runs_add_text(jk_runs *runs, const char *tag, const char *text, jk_line_span lines)
-{
-    jk_runs_add(
-        runs, (jk_run){jk_runs_word(runs, tag), .word = jk_runs_word(runs, text), .lines = lines});
-}
-
-static void free_runs(jk_runs *runs)
-{
-    free(runs->items);
-    free(runs->values);
-    jk_string_list_free(&runs->words);
-    json_decref(runs->word_places);
-    free(runs->captions.items);
-}
 
 /* Serial monitors start each line with "12:00:00.000 -> ", or with the time in brackets. */
 static void take_time_stamp(jk_runs *runs, jk_lines *lines, jk_line_span span)
@@ -82,77 +27,6 @@ static void take_time_stamp(jk_runs *runs, jk_lines *lines, jk_line_span span)
             return;
         }
     }
-}
-
-/* Takes the values that follow each other from `start` on, if no digit comes after the last. On a
- * `line` of 0, they must be the whole text. */
-static bool take_json(jk_runs *runs, const char *start, const char *end, uint32_t line)
-{
-    size_t size = (size_t)(end - start);
-    if (!jk_json_is_within_limits(start, size, &(json_error_t){0})) {
-        return false;
-    }
-    /* Python writes numbers that JSON does not have. -1 means no return too. */
-    static const char *const words[][2] = {{"NaN", " -1"}, {"Infinity", "      -1"}};
-    char *copy = jk_text_format("%.*s", (int)size, start), *at;
-    for (size_t i = 0; i < JK_COUNT(words); i++) {
-        for (at = copy; (at = strstr(at, words[i][0])); at++) {
-            memcpy(at, words[i][1], at > copy && strchr(" [,:", at[-1]) ? strlen(words[i][0]) : 0);
-        }
-    }
-    /* A sketch may print a comma after the last item too. */
-    for (at = copy; (at = strchr(at, ',')); at++) {
-        char next = at[1 + strspn(at + 1, " \t\r\n")];
-        *at = next == ']' || next == '}' ? ' ' : ',';
-    }
-    json_t *values = json_array(), *value;
-    json_error_t stop = {0};
-    at = copy;
-    while ((at == copy || (*at == '{' && (line > 0 || at[-1] == '}'))) &&
-           (value = json_loadb(at, size - (size_t)(at - copy),
-                               JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &stop))) {
-        json_array_append_new(values, value);
-        at += stop.position;
-        at += strspn(at, ", \t\r\n");
-    }
-    bool ok = at > copy && (line > 0 ? !strpbrk(at, "0123456789") : !*at);
-    runs->json_fault = line == 0 && at == copy ? stop.line : runs->json_fault;
-    size_t count = ok ? json_array_size(values) : 0;
-    for (size_t i = 0; i < count; i++) {
-        /* Several documents count as a line each. */
-        uint32_t own = count > 1 && line == 0 ? (uint32_t)i + 1 : line;
-        jk_runs_add_json(runs, json_array_get(values, i), own);
-    }
-    json_decref(values);
-    free(copy);
-    return ok;
-}
-
-/* Takes JSON that starts on this line. An indented object goes on to the next line that starts with
- * a brace, and `lines` then moves there. */
-static bool take_json_lines(jk_runs *runs, jk_lines *lines)
-{
-    const char *brace = memchr(lines->start, '{', (size_t)(lines->end - lines->start));
-    jk_lines last = *lines;
-    bool is_indented = brace == lines->start && brace + 1 == lines->end;
-    while (is_indented && jk_lines_next(&last) && !strchr("{}", *last.start)) {
-    }
-    if (!brace || last.end <= brace || !take_json(runs, brace, last.end, (uint32_t)lines->number)) {
-        return false;
-    }
-    /* Words before or after it may name its class. */
-    const char *closing = memrchr(brace, '}', (size_t)(last.end - brace));
-    const char *after = closing ? closing + 1 : last.end;
-    char *words = jk_text_format("%.*s %.*s", (int)(brace - lines->start), lines->start,
-                                 (int)(last.end - after), after);
-    const char *named = words[1] ? jk_vocabulary_search(runs->vocabulary, words) : NULL;
-    if (named && jk_role_of(words) != JK_ROLE_OTHER) {
-        jk_runs_add_text(runs, "words beside JSON", named,
-                         (jk_line_span){(uint32_t)lines->number, .last = (uint32_t)lines->number});
-    }
-    free(words);
-    *lines = last;
-    return true;
 }
 
 #define PERSON_KEY "(person|subject|participant|volunteer|operator|user)[ _]?(id|name)?"
@@ -226,7 +100,7 @@ static void read_line(line_reader *reader, jk_lines *lines, jk_line_span span)
     bool continues = is_item || (reader->log.depth > 0 && *lines->start == ' ');
     if (!continues) {
         jk_log_close_arrays(&reader->log, runs);
-        if (take_json_lines(runs, lines)) {
+        if (jk_runs_take_json_lines(runs, lines)) {
             return;
         }
         bool is_first = !header->columns;
@@ -277,7 +151,7 @@ static bool read_text(jk_runs *runs, const jk_bytes *text, const jk_reading *rea
     const char *start = jk_bytes_text(text), *first = start + strspn(start, " \t\r\n");
     bool ok = true, follows_blank = false;
     bool is_document =
-        *first && strchr("{[/", *first) && take_json(runs, start, start + text->size, 0);
+        *first && strchr("{[/", *first) && jk_runs_take_json(runs, start, start + text->size, 0);
     /* Read line by line, an object would lose what its keys say, unless it has a line to itself. */
     bool has_lines =
         *first != '/' && (strstr(first, "\n{") || (*first == '[' && strstr(first, "\n[")));
@@ -359,22 +233,22 @@ bool jk_fields_from_text(jk_fields *fields, const jk_reading *reading, jk_bytes 
         read_text(&runs, &text, reading, &style, error) && settle_style(&style, reading, error);
     if (ok && (style.doubt_means_thousands || style.is_hex ||
                (style.spaces_group && style.spaces_part))) {
-        free_runs(&runs);
+        jk_runs_free(&runs);
         ok = read_text(&runs, &text, reading, &style, error);
     }
     const char *hindrance = find_hindrance(jk_bytes_text(&text));
     jk_bytes_free(&text);
-    ok =
-        ok &&
-        (jk_runs_gather(fields, &runs, reading, error) ||
-         (hindrance && !runs.made_frames && jk_fail(error, "%s: %s.", reading->name, hindrance))) &&
-        (runs.json_fault <= 0 ||
-         jk_fail(error, "%s:%d: is not valid JSON. Remove any comment, and close every bracket.",
-                 reading->name, runs.json_fault));
+    ok = ok &&
+         (jk_runs_gather(fields, &runs, reading, error) ||
+          (hindrance && runs.frame_values == 0 &&
+           jk_fail(error, "%s: %s.", reading->name, hindrance))) &&
+         (runs.json_fault <= 0 ||
+          jk_fail(error, "%s:%d: is not valid JSON. Remove any comment, and close every bracket.",
+                  reading->name, runs.json_fault));
     fields->texts = runs.words;
     fields->captions = runs.captions;
     runs.words = (jk_string_list){0};
     runs.captions = (jk_captions){0};
-    free_runs(&runs);
+    jk_runs_free(&runs);
     return ok;
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "data/import/roles.h"
-#include "data/import/runs.h"
+#include "data/import/text/runs.h"
 
 /* For each word that is a row's tag or title, the word of the class that it names, or 0.
  * "Prediction: rock" names none, and neither it nor "Gesture: fist" is a title. */
