@@ -267,6 +267,9 @@ FILES = {
     "Python's bytes.log": "".join(
         repr(line.encode()) + "\n" for line in LOGS["grids"].replace("\n", "\r\n").splitlines(True)
     ),
+    "stripped bytes.log": "".join(repr(line.encode()) + "\n" for line in GRIDS.splitlines()),
+    "years last.csv": lines(lambda i: f"Mon Jan  5 12:00:0{i} 2026,{join(MM[i])}"),
+    "a median in Japanese.csv": TABLE + f"中央値,{join(np.median(MM, 0))}\n",
     "time zones.log": stamped(GRIDS, "2026-01-05T12:00:{:02}.{:03}+01:00 "),
     "nested lists.yaml": lines(lambda i: "- depth:\n" + grid(MM[i], "\n    - ", row="  - - {1}")),
     "zones within frames.json": json.dumps(

@@ -146,6 +146,12 @@ def test_a_hand_in_the_corner_is_no_cut_number(tool, project, tmp_path):
     assert np.array_equal(stored_frames(project), frames)
 
 
+def test_no_frame_of_a_still_scene_is_taken_for_its_mean(tool, tmp_path):
+    still = WALL[0] + np.random.default_rng(4).normal(0, 2, (200, 8, 8)).round().astype(int)
+    path = save(tmp_path / "rock.csv", lines(join, [0 * WALL[0], *still]))
+    assert "Read 200 frames" in tool("import", path, "--dry-run").stdout
+
+
 FRENCH = names("z{z}", ";") + "\n" + lines(lambda i: join(MM[i], ";", "{:,}").replace(",", "\xa0"))
 
 

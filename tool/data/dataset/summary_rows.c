@@ -8,7 +8,7 @@ enum {
     COMPARED_FRAMES = 1000,
     /* So many zones must vary by so much, or a frame of a still scene would be its mean. */
     FEWEST_VARYING_ZONES = 12,
-    SMALLEST_SPREAD_MM = 8,
+    SMALLEST_DEVIATION_MM = 4,
 };
 
 enum {
@@ -37,21 +37,24 @@ static double statistic(int kind, const zone_totals *zone, double count)
                              : sqrt(spread / fmax(count - (kind == SAMPLE_DEVIATION), 1));
 }
 
-/* Programs count a missing return in different ways, so a zone that has one cannot disagree. */
+/* A program either counts a missing return as 0, or passes over it. */
+static bool agrees(double mm, int kind, const zone_totals *zone, double frames)
+{
+    return fabs(mm - statistic(kind, zone, frames)) < 1 ||
+           (zone->count < frames && ((kind == LOWEST && mm == 0) ||
+                                     fabs(mm - statistic(kind, zone, fmax(zone->count, 1))) < 1));
+}
+
 static bool sums_up(const uint16_t *frame, const zone_totals *totals, size_t zones, double frames)
 {
     for (int kind = 0; kind < STATISTICS; kind++) {
         size_t varying = 0, i = 0;
-        for (const zone_totals *zone = totals; i < zones; i++, zone++) {
-            double mm = frame[i] == JK_NO_RETURN ? 0 : frame[i];
-            bool agrees = fabs(mm - statistic(kind, zone, frames)) < 1 ||
-                          fabs(mm - statistic(kind, zone, fmax(zone->count, 1))) < 1;
-            if (!agrees && zone->count == frames) {
-                break;
-            }
-            varying += agrees && mm > 0 && zone->highest - zone->lowest >= SMALLEST_SPREAD_MM;
+        for (; i < zones && agrees(frame[i] % JK_NO_RETURN, kind, &totals[i], frames); i++) {
+            varying +=
+                frame[i] != JK_NO_RETURN &&
+                statistic(DEVIATION, &totals[i], fmax(totals[i].count, 1)) >= SMALLEST_DEVIATION_MM;
         }
-        if (i == zones && varying >= JK_MAX(FEWEST_VARYING_ZONES, zones / 4)) {
+        if (i == zones && varying >= FEWEST_VARYING_ZONES) {
             return true;
         }
     }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 #include "data/import/roles.h"
 
@@ -167,6 +168,15 @@ bool jk_cell_number(double *value, float *mm_per_unit, const char *cell, jk_numb
 
 size_t jk_clock_read(double *ms, const char *text)
 {
+    /* As ctime() writes it, the year comes last, and would pass for a distance. */
+    struct tm time;
+    const char *after = isupper((uint8_t)*text) ? strptime(text, "%a %b %d %T %Y", &time) : NULL;
+    if (after && time.tm_year >= 100 && time.tm_year < 200 && !isdigit((uint8_t)*after) &&
+        !memchr(text, '\n', (size_t)(after - text)) &&
+        !memchr(text, '\r', (size_t)(after - text))) {
+        *ms = 1000.0 * (3600 * time.tm_hour + 60 * time.tm_min + time.tm_sec);
+        return (size_t)(after - text);
+    }
     int date = 0, length = 0;
     char head[32] = "", hours[3], minutes[3], seconds[3];
     /* sscanf() would measure all the rest of the file. */

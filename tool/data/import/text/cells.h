@@ -35,7 +35,8 @@ static inline bool jk_cell_is_row(const char *cell)
  * Python prints such bytes as "\x05". */
 static inline bool jk_is_packed_marks(const char *cell)
 {
-    return strspn(cell, "0123456789abcdefABCDEFx") >= 16 || strstr(cell, "\\x05\\x05");
+    return strspn(cell, "0123456789abcdefABCDEFx") >= 16 ||
+           memmem(cell, strnlen(cell, 256), "\\x05\\x05", 8);
 }
 
 /* Drops a terminal's colours and boxes, and the b'...' round a line that Python printed as bytes.

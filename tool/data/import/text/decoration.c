@@ -45,30 +45,29 @@ static size_t read_character(char *plain, const char *at)
     return 1;
 }
 
-/* Where the text ends in what print(port.readline()) wrote at `at`; NULL if that is no such line.
- */
-static const char *find_printed_end(const char *at)
+/* The closing quote of a line that Python printed as b'...' at `at`; else NULL. Bytes that are no
+ * text, as statuses are, stay as they were printed. */
+static const char *find_closing_quote(const char *at)
 {
-    const char *quote = at[0] == 'b' && at[1] == '\'' ? at + 2 + strcspn(at + 2, "'\r\n") : NULL;
-    if (!quote || *quote != '\'' || !jk_text_starts(quote - 2, "\\n")) {
-        return NULL;
-    }
-    return quote - (quote - at >= 6 && jk_text_starts(quote - 4, "\\r") ? 4 : 2);
+    const char *end = at[0] == 'b' && at[1] == '\'' ? at + 2 + strcspn(at + 2, "'\r\n") : NULL;
+    return end && *end == '\'' && !memmem(at, (size_t)(end - at), "\\x", 2) ? end : NULL;
 }
 
 void jk_remove_decoration(jk_bytes *text)
 {
     char *out = (char *)text->data;
-    const char *printed_end = NULL;
+    const char *quote = NULL;
     for (const char *at = out, *end = at + text->size; at < end;) {
         char plain = '\0';
-        if (!printed_end && (printed_end = find_printed_end(at))) {
+        if (quote && at >= quote) {
+            at += at == quote;
+            quote = NULL;
+        } else if (quote && at[0] == '\\' && strchr("trn", at[1])) {
+            plain = at[1] == 't' ? '\t' : '\0';
             at += 2;
-        } else if (printed_end && at >= printed_end) {
-            at += strspn(at, "\\rn") + 1;
-            printed_end = NULL;
-        } else if (printed_end && jk_text_starts(at, "\\t")) {
-            plain = '\t';
+        } else if (!quote && find_closing_quote(at) &&
+                   (out == (char *)text->data || !isalnum((uint8_t)out[-1]))) {
+            quote = find_closing_quote(at);
             at += 2;
         } else {
             at += read_character(&plain, at);

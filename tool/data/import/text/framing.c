@@ -3,6 +3,7 @@
 
 #define MAX_CHANNELS 4      /* numbers for each zone in a grid's row */
 #define MAX_SPARE_COLUMNS 4 /* beside a grid's row */
+#define MAX_GAPPED_COLUMNS 1024
 #define SMALLEST_DISTANCE 20
 #define LARGEST_READING 100 /* of a temperature, a rate or a size */
 
@@ -277,7 +278,7 @@ bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list r
     size_t count = jk_rows_usual_count(rows, runs), fewest_lost = SIZE_MAX;
     *frames = (jk_run_list){0};
     *layout = count ? find_layout(rows, runs, count, reading) : (jk_row_layout){0};
-    if (count > 0 && layout->height == 0) {
+    if (count > 0 && count <= MAX_GAPPED_COLUMNS && layout->height == 0) {
         count = close_gaps(rows, runs, count, reading->sensor);
         *layout = find_layout(rows, runs, count, reading);
     }

@@ -266,7 +266,8 @@ static bool is_summary(jk_header *header, const jk_runs *runs, const jk_cells *c
         bool may_be_person = at->role == JK_ROLE_PERSON || jk_name_fits(at->name.text, "name");
         if (!at->series && !(may_be_person && jk_name_fits(cell, "@(max|min)*"))) {
             found |= is_numbered && at->place == 0 && !may_be_person && at->role != JK_ROLE_LABEL &&
-                     at->role != JK_ROLE_DISTANCE && (!cell[0] || is_text(cell));
+                     at->role != JK_ROLE_DISTANCE &&
+                     (!cell[0] || is_text(cell) || (uint8_t)cell[0] >= 0x80);
             found |= at->place == 0 && jk_name_fits(cell, "+([0-9])%"); /* a percentile */
             found |= is_text(cell) && (at->place == 0 || !strchr(cell, ' ')) &&
                      jk_role_of(cell) == JK_ROLE_SUMMARY &&
