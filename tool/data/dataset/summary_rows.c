@@ -3,13 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    FEWEST_FRAMES = 3,
-    COMPARED_FRAMES = 1000,
-    /* So many zones must vary by so much, or a frame of a still scene would be its mean. */
-    FEWEST_VARYING_ZONES = 12,
-    SMALLEST_DEVIATION_MM = 4,
-};
+#define FEWEST_FRAMES 3
+#define COMPARED_FRAMES 1000
+
+/* So many zones must vary by so much, or a frame of a still scene would be its mean. */
+#define FEWEST_VARYING_ZONES 12
+#define SMALLEST_DEVIATION_MM 4
 
 enum {
     MEAN,
@@ -49,7 +48,9 @@ static bool sums_up(const uint16_t *frame, const zone_totals *totals, size_t zon
 {
     for (int kind = 0; kind < STATISTICS; kind++) {
         size_t varying = 0, i = 0;
-        for (; i < zones && agrees(frame[i] % JK_NO_RETURN, kind, &totals[i], frames); i++) {
+        for (;
+             i < zones && agrees(frame[i] == JK_NO_RETURN ? 0 : frame[i], kind, &totals[i], frames);
+             i++) {
             varying +=
                 frame[i] != JK_NO_RETURN &&
                 statistic(DEVIATION, &totals[i], fmax(totals[i].count, 1)) >= SMALLEST_DEVIATION_MM;

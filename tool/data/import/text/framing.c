@@ -138,7 +138,7 @@ static jk_row_layout find_layout(jk_run_list rows, const jk_runs *runs, size_t c
             return (jk_row_layout){leading - JK_MIN(back, leading), filled + back, height};
         }
     }
-    if (reading->options->frame_axis == 3 && rows.count % zones == 0) {
+    if (reading->options->frame_axis == 3 && rows.count % zones == 0 && filled > 1) {
         return (jk_row_layout){leading, filled, zones};
     }
     /* Other small numbers are spare if just a frame is left. Those that may be labels are only once
