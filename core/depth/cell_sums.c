@@ -22,7 +22,7 @@ jk_shape_sums jk_sum_shape(const jk_cell_sample *sample)
             vote += sample->votes.edge;
             sums.edge_count++;
         } else {
-            vote += RIM_VOTES * jk_cell_rim_sides(grid, index);
+            vote += sample->votes.rim * jk_cell_rim_sides(grid, index);
         }
         sums.front_count += depth_mm < HAND_DEPTH_MM;
         add_mass(&sums.arm, vote, x, y);

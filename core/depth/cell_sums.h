@@ -9,9 +9,7 @@
 enum {
     HAND_DEPTH_MM = 90,   /* how far behind its nearest point a blob may still be hand */
     HAND_LENGTH_MM = 150, /* from the tip: a fist and its wrist, or the fingers and the palm */
-
-    RIM_VOTES = -120, /* for the arm, from each side of a cell that has a drop beyond it */
-    RIM_DROP_MM = 140,
+    RIM_DROP_MM = 140,    /* a side of a cell is a rim if the next cell is this much further */
 };
 
 static inline bool jk_cell_is_at_edge(const jk_grid *grid, int32_t x, int32_t y)
@@ -39,6 +37,7 @@ static inline int32_t jk_cell_height_q4(int32_t index, int32_t rise_x_q4, int32_
 typedef struct {
     int16_t depth_mm; /* a vote for each millimetre beyond this */
     int16_t edge;     /* for a cell at the edge of the view */
+    int16_t rim;      /* for each rim of any other cell */
 } jk_arm_votes;
 
 /* The cells that are measured: every `stride`th member of a blob, from its first. */

@@ -73,7 +73,7 @@ jk_shape_sums jk_sum_shape(const jk_cell_sample *sample)
     for (int32_t i = 0; i < sample->blob.count; i += 8 * sample->stride) {
         eight_cells cells = load_cells(sample, i);
         int16x8_t vote =
-            vmulq_n_s16(count_rim_sides(sample->grid, cells.index, cells.mm), RIM_VOTES);
+            vmulq_n_s16(count_rim_sides(sample->grid, cells.index, cells.mm), sample->votes.rim);
         int16x8_t at_edge = are_at_edge(sample->grid, cells.x, cells.y);
         vote = vpselq_s16(vdupq_n_s16(sample->votes.edge), vote, vcmpneq_n_s16(at_edge, 0));
         int16x8_t depth_mm = vsubq_n_s16(cells.mm, (int16_t)sample->blob.near_mm);

@@ -103,12 +103,13 @@ static int32_t handicapped_distance_mm(const candidate *hand)
            jk_max_i32(0, offset_q8 - USUAL_OFFSET_Q8) * SETBACK_MM_PER_OFFSET;
 }
 
-/* A hand hardly fits a coarse sensor's view, so its fingers leave it nearly as often as its arm. */
+/* A hand hardly fits a coarse sensor's view. Its fingers often leave it, and most cells of its arm
+ * are rims, so both count for less than depth does. */
 static jk_arm_votes votes_for(jk_preprocess_kind kind, const jk_sensor *sensor)
 {
     return kind != JK_PREPROCESS_HAND_V1 && jk_sensor_is_coarse(sensor)
-               ? (jk_arm_votes){.depth_mm = 0, .edge = 30}
-               : (jk_arm_votes){.depth_mm = 40, .edge = 110};
+               ? (jk_arm_votes){.depth_mm = 0, .edge = 80, .rim = -60}
+               : (jk_arm_votes){.depth_mm = 40, .edge = 110, .rim = -120};
 }
 
 static candidate measure(const jk_grid *grid, jk_blob blob, jk_preprocess_kind kind,
