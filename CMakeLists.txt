@@ -11,8 +11,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/warnings.cmake)
 if(JANKEN_SANITIZE)
+    # The sanitizers miss a local that is read before it is set, so such reads get wild values.
     add_compile_options(-fsanitize=${JANKEN_SANITIZE} -fno-sanitize-recover=all
-                        -fno-omit-frame-pointer)
+                        -ftrivial-auto-var-init=pattern -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${JANKEN_SANITIZE})
 endif()
 

@@ -33,7 +33,7 @@ static const jk_point thumb_on_palm[BONES] = {
     {.2f, .8f, .5f}, {-.65f, .7f, .05f}, {-.9f, .3f, -.1f}};
 static const jk_point thumb_on_fist[BONES] = {
     {.3f, .7f, .62f}, {-.35f, .75f, .45f}, {-.9f, .3f, .1f}};
-
+static const jk_point thumb_hooked[BONES] = {{.7f, .6f, .38f}, {.3f, .65f, .7f}, {-.5f, .6f, .6f}};
 static const jk_point thumb_beside_fist[BONES] = {
     {.62f, .72f, .3f}, {.2f, .85f, .48f}, {-.7f, .45f, .55f}};
 
@@ -76,6 +76,7 @@ void jk_anatomy_diversify(jk_anatomy *anatomy, jk_random *random)
     anatomy->flesh_mm = jk_random_chance(random, 0.4f) ? jk_random_uniform(random, 0, 3) : 0;
     anatomy->palm_width *= jk_random_uniform(random, 0.9f, 1.15f);
     anatomy->thumb_aside = jk_random_chance(random, 0.5f) ? jk_random_uniform(random, 0.3f, 1) : 0;
+    anatomy->thumb_hook = jk_random_chance(random, 0.2f) ? jk_random_uniform(random, 0.3f, 1) : 0;
     anatomy->fan = jk_random_uniform(random, -0.05f, 0.25f);
     anatomy->palm_stretch = jk_random_within(random, 0.1f);
     anatomy->arm_girth *= jk_random_uniform(random, 0.82f, 1.08f);
@@ -192,7 +193,8 @@ static void aim_finger(const placement *hand, jk_finger finger, jk_point directi
     float bend = hand->pose->bend[finger], splay = jk_radians(splay_deg(hand, finger));
     float flex_deg = hand->anatomy->lean_deg[finger] * (1 - bend);
     /* In a pinch the index curls sideways, towards the thumb, so the ring shows from the front. */
-    float swing_deg = PINCH_SWING_DEG + 4 * hand->anatomy->stray_deg[finger];
+    float swing_deg =
+        PINCH_SWING_DEG + 4 * hand->anatomy->stray_deg[finger] - hand->anatomy->pinch_turn_deg;
     float swing = finger == JK_INDEX ? hand->pose->pinch * jk_radians(swing_deg) : 0;
     for (int i = 0; i < BONES; i++) {
         flex_deg +=
@@ -236,6 +238,7 @@ static void add_thumb(const placement *hand)
         jk_point folded = jk_point_mix(thumb_on_palm[i], on_fist, fist);
         jk_point extreme = bend[JK_THUMB] < 0.5f ? thumb_out[i] : folded;
         jk_point blend = jk_point_mix(thumb_along[i], extreme, fabsf(2 * bend[JK_THUMB] - 1));
+        blend = jk_point_mix(blend, thumb_hooked[i], hand->anatomy->thumb_hook * (1 - fist));
         directions[i] = jk_point_unit(jk_point_along(blend, resting_offset, 1));
     }
     if (hand->pose->pinch > 0) {

@@ -20,6 +20,8 @@ typedef struct {
     float stunt[JK_FINGER_COUNT]; /* taken from each finger's length, likewise */
     float slack;                  /* and from the bend of a folded finger's outer joints */
     float thumb_aside;    /* 1 folds the thumb against a fist's side, and 0 across its front */
+    float thumb_hook;     /* 1 bends an open hand's thumb sharply at its outer joints */
+    float pinch_turn_deg; /* turns a pinch's ring from the thumb's side to the palm's front */
     float fan;            /* added to how far the fingers spread, as a share of that */
     bool has_dark_sleeve; /* the sensor sees no arm below the cuff */
 } jk_anatomy;

@@ -47,7 +47,7 @@ jk_camera jk_camera_draw(const jk_sensor *sensor, jk_random *random)
     /* A wide zone sees a finger and the wall behind it at once, and the finger's return is
      * stronger. */
     bool coarse = jk_sensor_is_coarse(sensor);
-    jk_camera camera;
+    jk_camera camera = {0};
     camera.cover = jk_random_uniform(random, 0.05f, coarse ? 0.45f : 0.8f);
     camera.pull_mm = coarse ? jk_random_uniform(random, 0, 70) : draw_fault(random, 40);
     camera.flying = draw_fault(random, coarse ? 0.05f : 0.3f);
@@ -73,7 +73,7 @@ void jk_camera_diversify(jk_camera *camera, const jk_sensor *sensor, jk_random *
         *camera = (jk_camera){.range_mm = camera->range_mm, .specks = camera->specks};
         camera->noise_mm = jk_random_uniform(random, 1.5f, 4);
         camera->cover = jk_random_uniform(random, 0, 0.15f);
-        camera->pull_mm = jk_random_uniform(random, 0, 35);
+        camera->pull_mm = jk_random_uniform(random, 0, 70);
         camera->is_blurred = jk_random_chance(random, 0.7f);
         camera->merge_mm = jk_random_uniform(random, 50, 250);
         camera->bowl = jk_random_uniform(random, 0, 0.7f);
@@ -83,6 +83,13 @@ void jk_camera_diversify(jk_camera *camera, const jk_sensor *sensor, jk_random *
         camera->pull_mm = jk_random_uniform(random, 0, 20);
         camera->edge_loss = jk_random_uniform(random, 0, 0.15f);
     }
+}
+
+void jk_camera_weaken_returns(jk_camera *camera, jk_random *random)
+{
+    camera->noise_mm = jk_random_uniform(random, 4, 28);
+    camera->specks = draw_fault(random, 0.1f);
+    camera->crosstalk = jk_random_uniform(random, 0, 0.2f);
 }
 
 /* The rays that a zone sees along one axis. A blurred zone sees one more on each side. */
@@ -136,6 +143,11 @@ static echo zone_echo(const zone_row *row, const jk_rays *rays, jk_ray_span rows
 /* The true distance that a zone reports, or JK_NOTHING_MM. */
 static float resolve(const jk_camera *camera, echo zone, jk_random *random)
 {
+    if (camera->crosstalk > 0 && zone.cover > camera->cover) {
+        /* That light has travelled no distance, so the weaker a return, the nearer it reads. */
+        float light = zone.cover * jk_random_uniform(random, 0.6f, 1.4f);
+        return zone.near_mm * light / (light + camera->crosstalk);
+    }
     if (zone.cover == 1) {
         return zone.near_mm;
     }

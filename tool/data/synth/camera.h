@@ -19,6 +19,7 @@ typedef struct {
     /* These are 0 for a typical sensor. */
     bool is_blurred; /* a zone also sees the edges of its neighbours */
     float merge_mm;  /* surfaces nearer together than this give one distance, weighted by light */
+    float crosstalk; /* light from the cover glass, as a share of a full zone's return */
     float bowl;      /* 1 reports the distance along each ray, and 0 the depth */
 } jk_camera;
 
@@ -27,6 +28,9 @@ jk_camera jk_camera_draw(const jk_sensor *sensor, jk_random *random);
 
 /* Widens a drawn camera's range, for training. */
 void jk_camera_diversify(jk_camera *camera, const jk_sensor *sensor, jk_random *random);
+
+/* Makes everything in view read as dark or glossy things do. */
+void jk_camera_weaken_returns(jk_camera *camera, jk_random *random);
 
 /* The scene is upright, and the frame is oriented as `sensor` is mounted. */
 void jk_camera_render(const jk_camera *camera, const jk_sensor *sensor, const jk_scene *scene,

@@ -52,8 +52,10 @@ void jk_pose_diversify_attitude(jk_pose *pose, jk_random *random)
     bool is_ok_sign = pose->pinch > 0 || jk_pose_finger_pattern(pose) ==
                                              (1 << JK_MIDDLE | 1 << JK_RING | 1 << JK_LITTLE);
     if (is_ok_sign && kind < (pose->pinch > 0 ? 0.6f : 0.35f)) {
-        pose->yaw_deg = jk_random_uniform(random, 30, 95); /* which shows the ring */
-        pose->yaw_deg *= random_sign(random);
+        /* The ring shows from the side, and a raised hand most easily turns its little finger to
+         * the sensor. */
+        pose->yaw_deg = jk_random_uniform(random, 30, 95);
+        pose->yaw_deg *= jk_random_chance(random, 0.25f) ? -1 : 1;
         pose->pitch_deg = jk_draw_around_zero(random, 40);
         pose->arm_pitch_deg = jk_draw_around_zero(random, 50);
     } else if (jk_pose_points_with_thumb(pose) && kind < 0.3f) {

@@ -32,7 +32,7 @@ static const jk_posture everyday[] = {
 static const jk_posture near_misses[] = {
     /* The OK sign: plain, with the other fingers curving over the ring, and with a tight ring. */
     {{{0.6f, 1}, {0.5f, 0.75f}, {0, 0.2f}, JK_STRAIGHT, JK_STRAIGHT}, JK_ANY, .pinch = true},
-    {{{0.6f, 1}, {0.5f, 0.75f}, {0.1f, 0.4f}, {0.05f, 0.35f}, {0, 0.3f}}, JK_ANY, .pinch = true},
+    {{{0.6f, 1}, {0.4f, 0.7f}, {0.1f, 0.4f}, {0.05f, 0.35f}, {0, 0.3f}}, JK_ANY, .pinch = true},
     {{{0.6f, 1}, {0.6f, 0.85f}, JK_STRAIGHT, JK_STRAIGHT, JK_STRAIGHT}, JK_ANY, .pinch = true},
     /* Three, counted with and without the thumb. */
     {{{0, 0.2f}, JK_STRAIGHT, JK_STRAIGHT, JK_TUCKED, JK_TUCKED}, .spread = {0.3f, 1}},

@@ -20,11 +20,11 @@
 #define CLOSE_SURROUNDINGS_SHARE 0.12f /* of varied hands */
 #define DARK_SLEEVE_SHARE 0.18f        /* likewise */
 #define USUAL_SHARE 0.2f               /* of gestures, beyond the first variant's even share */
-#define COARSE_USUAL_SHARE 0.45f       /* since a closed, flat hand is then much like a fist */
+#define COARSE_USUAL_SHARE 0.65f       /* since a closed, flat hand is then much like a fist */
 #define LYING_SHARE 0.45f              /* of coarse sensors */
 #define NEAR_MISS_SHARE 0.3f    /* of other postures, unless the sensor is too coarse to tell */
-#define DECOY_SHARE 0.6f        /* of scenes without a hand */
-#define WEAK_RETURN_SHARE 0.15f /* likewise: dark or glossy things, which read erratically */
+#define DECOY_SHARE 0.75f       /* of scenes without a hand */
+#define WEAK_RETURN_SHARE 0.35f /* likewise: dark or glossy things, which read erratically */
 
 bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_string_list *classes,
                    const json_t *synth_section, const json_t *postures_section, jk_error *error)
@@ -93,31 +93,44 @@ static bool draw_pose(const jk_synth *synth, size_t label, jk_view view, jk_rand
     return true;
 }
 
+static void diversify_for_coarse_sensor(jk_anatomy *anatomy, jk_pose *pose, jk_random *random)
+{
+    /* Few zones cannot tell a large fist from a small flat hand, so extreme sizes are rarer. */
+    pose->size = jk_mix(pose->size, 1.05f, 0.6f);
+    if (jk_random_chance(random, 0.3f)) {
+        /* So near a sensor, people often reach out to it, with hand and forearm in line. */
+        pose->pitch_deg = jk_random_uniform(random, 5, 35);
+        pose->arm_pitch_deg = jk_random_uniform(random, 0, 25);
+    }
+    if (jk_pose_finger_pattern(pose) != 0) {
+        return;
+    }
+    /* People show a fist from any side. Some are long and flat: the fingers curl tightly, but their
+     * knuckles bend less. */
+    if (jk_random_chance(random, 0.4f)) {
+        pose->yaw_deg = jk_random_within(random, 180);
+    }
+    if (jk_random_chance(random, 0.4f)) {
+        anatomy->clench = jk_random_uniform(random, 0.4f, 0.7f);
+        anatomy->slack = jk_random_uniform(random, -0.35f, -0.15f);
+    }
+}
+
 static void diversify_hand(jk_anatomy *anatomy, jk_pose *pose, const jk_sensor *upright,
                            jk_random *random)
 {
     jk_anatomy_diversify(anatomy, random);
     jk_pose_diversify_attitude(pose, random);
+    /* People keep a pinch's ring facing the sensor as they turn their hand. */
+    anatomy->pinch_turn_deg = 45 * fabsf(sinf(jk_radians(pose->yaw_deg)));
     bool is_fist = jk_pose_finger_pattern(pose) == 0;
     /* A fist without its arm is hardly different from a ball, so it is rarer. */
     if (jk_random_chance(random, DARK_SLEEVE_SHARE * (is_fist ? 0.3f : 1))) {
         anatomy->has_dark_sleeve = true;
         anatomy->cuff_mm = jk_random_uniform(random, is_fist ? 0 : -40, 40);
     }
-    if (jk_sensor_is_coarse(upright) && jk_random_chance(random, 0.5f)) {
-        /* So near a sensor, people often reach out to it, with hand and forearm in line. */
-        pose->pitch_deg = jk_random_uniform(random, 5, 35);
-        pose->arm_pitch_deg = jk_random_uniform(random, 0, 25);
-        anatomy->arm_girth *= jk_random_uniform(random, 1, 1.3f);
-    }
-    /* A coarse sensor knows a fist mostly by its size, and real ones are larger than capsules make
-     * them. Some are also long and flat: the fingers curl tightly, but their knuckles bend less. */
-    if (is_fist && jk_sensor_is_coarse(upright)) {
-        pose->size *= jk_random_uniform(random, 1, 1.15f);
-        if (jk_random_chance(random, 0.3f)) {
-            anatomy->clench = jk_random_uniform(random, 0.4f, 0.7f);
-            anatomy->slack = jk_random_uniform(random, -0.35f, -0.15f);
-        }
+    if (jk_sensor_is_coarse(upright)) {
+        diversify_for_coarse_sensor(anatomy, pose, random);
     }
 }
 
@@ -198,8 +211,7 @@ void jk_synth_frame_without_hand(const jk_synth *synth, jk_view view, jk_random 
     }
     jk_camera camera = draw_camera(synth, view == JK_VIEW_MIXED, random);
     if (view == JK_VIEW_MIXED && jk_random_chance(random, WEAK_RETURN_SHARE)) {
-        camera.noise_mm = jk_random_uniform(random, 8, 35);
-        camera.specks = jk_random_uniform(random, 0, 0.1f);
+        jk_camera_weaken_returns(&camera, random);
     }
     jk_camera_render(&camera, &synth->sensor, &scene, random, frame_mm);
 }

@@ -57,8 +57,8 @@ static const char hand[] = JSON({
  * train on more samples. */
 static const char hand_coarse[] = JSON({
     "preprocess": {"width": 16, "height": 16, "band_mm": 85, "window_mm": 190},
-    "augment": {"epoch_samples": 32000, "none_weight": 1.5, "rotate_deg": 15, "shift_mm": 5,
-                "scale": 0.05, "distance": 0, "wander": 0, "dropout": 0.05},
+    "augment": {"epoch_samples": 32000, "none_weight": 1.5, "shift_mm": 6, "distance": 0,
+                "wander": 0, "dropout": 0.05},
     "synth": {"frames": 1500000, "reuse": 3, "near_mm": 110, "far_mm": 350, "wide_share": 0.06,
               "other_posture_share": 0.45},
     "network": {"layers": [

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "data/synth/camera.h"
 #include "data/synth/play.h"
 #include "data/synth/scene_sampling.h"
 #include "unit.h"
@@ -233,6 +234,34 @@ static void a_dark_thing_hides_only_what_is_behind_it(void **state)
     }
 }
 
+static int median_of_wall_mm(const jk_camera *camera, jk_random *random)
+{
+    jk_scene scene = {0};
+    uint16_t frame_mm[ZONES];
+    jk_scene_add_plane(&scene, (jk_point){0, 0, 500}, (jk_point){0, 0, 1});
+    jk_camera_render(camera, &vl53l9, &scene, random, frame_mm);
+    int mm = 0;
+    for (int nearer = 0; nearer < ZONES / 2; mm++) {
+        for (size_t i = 0; i < ZONES; i++) {
+            nearer += frame_mm[i] == mm;
+        }
+    }
+    return mm;
+}
+
+static void a_wall_reads_nearer_only_with_crosstalk(void **state)
+{
+    (void)state;
+    jk_random random = {0};
+    for (int i = 0; i < 10; i++) {
+        jk_camera camera = jk_camera_draw(&vl53l9, &random);
+        assert_true(camera.crosstalk == 0 && camera.bowl == 0 && camera.merge_mm == 0);
+        assert_in_range(median_of_wall_mm(&camera, &random), 494, 508);
+        camera.crosstalk = 0.25f;
+        assert_in_range(median_of_wall_mm(&camera, &random), 390, 420);
+    }
+}
+
 static int zones_of_hand(const jk_pose *pose)
 {
     uint16_t frame_mm[ZONES];
@@ -293,6 +322,7 @@ int main(void)
         cmocka_unit_test(a_posture_points_its_way_and_none_has_the_other_ways),
         cmocka_unit_test(the_ok_sign_closes_its_ring),
         cmocka_unit_test(a_dark_thing_hides_only_what_is_behind_it),
+        cmocka_unit_test(a_wall_reads_nearer_only_with_crosstalk),
         cmocka_unit_test(a_posed_hand_covers_what_geometry_says),
         cmocka_unit_test(play_forms_each_hold_before_it_holds_it),
     };
