@@ -1,6 +1,7 @@
 """The simulator and the `hand` recipe, as a user with few recordings or none meets them."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -80,6 +81,23 @@ def test_synth_turns_simulation_on_and_off(janken, tmp_path):
     project("split")
     assert project.json("synth", "--frames", 0)["added"] == 0
     assert "rock" in project.fails("build")
+
+
+@pytest.mark.parametrize("sensor", ["54x42", "8x8"])
+def test_synth_alone_never_shrinks_the_pool_of_frames(janken, tmp_path, sensor):
+    project = init_with(janken, tmp_path, "--sensor", sensor)
+    default = json.loads((tmp_path / "janken.json").read_text())["synth"]["frames"]
+    assert project.json("synth")["added"] == default
+    project("synth", "--frames", 2 * default)
+    assert project.json("synth")["added"] == 2 * default
+    project("synth", "--frames", 0)
+    assert project.json("synth")["added"] == default
+
+
+def test_the_postures_in_the_help_can_be_simulated(janken, tmp_path):
+    (example,) = re.findall(r'"postures": (.*)', janken("synth", "--help").stdout)
+    project = init_with(janken, tmp_path, "--classes", "stop,call", postures=json.loads(example))
+    assert project.json("synth")["classes"] == ["stop", "call"]
 
 
 def test_a_posture_of_ones_own_needs_no_recordings(janken, tmp_path):

@@ -9,9 +9,24 @@ enum {
     MAX_MINUTES = 6000,
 };
 
+/* The project's own number, or else its recipe's, or else one for a recipe that simulates nothing.
+ */
+static int64_t usual_frames(const jk_project *project, jk_error *error)
+{
+    if (project->recipe.synth.frames > 0) {
+        return project->recipe.synth.frames;
+    }
+    const char *recipe = jk_json_get_text(project->settings, "recipe", "hand");
+    json_t *defaults = jk_recipe_defaults(recipe, &project->sensor, error);
+    int64_t frames =
+        json_integer_value(json_object_get(json_object_get(defaults, "synth"), "frames"));
+    json_decref(defaults);
+    return frames > 0 ? frames : TRAINING_FRAMES;
+}
+
 static bool set_frames(jk_cli *cli, jk_project *project, jk_error *error)
 {
-    int64_t frames = TRAINING_FRAMES;
+    int64_t frames = usual_frames(project, error);
     if (!jk_cli_int(cli, "frames", 0, JK_SYNTH_MAX_FRAMES, &frames, error) ||
         (frames > 0 && !jk_simulation_is_possible(project, error)) ||
         !jk_project_set(project, "synth", "frames", json_integer(frames), error)) {
@@ -132,9 +147,7 @@ static bool run(jk_cli *cli, jk_error *error)
 }
 
 static const jk_option options[] = {
-    {.name = "frames",
-     .value = "N",
-     .help = "how many (200,000, or 400 with --output); 0 for none"},
+    {.name = "frames", .value = "N", .help = "how many (as set, or 400 with --output); 0 for none"},
     JK_OUTPUT_OPTION("DIR", "write fresh frames to a new folder instead"),
     {.name = "view", .value = "NAME", .help = "of those frames: mixed (default), frontal or wide"},
     {.name = "play",
@@ -152,10 +165,11 @@ const jk_command jk_command_synth = {
     .usage = "[--frames N] [-o DIR [--view NAME]] [--play MINUTES [--hard]]",
     .description =
         "Sets how many simulated frames training draws on. They are not stored, and the hand\n"
-        "recipe uses them unasked. Rock, paper and scissors are built in; describe other\n"
-        "classes in janken.json, where fingers that you leave out are folded:\n\n"
-        "  \"postures\": {\"point\": {\"index\": \"straight\"}}\n\n"
-        "  janken synth\n"
+        "recipe uses them unasked. Built in are rock or fist, paper or open, scissors or\n"
+        "victory, point, ok, thumbs_up and thumbs_down. Describe other classes in\n"
+        "janken.json, where fingers that you leave out are folded:\n\n"
+        "  \"postures\": {\"stop\": \"open\", \"call\": {\"thumb\": 0, \"little\": "
+        "\"straight\"}}\n\n"
         "  janken synth -o sideways --view wide && janken eval sideways\n"
         "  janken synth --play 60\n",
     .options = options,
