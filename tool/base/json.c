@@ -50,6 +50,9 @@ static jk_error explain(const json_error_t *fault)
     case json_error_numeric_overflow:
         jk_error_set(&why, false, "this number is too large. Correct it");
         break;
+    case json_error_duplicate_key:
+        jk_error_set(&why, false, "%s. Merge the two, or remove one", fault->text);
+        break;
     default:
         jk_error_set(&why, false,
                      "%s. Correct it: JSON has no comments, and no comma before a } or ]",

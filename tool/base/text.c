@@ -127,9 +127,9 @@ static size_t edit_distance(const char *a, const char *b)
     return cost[a_length][b_length];
 }
 
-jk_short_text jk_did_you_mean(const char *typed, const char *const *choices, size_t count)
+const char *jk_nearest_choice(const char *typed, const char *const *choices, size_t count)
 {
-    jk_short_text result = {{0}};
+    const char *choice = NULL;
     size_t length = strlen(typed);
     size_t nearest = length / 3 + 2;
     for (size_t i = 0; i < count; i++) {
@@ -137,8 +137,18 @@ jk_short_text jk_did_you_mean(const char *typed, const char *const *choices, siz
         size_t distance = abbreviates ? 1 : edit_distance(typed, choices[i]);
         if (distance < nearest) {
             nearest = distance;
-            snprintf(result.text, sizeof result.text, " Did you mean \"%s\"?", choices[i]);
+            choice = choices[i];
         }
+    }
+    return choice;
+}
+
+jk_short_text jk_did_you_mean(const char *typed, const char *const *choices, size_t count)
+{
+    jk_short_text result = {{0}};
+    const char *choice = jk_nearest_choice(typed, choices, count);
+    if (choice) {
+        snprintf(result.text, sizeof result.text, " Did you mean \"%s\"?", choice);
     }
     return result;
 }

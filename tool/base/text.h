@@ -36,7 +36,10 @@ jk_short_text jk_commas(uint64_t value);
 /* "1 frame", "1,120 frames". */
 jk_short_text jk_counted(size_t count, const char *noun);
 
-/* ` Did you mean "x"?` for the choice nearest to `typed`, or "" when none is near. */
+/* The choice nearest to `typed`, or NULL when none is near. */
+const char *jk_nearest_choice(const char *typed, const char *const *choices, size_t count);
+
+/* ` Did you mean "x"?` for that choice, or "". */
 jk_short_text jk_did_you_mean(const char *typed, const char *const *choices, size_t count);
 
 /* A list that owns its strings. {0} is empty. Once filled, items[count] is NULL, as argv wants. */

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from support.projects import configure, lower_gates
+from support.projects import configure, lower_gates, record
 
 
 def settings_of(project):
@@ -53,23 +53,80 @@ def test_an_unknown_sensor_gets_the_names(janken, tmp_path):
     assert not (tmp_path / "p").exists()
 
 
+def suggested_postures(said):
+    return [json.loads(text) for text in re.findall(r'^  "postures": (.*)', said, re.MULTILINE)]
+
+
 @pytest.mark.parametrize("example", [0, 1])
 def test_the_postures_that_init_suggests_build(janken_fast, tmp_path, example):
     said = janken_fast("init", tmp_path, "--classes", "none,rock,stop").stdout
     assert "need a posture or recordings: stop." in said
     assert "posture can be simulated" in janken_fast.within(tmp_path).fails("build")
-    configure(tmp_path, **json.loads("{" + re.findall(r'"postures".*', said)[example] + "}"))
+    configure(tmp_path, postures=suggested_postures(said)[example])
     shorten(tmp_path)
     janken_fast.within(tmp_path)("build")
 
 
 def test_a_panels_postures_are_built_in(janken, tmp_path):
     classes = "fist,open,point,victory,ok,thumbs_up,thumbs_down"
-    assert "Every class can be simulated" in janken("init", tmp_path, "--classes", classes).stdout
-    assert (
-        'Did you mean "thumbs_up"?'
-        in janken("init", tmp_path / "b", "--classes", "ok,thumb_up").stdout
-    )
+    made = janken("init", tmp_path, "--classes", classes)
+    assert "Every class can be simulated, so `janken build` works" in made.stdout
+    assert made.stderr == ""
+
+
+def test_init_matches_every_near_name_with_its_built_in_posture(janken, tmp_path):
+    said = janken("init", tmp_path, "--classes", 'none,thumbs up,fsit,"ok",vïctory').stdout
+    postures = suggested_postures(said)[0]
+    assert postures == {
+        "thumbs up": "thumbs_up",
+        "fsit": "fist",
+        '"ok"': "ok",
+        "vïctory": "victory",
+    }
+    configure(tmp_path, postures=postures)
+    janken.within(tmp_path)("split")
+
+
+@pytest.mark.parametrize(
+    ("sensor", "classes", "warning", "corrected"),
+    [
+        ("54x42", "none,fist,rock", '"fist" and "rock" have the same posture', "none,fist"),
+        ("8x8", "fist,open,point,victory,ok", "Use 4 or fewer", "none,fist,open,point,victory"),
+    ],
+)
+def test_init_does_not_promise_a_build_that_may_fail(
+    janken, tmp_path, sensor, classes, warning, corrected
+):
+    made = janken("init", tmp_path / "a", "--sensor", sensor, "--classes", classes)
+    assert warning in made.stderr
+    assert "works" not in made.stdout
+    made = janken("init", tmp_path / "b", "--sensor", sensor, "--classes", corrected)
+    assert made.stderr == ""
+    assert "works" in made.stdout
+
+
+def test_init_says_what_none_is_for_when_it_is_missing(janken, tmp_path):
+    assert 'add "none"' in janken("init", tmp_path / "a", "--classes", "fist,open").stdout
+    assert 'add "none"' not in janken("init", tmp_path / "b", "--classes", "None,fist").stdout
+
+
+def test_postures_pasted_beside_the_empty_ones_are_explained(janken, tmp_path):
+    janken("init", tmp_path, "--classes", "none,stop")
+    path = tmp_path / "janken.json"
+    pasted = path.read_text().replace("{", '{"postures": {"stop": "open"},', 1)
+    path.write_text(pasted)
+    assert '"postures"\'. Merge the two, or remove one' in janken.within(tmp_path).fails("split")
+    path.write_text(pasted.replace('"postures": {},', ""))
+    janken.within(tmp_path)("split")
+
+
+def test_no_test_part_is_suggested_only_if_every_class_has_frames(janken_fast, tmp_path):
+    janken_fast("init", tmp_path, "--classes", "none,disc,bar")
+    tool = janken_fast.within(tmp_path)
+    assert "--no-test" not in tool.fails("split")
+    tool("import", record(tmp_path / "people", ["a", "b", "c"]))
+    assert "--no-test" in tool.fails("split")
+    tool("split", "--no-test")
 
 
 @pytest.mark.parametrize("ways", [("up", "down"), ("left", "right")])

@@ -4,8 +4,12 @@
 #include "cli/cli.h"
 #include "cli/cpu_option.h"
 #include "data/synth/motion_kinds.h"
+#include "learn/recipe/conflicts.h"
 #include "learn/recipe/sensor.h"
 #include "project/project.h"
+
+/* Above this many, postures on a coarse sensor score near the default gate or under it. */
+#define MOST_COARSE_POSTURES 4
 
 static void split_at_commas(jk_string_list *names, const char *list)
 {
@@ -17,40 +21,91 @@ static void split_at_commas(jk_string_list *names, const char *list)
     free(copy);
 }
 
-static void say_how_to_describe(jk_cli *cli, const char *classes, const char *first)
+/* A line to paste into the settings. Takes `postures`. */
+static void say_postures(jk_cli *cli, json_t *postures)
 {
-    jk_string_list names = jk_built_in_posture_names();
-    char *built_in = jk_string_list_join(&names, ", ");
+    char *text = json_dumps(postures, 0);
+    jk_say(cli, "\n  \"postures\": %s\n\n", text);
+    free(text);
+    json_decref(postures);
+}
+
+static void say_near_names(jk_cli *cli, const jk_string_list *missing,
+                           const jk_string_list *built_in)
+{
+    json_t *postures = json_object();
+    for (size_t i = 0; i < missing->count; i++) {
+        const char *near = jk_nearest_choice(missing->items[i],
+                                             (const char *const *)built_in->items, built_in->count);
+        if (near) {
+            jk_json_set_text(postures, missing->items[i], near);
+        }
+    }
+    if (json_object_size(postures) > 0) {
+        jk_say(cli, "Did you mean built-in ones? Correct the names, or keep them with:\n");
+        say_postures(cli, json_incref(postures));
+    }
+    json_decref(postures);
+}
+
+static void say_how_to_describe(jk_cli *cli, const jk_string_list *missing)
+{
+    jk_string_list built_in = jk_built_in_posture_names();
+    char *classes = jk_string_list_join(missing, ", ");
+    char *names = jk_string_list_join(&built_in, ", ");
+    const char *first = missing->items[0];
     jk_say(cli,
-           "Before `janken build`, these classes need a posture or recordings: %s.%s\n"
-           "A posture in that file tells the simulator which fingers are not folded:\n\n"
-           "  \"postures\": {\"%s\": {\"index\": \"straight\", \"little\": \"straight\"}}\n\n"
-           "Or it starts from a built-in one, and may give a direction:\n\n"
-           "  \"postures\": {\"%s\": {\"like\": \"point\", \"direction\": \"left\"}}\n\n"
+           "Before `janken build`, these classes need a posture or recordings: %s.\n"
+           "Postures go into the empty \"postures\" that the file already has.\n",
+           classes);
+    say_near_names(cli, missing, &built_in);
+    jk_say(cli, "A posture tells the simulator which fingers are not folded:\n");
+    say_postures(cli, json_pack("{s{ss ss}}", first, "index", "straight", "little", "straight"));
+    jk_say(cli, "Or it starts from a built-in one, and may give a direction:\n");
+    say_postures(cli, json_pack("{s{ss ss}}", first, "like", "point", "direction", "left"));
+    jk_say(cli,
            "Built in: %s.\n"
            "`janken studio` lets you pose the hand instead.\n"
            "Add recordings with",
-           classes, jk_did_you_mean(first, (const char *const *)names.items, names.count).text,
-           first, first, built_in);
-    free(built_in);
-    jk_string_list_free(&names);
+           names);
+    free(classes);
+    free(names);
+    jk_string_list_free(&built_in);
+}
+
+/* Returns whether `build` may fail although the simulator covers the classes. */
+static bool warn_of_obstacles(const jk_project *project)
+{
+    const jk_recipe *recipe = &project->recipe;
+    jk_error conflict;
+    const bool has_conflict = !jk_recipe_check_conflicts(recipe, &conflict);
+    if (has_conflict) {
+        jk_warn("`janken build` will stop at this: %s", conflict.message);
+    }
+    const size_t postures = project->classes.count - (recipe->decision.none_class != JK_NO_CLASS);
+    const bool is_crowded =
+        jk_sensor_is_coarse(&project->sensor) && postures > MOST_COARSE_POSTURES;
+    if (is_crowded) {
+        jk_warn("%ux%u zones tell few postures apart, so with %zu `janken build` may miss its "
+                "gates. Use %d or fewer, or a sensor with more zones.",
+                project->sensor.width, project->sensor.height, postures, MOST_COARSE_POSTURES);
+    }
+    return has_conflict || is_crowded;
 }
 
 /* Names the classes that the simulator does not cover, which `build` would stop at. */
-static void say_next_step(jk_cli *cli, const jk_project *project)
+static void say_next_step(jk_cli *cli, const jk_project *project, bool may_fail)
 {
     jk_string_list missing = jk_recipe_class_names(&project->recipe, false);
-    char *list = jk_string_list_join(&missing, ", ");
     if (missing.count == 0) {
-        jk_say(cli, "Every class can be simulated, so `janken build` works in that folder now.\n"
-                    "Recordings make it better: add them with");
+        jk_say(cli, "Every class can be simulated%s.\nRecordings make it better: add them with",
+               may_fail ? "" : ", so `janken build` works in that folder now");
     } else if (project->recipe.synth.frames == 0) {
         jk_say(cli, "In that folder, add recordings of every class before `janken build`, with");
     } else {
-        say_how_to_describe(cli, list, missing.items[0]);
+        say_how_to_describe(cli, &missing);
     }
     jk_say(cli, " `janken import PATH` or `janken capture`.\n");
-    free(list);
     jk_string_list_free(&missing);
 }
 
@@ -84,6 +139,7 @@ static bool say_how_to_record_motions(jk_cli *cli, const jk_project *project)
 
 static void say_what_is_needed(jk_cli *cli, const jk_project *project)
 {
+    const bool may_fail = warn_of_obstacles(project);
     const bool needs_clips = say_how_to_record_motions(cli, project);
     jk_string_list missing = jk_recipe_class_names(&project->recipe, false);
     if (!jk_project_has_postures(project)) {
@@ -92,7 +148,11 @@ static void say_what_is_needed(jk_cli *cli, const jk_project *project)
                            : "Every motion is built in, so `janken build` works in that folder "
                              "now.\n");
     } else if (missing.count > 0 || !needs_clips) {
-        say_next_step(cli, project);
+        say_next_step(cli, project, may_fail);
+    }
+    if (project->recipe.decision.none_class == JK_NO_CLASS) {
+        jk_say(cli, "Without \"none\", a hand in any other posture often fires the nearest class.\n"
+                    "To reject such hands, add \"none\" to \"classes\" in that file.\n");
     }
     for (size_t i = 0; i < missing.count; i++) {
         if (jk_motion_kind_named(missing.items[i]) != JK_MOTION_OTHER) {

@@ -160,6 +160,22 @@ void jk_splitter_write_notes(jk_split *split, const jk_splitter *splitter, const
     }
 }
 
+/* No choice of parts makes up for a class that needs recordings and has none. */
+static bool has_every_needed_class(const jk_splitter *splitter)
+{
+    const jk_dataset *dataset = splitter->dataset;
+    for (size_t label = 0; label < dataset->classes.count; label++) {
+        bool is_covered = jk_splitter_may_lack(splitter, label);
+        for (size_t i = 0; i < dataset->count && !is_covered; i++) {
+            is_covered = (size_t)dataset->samples[i].label == label;
+        }
+        if (!is_covered) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool jk_splitter_fail_too_few(const jk_split *split, const jk_splitter *splitter,
                               const char *missing, jk_error *error)
 {
@@ -177,8 +193,9 @@ bool jk_splitter_fail_too_few(const jk_split *split, const jk_splitter *splitter
             ? "\nBursts keep the parts that earlier builds gave them. To divide them "
               "all afresh: `janken split --new`."
             : "",
-        splitter->share[JK_PART_TEST] > 0 ? "\nOr go without a test part: `janken split --no-test`."
-                                          : "");
+        splitter->share[JK_PART_TEST] > 0 && has_every_needed_class(splitter)
+            ? "\nOr go without a test part: `janken split --no-test`."
+            : "");
 }
 
 typedef struct {
