@@ -161,6 +161,7 @@ def simulator_8x8(report: Report) -> None:
         project.build()
         report_score(report, "zones8x8", project.score(ZONES_8X8), 85)
         report_score(report, "scenes8x8", project.score(SCENES_8X8), 99)
+        report.at_most("8x8: events in scenes8x8", project.events_in_scenes(), 0)
         report_score(report, "hands8x8", project.score(HANDS_8X8), 89)
         play = project.run.json("synth", "--play", EVENT_TEST_MINUTES, timeout=None)
         report.at_least("8x8: gestures that fire once within 0.5 s", 100 * play["on_time"], 90, "%")
@@ -212,6 +213,7 @@ def zones_8x8(report: Report) -> None:
         project.run("import", *training)
         project.build()
         score = project.score(*test)
+        report.at_most("8x8 zones without none: events in scenes8x8", project.events_in_scenes(), 0)
     report.figure("8x8 zones, nearest neighbour", baseline, "%")
     report.at_least("8x8 zones", accuracy_percent(score), baseline + 15, "%")
 

@@ -42,6 +42,11 @@ class Project:
             self.run("synth", "--output", folder, "--view", view, "--frames", frames)
             return self.score(folder)
 
+    def events_in_scenes(self) -> int:
+        """Plays the 8x8 scenes, which have no gesture, at the rate they were recorded at."""
+        files = (SCENES_8X8 / "none").iterdir()
+        return sum(len(self.run.json("replay", file, "--rate", 15)["events"]) for file in files)
+
 
 @contextmanager
 def new_project(*init_options: str, **sections: object) -> Iterator[Project]:

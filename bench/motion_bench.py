@@ -10,7 +10,6 @@ from report import Report
 from support.tool import SHARED
 
 MOTION = SHARED / "data" / "motion"
-SCENES = SHARED / "data" / "scenes8x8" / "none"
 SWIPES = ["swipe_left", "swipe_right", "swipe_up", "swipe_down"]
 RATE_HZ = 15
 SEEDS = [657, 658]
@@ -29,11 +28,6 @@ def score_unstudied(project: Project, sensor: str, *options: str) -> dict:
                 shutil.copy(file, folder)
         [row] = project.score(folder, "--rate", RATE_HZ, *options)["events"]
     return row
-
-
-def events_in_scenes(project: Project) -> int:
-    played = (project.run.json("replay", file, "--rate", RATE_HZ) for file in SCENES.iterdir())
-    return sum(len(result["events"]) for result in played)
 
 
 def report_rows(report: Report, name: str, rows: list[dict], least_hits: float) -> float:
@@ -55,7 +49,7 @@ def swipes(report: Report, sensor: str) -> None:
             project.build()
             rows.append(score_streams(project, sensor, "--ignore", "draw_*"))
             unstudied.append(score_unstudied(project, sensor, "--ignore", "draw_*"))
-            scene_events += events_in_scenes(project) if sensor == "8x8" else 0
+            scene_events += project.events_in_scenes() if sensor == "8x8" else 0
     name = f"simulated swipes at {sensor}"
     report.at_most(f"{name}: false events in 10 minutes", report_rows(report, name, rows, 92), 2)
     false_rate = report_rows(report, f"{name}, unstudied people", unstudied, 92)

@@ -151,7 +151,7 @@ static void say_what_is_needed(jk_cli *cli, const jk_project *project)
         say_next_step(cli, project, may_fail);
     }
     if (project->recipe.decision.none_class == JK_NO_CLASS) {
-        jk_say(cli, "Without \"none\", a hand in any other posture often fires the nearest class.\n"
+        jk_say(cli, "Without \"none\", a hand in any other posture may fire the nearest class.\n"
                     "To reject such hands, add \"none\" to \"classes\" in that file.\n");
     }
     for (size_t i = 0; i < missing.count; i++) {

@@ -257,7 +257,7 @@ static void add_laid_table(jk_scene *scene, jk_point top, jk_random *random)
     if (kind < 0.15f) {
         add_rim(scene, top, random);
     } else if (kind < 0.85f) {
-        float radius_mm = jk_random_uniform(random, 18, 55);
+        float radius_mm = jk_random_uniform(random, 18, 70);
         top.z += radius_mm;
         jk_scene_add(scene, top, foot, radius_mm,
                      radius_mm * jk_random_uniform(random, 0.7f, 1.3f));
@@ -325,7 +325,7 @@ void jk_scene_fill_with_decoy(jk_scene *scene, const jk_sensor *sensor, jk_range
     float nearest_mm = jk_random_uniform(random, distance_mm.low + 30, 1.25f * distance_mm.high);
     jk_point centre = within_view(sensor, nearest_mm, 0.8f, random);
     float kind = jk_random_uniform(random, 0, 1);
-    if (kind < (jk_sensor_is_coarse(sensor) ? 0.45f : 0.1f)) {
+    if (kind < (jk_sensor_is_coarse(sensor) ? 0.55f : 0.1f)) {
         add_laid_table(scene, centre, random);
         return;
     }

@@ -75,7 +75,7 @@ static bool draw_pose(const jk_synth *synth, size_t label, jk_view view, jk_rand
                       jk_pose *pose)
 {
     const jk_posture_set *posture_set = &synth->posture_set;
-    bool is_none = (int)label == posture_set->none_class;
+    bool is_none = (int)label == posture_set->none_class || label == posture_set->class_count;
     draw_attitude(synth, is_none, view, random, pose);
     if (is_none) {
         bool has_near_misses = view == JK_VIEW_MIXED && !jk_sensor_is_coarse(&synth->sensor);
@@ -105,6 +105,9 @@ static void diversify_for_coarse_sensor(jk_anatomy *anatomy, jk_pose *pose, jk_r
     if (jk_pose_finger_pattern(pose) != 0) {
         return;
     }
+    /* Only its arm tells a fist from a pot or a ball, so the arm must show. */
+    anatomy->has_dark_sleeve = false;
+    pose->arm_pitch_deg = JK_MIN(pose->arm_pitch_deg, 40 - pose->pitch_deg);
     /* People show a fist from any side. Some are long and flat: the fingers curl tightly, but their
      * knuckles bend less. */
     if (jk_random_chance(random, 0.4f)) {
@@ -182,8 +185,9 @@ static void fill_with_hand(jk_scene *scene, const jk_synth *synth, bool is_varie
         jk_pose_place_in_view(pose, &anatomy, &upright, 0, random);
     }
     jk_hand_bounds hand = jk_scene_add_hand(scene, &anatomy, pose);
+    bool needs_arm = jk_sensor_is_coarse(&upright) && jk_pose_finger_pattern(pose) == 0;
     jk_point shoulder =
-        is_varied && jk_random_chance(random, CLOSE_SURROUNDINGS_SHARE)
+        is_varied && !needs_arm && jk_random_chance(random, CLOSE_SURROUNDINGS_SHARE)
             ? jk_scene_add_close_surroundings(scene, &hand, random)
             : jk_scene_add_surroundings(scene, &upright, &hand, synth->clutter_share, random);
     jk_scene_add_upper_arm(scene, &hand, shoulder);
@@ -199,8 +203,8 @@ static jk_camera draw_camera(const jk_synth *synth, bool is_varied, jk_random *r
     return camera;
 }
 
-void jk_synth_frame_without_hand(const jk_synth *synth, jk_view view, jk_random *random,
-                                 uint16_t *frame_mm)
+static void frame_without_hand(const jk_synth *synth, jk_view view, jk_random *random,
+                               uint16_t *frame_mm)
 {
     jk_sensor upright = jk_sensor_upright(&synth->sensor);
     jk_scene scene = {0};
@@ -221,7 +225,7 @@ jk_pose jk_synth_frame(const jk_synth *synth, size_t label, jk_view view, jk_ran
 {
     jk_pose pose = {0};
     if (!draw_pose(synth, label, view, random, &pose)) {
-        jk_synth_frame_without_hand(synth, view, random, frame_mm);
+        frame_without_hand(synth, view, random, frame_mm);
         return (jk_pose){0};
     }
     jk_scene scene = {0};

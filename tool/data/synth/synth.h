@@ -42,13 +42,10 @@ bool jk_synth_read(jk_synth *synth, const jk_sensor *sensor, const jk_string_lis
 /* Whether frames of this class can be made: it has a posture, or is "none". */
 bool jk_synth_covers(const jk_synth *synth, size_t label);
 
-/* A random frame of a class that is covered. Returns the pose, or all zeros if there is no hand. */
+/* A random frame of a class that is covered. A `label` just past the last class gives what "none"
+ * would. Returns the pose, or all zeros if there is no hand. */
 jk_pose jk_synth_frame(const jk_synth *synth, size_t label, jk_view view, jk_random *random,
                        uint16_t *frame_mm);
-
-/* A random frame with no hand in it, whatever the classes. */
-void jk_synth_frame_without_hand(const jk_synth *synth, jk_view view, jk_random *random,
-                                 uint16_t *frame_mm);
 
 /* A plain, central example of a class's posture; of an open hand if it has none. */
 jk_pose jk_synth_typical_pose(const jk_synth *synth, size_t label);

@@ -77,11 +77,7 @@ jk_located_frame jk_located_frame_simulate(const jk_recipe *recipe, size_t label
     bool needs_hand = recipe->preprocess.kind == JK_PREPROCESS_HAND && is_class &&
                       (int)label != recipe->decision.none_class;
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        if (is_class) {
-            located.pose = jk_synth_frame(&recipe->synth, label, view, random, delivered_mm);
-        } else {
-            jk_synth_frame_without_hand(&recipe->synth, view, random, delivered_mm);
-        }
+        located.pose = jk_synth_frame(&recipe->synth, label, view, random, delivered_mm);
         jk_frame_to_upright(located.frame_mm, delivered_mm, &recipe->sensor);
         locate(&located, recipe);
         if (!needs_hand || !was_missed(&located.hand, &located.pose, &upright)) {

@@ -19,7 +19,7 @@ jk_located_frame jk_located_frame_augment(const jk_recipe *recipe, const jk_samp
                                           jk_random *random);
 
 /* A simulated frame. It is drawn again if preprocessing finds something other than the hand, since
- * the network would learn that thing as a gesture. A `label` past the last class has no hand. */
+ * the network would learn that thing as a gesture. `label` is as for jk_synth_frame. */
 jk_located_frame jk_located_frame_simulate(const jk_recipe *recipe, size_t label, jk_view view,
                                            jk_random *random);
 

@@ -13,9 +13,10 @@
  */
 #define AMPLE_RECORDINGS 100
 
-/* Without a class "none", there are this many frames with no hand for each sample of a class. */
-#define NO_HAND_SHARE 0.2
-#define COARSE_NO_HAND_SHARE 0.6 /* since many objects then look like a fist */
+/* Without a class "none", its frames are still made, but belong to no class. There are this many of
+ * them for each other sample. */
+#define CLASSLESS_SHARE 0.35
+#define COARSE_CLASSLESS_SHARE 0.75 /* since many objects then look like a fist */
 
 #define MAX_CACHE_BYTES ((size_t)50 << 20)
 
@@ -38,7 +39,7 @@ typedef struct jk_sampler_state {
     uint32_t validation_ends[JK_DECISION_MAX_CLASSES]; /* of the simulated frames alone */
     uint32_t first_simulated[JK_DECISION_MAX_CLASSES]; /* in a balanced epoch */
     uint32_t pool_sizes[JK_DECISION_MAX_CLASSES];      /* distinct simulated frames */
-    uint32_t first_no_hand, no_hand_count;             /* these follow every class's samples */
+    uint32_t first_classless, classless_count;         /* these follow every class's samples */
     cache_slot *slots; /* one for each training sample, then each simulated validation frame */
     size_t slot_count, first_validation_slot;
 } sampler_state;
@@ -110,11 +111,11 @@ static uint64_t generation_of(const sampler_state *state, uint32_t epoch, uint32
 
 /* The network learns to score every class alike on such a frame, which is too low for any to fire.
  */
-static int no_hand_image(const sampler_state *state, uint32_t epoch, uint32_t index,
-                         jk_random *random, uint8_t *pixels)
+static int classless_image(const sampler_state *state, uint32_t epoch, uint32_t index,
+                           jk_random *random, uint8_t *pixels)
 {
     size_t classes = state->recipe.classes->count;
-    uint64_t turn = generation_of(state, epoch, index) * state->no_hand_count + index;
+    uint64_t turn = generation_of(state, epoch, index) * state->classless_count + index;
     frame_key key = {.label = classes, .number = (uint32_t)(turn % state->recipe.synth.frames)};
     simulated_image(state, index, key, random, pixels);
     return JK_TRAIN_NO_CLASS;
@@ -126,8 +127,8 @@ static int training_image(const sampler_state *state, uint32_t epoch, uint32_t i
                           uint8_t *pixels)
 {
     jk_random random = jk_random_keyed(state->recipe.seed, "augment", epoch, index);
-    if (index >= state->first_no_hand) {
-        return no_hand_image(state, epoch, index, &random, pixels);
+    if (index >= state->first_classless) {
+        return classless_image(state, epoch, index, &random, pixels);
     }
     if (state->recipe.augment.epoch_samples == 0) {
         if (index < state->training.count) {
@@ -208,12 +209,12 @@ static double recorded_share(const sampler_state *state, size_t label)
                : 1;
 }
 
-static double no_hand_share(const jk_recipe *recipe)
+static double classless_share(const jk_recipe *recipe)
 {
     if (recipe->synth.frames == 0 || recipe->synth.posture_set.none_class != JK_NO_CLASS) {
         return 0;
     }
-    return jk_sensor_is_coarse(&recipe->sensor) ? COARSE_NO_HAND_SHARE : NO_HAND_SHARE;
+    return jk_sensor_is_coarse(&recipe->sensor) ? COARSE_CLASSLESS_SHARE : CLASSLESS_SHARE;
 }
 
 /* These three return how many samples they planned. */
@@ -224,7 +225,7 @@ static uint32_t plan_balanced_epoch(sampler_state *state)
     size_t classes = recipe->classes->count;
     int none = recipe->synth.posture_set.none_class;
     double total = (double)classes + (none == JK_NO_CLASS ? 0 : recipe->augment.none_weight - 1);
-    total *= 1 + no_hand_share(recipe);
+    total *= 1 + classless_share(recipe);
     uint32_t end = 0;
     for (size_t label = 0; label < classes; label++) {
         double weight = (int)label == none ? recipe->augment.none_weight : 1;
@@ -309,9 +310,13 @@ bool jk_sampler_open(jk_sampler *sampler, const jk_recipe *recipe, const jk_data
     sampler->simulated_training_frames = simulated_classes > 0 ? recipe->synth.frames : 0;
     uint32_t count = recipe->augment.epoch_samples > 0 ? plan_balanced_epoch(state)
                                                        : plan_plain_epoch(state, simulated_classes);
-    state->first_no_hand = count;
-    state->no_hand_count = (uint32_t)(no_hand_share(recipe) * count);
-    count += state->no_hand_count;
+    if (classless_share(recipe) > 0) {
+        /* An even score lowers that of every similar gesture, so other postures are rarer. */
+        state->recipe.synth.other_posture_share /= 2;
+    }
+    state->first_classless = count;
+    state->classless_count = (uint32_t)(classless_share(recipe) * count);
+    count += state->classless_count;
     uint32_t extra = plan_simulated_validation(state);
     sampler->training = (jk_train_samples){count, get_training, state};
     sampler->validation =

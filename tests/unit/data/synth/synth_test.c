@@ -123,6 +123,21 @@ static void none_holds_no_posture_that_a_class_has_or_might_have(void **state)
     }
 }
 
+static void frames_of_no_class_include_other_postures(void **state)
+{
+    (void)state;
+    jk_synth synth = synth_with("{}");
+    jk_random random = {0};
+    uint16_t frame_mm[ZONES];
+    int hands = 0;
+    for (int i = 0; i < 100; i++) {
+        jk_pose pose = jk_synth_frame(&synth, POINT + 1, JK_VIEW_FRONTAL, &random, frame_mm);
+        hands += pose.size > 0;
+        assert_true(pose.size == 0 || jk_pose_finger_pattern(&pose) != 0); /* which is rock's */
+    }
+    assert_in_range(hands, 55, 85);
+}
+
 static void postures_take_words_numbers_ranges_lists_and_names(void **state)
 {
     (void)state;
@@ -317,6 +332,7 @@ int main(void)
         cmocka_unit_test(rays_meet_a_capsule_where_marching_does),
         cmocka_unit_test(a_frame_depends_on_its_key_alone),
         cmocka_unit_test(none_holds_no_posture_that_a_class_has_or_might_have),
+        cmocka_unit_test(frames_of_no_class_include_other_postures),
         cmocka_unit_test(postures_take_words_numbers_ranges_lists_and_names),
         cmocka_unit_test(a_faulty_posture_is_named),
         cmocka_unit_test(a_posture_points_its_way_and_none_has_the_other_ways),
