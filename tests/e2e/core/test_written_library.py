@@ -189,8 +189,10 @@ def test_the_example_reacts_as_replay_says(
 
 
 def swipe(direction):
-    """A hand's worth of zones crosses the view before a wall, in 0.7 s."""
-    frames = np.full((30, 8, 14), 1500, np.uint16)
+    """A hand's worth of zones crosses the view before a wall, in 0.7 s.
+
+    The rest afterwards is too long for the next stroke to be a return."""
+    frames = np.full((50, 8, 14), 1500, np.uint16)
     for step in range(7):
         left = round(1.7 * step)
         frames[12 + step, 2:, left : left + 4] = 200

@@ -22,9 +22,9 @@ def two_swipes(janken_fast, tmp_path_factory):
     janken_fast.within(folder)(
         "capture", "--port", "host", "--script", "swipe_left:1,swipe_right:1"
     )
-    np.save(
-        folder / "swipes.npy", np.concatenate([clip["depth_mm"] for clip in stored_clips(folder)])
-    )
+    left, right = (clip["depth_mm"] for clip in stored_clips(folder))
+    rest = left[[-1] * 40]  # too long for the second stroke to be a return
+    np.save(folder / "swipes.npy", np.concatenate([left, rest, right]))
     return folder / "swipes.npy"
 
 
