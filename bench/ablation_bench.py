@@ -35,6 +35,7 @@ def full(report: Report) -> None:
         for change, sections in CHANGES.items():
             train = {"epochs": EPOCHS} | sections.get("train", {})
             with new_project(**sections | {"train": train}) as project:
+                project.configure(gates={"accuracy": 0})  # `classic` never merely warns
                 project.build()
                 report.figure(f"{change}: on hands", accuracy_percent(project.score(HANDS)), "%")
                 report.figure(
