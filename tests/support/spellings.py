@@ -296,6 +296,14 @@ FILES = {
     ),
     "a summary first.csv": inserted(TABLE, 1, f"Average,{join(MM.mean(0))}\n"),
     "a mean without a word.csv": ROWS + f"{join(MM.mean(0).round(1))}\n{join(MM.std(0))}\n",
+    "a median without a word.csv": ROWS + f"{join(MM.mean(0))}\n{join(np.median(MM, 0))}\n",
+    "a median of the returns.csv": ROWS + f"{join(np.nanmedian(np.where(GOOD, MM, np.nan), 0))}\n",
+    "a C array.txt": "const uint16_t frames[8][64] = {\n"
+    + lines(lambda i: "  {" + join(MM[i]) + "},")
+    + "};\n",
+    "a C array for each frame.txt": lines(
+        lambda i: f"int16_t frame{i}[8][8] = {{\n{grid(MM[i], ', ', row='  {{{1}}},')}\n}};"
+    ),
     "a sum without a word.csv": ROWS + f"\n{join(MM.sum(0))}\n",
     "a maximum within.csv": inserted(ROWS, 4, f"{join(MM[:4].max(0))}\n"),
     "percentiles.csv": f",{names('z{z}')}\n"

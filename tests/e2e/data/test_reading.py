@@ -108,6 +108,46 @@ def test_statuses_in_words_are_refused_until_they_are_numbers(tool, project, tmp
     assert np.array_equal(stored_frames(project), TRUTH)
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "advice", "corrected"),
+    [
+        ("time,{}", "{1},", "Delete that column's name", "{}"),
+        ("frame,time,{}", "{0},{1},", "Delete that column's name", "frame,{}"),
+        ("time,{},temp", "{1},31,", "Delete that column's name", "{},temp"),
+        ("{},note", "{0},{1}", "Name it in the header", "frame,{},note"),
+    ],
+)
+def test_rows_that_stand_one_column_off_their_header_are_refused(
+    tool, project, tmp_path, header, row, advice, corrected
+):
+    rows = "\n" + lines(lambda i: row.format(i, join(MM[i])))
+    path = save(tmp_path / "rock.csv", header.format(names("z{z}")) + rows)
+    assert advice in tool.fails("import", path) and not (project / "data").exists()
+    tool("import", save(path, corrected.format(names("z{z}")) + rows))
+    assert np.array_equal(stored_frames(project), TRUTH)
+
+
+def test_a_corner_without_returns_is_read_once_the_rows_are_sorted(tool, project, tmp_path):
+    def table(order):
+        rows = lines(lambda i: f"{66 * i},{join(MM[i].flat[:63])},", order)
+        return save(tmp_path / "rock.csv", f"time,{names('z{z}')}\n{rows}")
+
+    assert 'sort the rows by "time"' in tool.fails("import", table([5, 1, 7, 0, 3, 6, 2, 4]))
+    tool("import", table(FRAMES))
+    expected = TRUTH.copy()
+    expected[:, 7, 7] = NO_RETURN
+    assert np.array_equal(stored_frames(project), expected)
+
+
+def test_a_shuffled_table_in_metres_with_an_empty_zone_is_not_misaligned(tool, project, tmp_path):
+    order = [5, 1, 7, 0, 3, 6, 2, 4]
+    rows = lines(lambda i: f"{66 * i},,{join(STALE[i].flat[1:] / 1000)}", order)
+    tool("import", save(tmp_path / "rock.csv", f"time,{names('z{z}')}\n{rows}"), "--unit", "m")
+    expected = STALE[order]
+    expected[:, 0, 0] = NO_RETURN
+    assert np.array_equal(stored_frames(project), expected)
+
+
 def test_a_last_number_that_is_cut_short_costs_its_frame(tool, project, tmp_path):
     text = lines(lambda i: join(STALE[i]))
     assert (

@@ -5,6 +5,7 @@
 
 #define FEWEST_FRAMES 3
 #define COMPARED_FRAMES 1000
+#define MEDIAN_ROWS 8 /* at the end of a file; each needs all the frames sorted */
 
 /* So many zones must vary by so much, or a frame of a still scene would be its mean. */
 #define FEWEST_VARYING_ZONES 12
@@ -44,22 +45,65 @@ static bool agrees(double mm, int kind, const zone_totals *zone, double frames)
                                      fabs(mm - statistic(kind, zone, fmax(zone->count, 1))) < 1));
 }
 
+static uint16_t or_zero(uint16_t mm)
+{
+    return mm == JK_NO_RETURN ? 0 : mm;
+}
+
+static bool varies_enough(const uint16_t *frame, const zone_totals *totals, size_t zones)
+{
+    size_t varying = 0;
+    for (size_t i = 0; i < zones; i++) {
+        varying +=
+            frame[i] != JK_NO_RETURN &&
+            statistic(DEVIATION, &totals[i], fmax(totals[i].count, 1)) >= SMALLEST_DEVIATION_MM;
+    }
+    return varying >= FEWEST_VARYING_ZONES;
+}
+
 static bool sums_up(const uint16_t *frame, const zone_totals *totals, size_t zones, double frames)
 {
     for (int kind = 0; kind < STATISTICS; kind++) {
-        size_t varying = 0, i = 0;
-        for (;
-             i < zones && agrees(frame[i] == JK_NO_RETURN ? 0 : frame[i], kind, &totals[i], frames);
-             i++) {
-            varying +=
-                frame[i] != JK_NO_RETURN &&
-                statistic(DEVIATION, &totals[i], fmax(totals[i].count, 1)) >= SMALLEST_DEVIATION_MM;
+        size_t i = 0;
+        while (i < zones && agrees(or_zero(frame[i]), kind, &totals[i], frames)) {
+            i++;
         }
-        if (i == zones && varying >= FEWEST_VARYING_ZONES) {
+        if (i == zones) {
             return true;
         }
     }
     return false;
+}
+
+static int compare_mm(const void *a, const void *b)
+{
+    return *(const uint16_t *)a - *(const uint16_t *)b;
+}
+
+static bool is_middle(int mm, const uint16_t *sorted, size_t count)
+{
+    return count > 0 && abs(2 * mm - sorted[(count - 1) / 2] - sorted[count / 2]) < 2;
+}
+
+static bool is_median(const jk_sample *const *samples, size_t index, const bool *is_summary,
+                      size_t zones)
+{
+    uint16_t *sorted = jk_alloc(index, sizeof *sorted);
+    bool fits = true;
+    for (size_t zone = 0; fits && zone < zones; zone++) {
+        size_t count = 0, missing = 0;
+        for (size_t i = 0; i < index; i++) {
+            if (samples[i]->depth_mm && !is_summary[i]) {
+                sorted[count] = or_zero(samples[i]->depth_mm[zone]);
+                missing += sorted[count++] == 0;
+            }
+        }
+        qsort(sorted, count, sizeof *sorted, compare_mm);
+        int mm = or_zero(samples[index]->depth_mm[zone]);
+        fits = is_middle(mm, sorted, count) || is_middle(mm, sorted + missing, count - missing);
+    }
+    free(sorted);
+    return fits;
 }
 
 /* A drawn scene may come back to its middle or its end. */
@@ -80,8 +124,9 @@ bool *jk_find_summary_rows(const jk_sample *const *samples, size_t count, size_t
     for (size_t i = 0, frames = 0; i < count; i++) {
         const uint16_t *frame = samples[i]->depth_mm;
         is_summary[i] = frame && frames >= FEWEST_FRAMES &&
-                        sums_up(frame, totals, zones, (double)frames) &&
-                        !is_repeat(samples, i, zones);
+                        (sums_up(frame, totals, zones, (double)frames) ||
+                         (i + MEDIAN_ROWS >= count && is_median(samples, i, is_summary, zones))) &&
+                        varies_enough(frame, totals, zones) && !is_repeat(samples, i, zones);
         if (!frame || is_summary[i]) {
             continue;
         }

@@ -5,8 +5,8 @@
 #include "data/dataset/dataset.h"
 
 /* A flag for each frame of one file: whether it is, in every zone, the mean, sum, minimum, maximum
- * or standard deviation of the other frames before it. Frames whose pixels are not loaded are
- * passed over. */
+ * or standard deviation of the other frames before it, or near the end their median. Frames
+ * whose pixels are not loaded are passed over. */
 JK_NEVER_NULL bool *jk_find_summary_rows(const jk_sample *const *samples, size_t count,
                                          size_t zones);
 

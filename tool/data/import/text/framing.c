@@ -4,6 +4,7 @@
 #define MAX_CHANNELS 4      /* numbers for each zone in a grid's row */
 #define MAX_SPARE_COLUMNS 4 /* beside a grid's row */
 #define MAX_GAPPED_COLUMNS 1024
+#define FEWEST_STUDIED 4 /* rows that show what a column holds */
 #define SMALLEST_DISTANCE 20
 #define LARGEST_READING 100 /* of a temperature, a rate or a size */
 
@@ -64,7 +65,8 @@ static column_traits study_column(jk_run_list rows, const jk_runs *runs, size_t 
             previous = value;
         }
     }
-    bool counts = (seen >= 4 && 4 * even > 3 * (seen - 1)) || (huge == seen && falls == 0);
+    bool counts =
+        (seen >= FEWEST_STUDIED && 4 * even > 3 * (seen - 1)) || (huge == seen && falls == 0);
     return (column_traits){blank == seen, counts, falls == 0 || small == seen || counts,
                            readings == seen, codes == seen && changes > 0};
 }
@@ -313,6 +315,39 @@ bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list r
         free(selected.items);
     }
     return true;
+}
+
+bool jk_rows_check_alignment(jk_run_list frames, jk_row_layout layout, jk_run_list before,
+                             const jk_runs *runs, const jk_reading *reading, jk_error *error)
+{
+    const jk_run *first = frames.items[0];
+    double start = jk_run_value(first, runs, layout.skip);
+    size_t numbered = 0, falls = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        numbered += jk_run_value(frames.items[i], runs, layout.skip) == start + (double)i;
+    }
+    for (size_t i = 1; i < before.count; i++) {
+        falls += before.items[i]->value < before.items[i - 1]->value;
+    }
+    if (frames.count >= FEWEST_STUDIED && numbered == frames.count && (start == 0 || start == 1)) {
+        return jk_fail(error,
+                       "%s:%u: column %zu counts the rows, but stands in the first zone's place. "
+                       "Name it in the header, and give every row all %zu distances.",
+                       reading->name, first->lines.first, first->column + layout.skip,
+                       layout.width);
+    }
+    /* Either sign alone is common: a table may be shuffled, and a corner may have no return. */
+    size_t end = layout.skip + layout.width;
+    column_traits last = study_column(frames, runs, first->count, end - 1);
+    bool all_are_small = study_column(frames, runs, first->count, end - 2).is_reading; /* metres */
+    return before.count < FEWEST_STUDIED || 5 * falls < before.count ||
+           !(last.is_blank || (last.is_reading && !all_are_small)) ||
+           jk_fail(error,
+                   "%s:%u: its \"%s\" rises and falls, and its last zone holds no distance, as if "
+                   "the rows lacked a column. Delete that column's name from the header; or, if "
+                   "none is missing, sort the rows by \"%s\".",
+                   reading->name, first->lines.first, runs->words.items[before.items[0]->tag],
+                   runs->words.items[before.items[0]->tag]);
 }
 
 bool jk_rows_fail(jk_run_list rows, const jk_runs *runs, const jk_reading *reading, jk_error *error)

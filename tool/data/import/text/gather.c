@@ -236,6 +236,21 @@ static void add_spare_columns(gatherer *gather, jk_run_list rows, jk_row_layout 
     free(list.items);
 }
 
+/* The column just before the row, if it is named as a time or a frame's number; else none. */
+static jk_run_list find_clock_before(const gatherer *gather, const jk_run *row)
+{
+    FOR_EACH_LIST(list, gather)
+    {
+        const char *name = word_of(gather, list.items[0]->tag);
+        if (kind_of(list.items[0]) == 1 && list.items[0]->column + 1 == row->column &&
+            row->column > 1 &&
+            (jk_role_of(name) == JK_ROLE_TIME || jk_name_mentions(name, JK_ROLE_FRAME))) {
+            return list;
+        }
+    }
+    return (jk_run_list){0};
+}
+
 static bool gather_rows(gatherer *gather, jk_run_list rows, jk_error *error)
 {
     jk_run_list frames;
@@ -257,10 +272,19 @@ static bool gather_rows(gatherer *gather, jk_run_list rows, jk_error *error)
         free(printed.items);
     }
     jk_drop_cut_frames(&frames, layout, gather->runs);
+    const char *name = word_of(gather, rows.items[0]->tag);
     if (frames.count > 0 && layout.height == 1) {
+        bool may_be_distances =
+            layout.width == jk_sensor_zones(sensor) &&
+            (jk_role_of(name) == JK_ROLE_DISTANCE || jk_role_of(name) >= JK_ROLE_ZONE);
+        if (may_be_distances &&
+            !jk_rows_check_alignment(frames, layout, find_clock_before(gather, frames.items[0]),
+                                     gather->runs, gather->reading, error)) {
+            free(frames.items);
+            return false;
+        }
         add_spare_columns(gather, frames, layout);
     }
-    const char *name = word_of(gather, rows.items[0]->tag);
     if (frames.count == 0 && rows.count > 2 && jk_role_marks_zones(jk_role_of(name)) &&
         rows.items[rows.count / 2]->count >= JK_FEWEST_ZONES) {
         gather->odd_marks = name;

@@ -46,12 +46,20 @@ static bool is_axis(const jk_run *row, const jk_runs *runs)
     return counted >= JK_SENSOR_MIN_SIDE && counted + empty == row->count;
 }
 
+/* Whether the first `count` numbers, and no others, are in brackets, as the sizes in C's
+ * "frames[8][64] = {{618, 1740..." are. */
+static bool are_subscripts(const jk_bytes *marks, size_t count)
+{
+    return memcmp(marks->data + 1, "]]]", count) == 0 &&
+           !memchr(marks->data + count + 1, ']', marks->size - count - 1);
+}
+
 static void add_row(jk_log *log, jk_runs *runs)
 {
     jk_run row = log->run;
     size_t count = log->marks.size, head = 0, end = count;
     for (size_t i = 1; i <= MAX_ASIDES && i + JK_SENSOR_MIN_SIDE <= count; i++) {
-        head = is_set_apart(&log->marks, i) ? i : head;
+        head = is_set_apart(&log->marks, i) || are_subscripts(&log->marks, i) ? i : head;
         end = is_set_apart(&log->marks, count - i) ? count - i : end;
     }
     end = end < head + JK_SENSOR_MIN_SIDE ? count : end;

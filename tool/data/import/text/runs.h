@@ -157,6 +157,11 @@ bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list r
                        bool are_numbered, jk_runs *runs, const jk_reading *reading,
                        jk_error *error);
 
+/* Fails if `frames`, of a row each, seem to stand one column off their header. `before` is the
+ * column of times or frames' numbers on their left, or empty. */
+bool jk_rows_check_alignment(jk_run_list frames, jk_row_layout layout, jk_run_list before,
+                             const jk_runs *runs, const jk_reading *reading, jk_error *error);
+
 /* Any unusual gap ends a block of rows, and a block is kept if it is a whole number of frames. */
 jk_run_list jk_rows_count_off(jk_run_list rows, size_t height, size_t *block_count);
 
