@@ -317,19 +317,39 @@ bool jk_rows_to_frames(jk_run_list *frames, jk_row_layout *layout, jk_run_list r
     return true;
 }
 
+static bool first_zone_counts_rows(jk_run_list frames, jk_row_layout layout, const jk_runs *runs)
+{
+    double start = jk_run_value(frames.items[0], runs, layout.skip);
+    bool counts = frames.count >= FEWEST_STUDIED && (start == 0 || start == 1);
+    for (size_t i = 1; counts && i < frames.count; i++) {
+        counts = jk_run_value(frames.items[i], runs, layout.skip) == start + (double)i;
+    }
+    return counts;
+}
+
+static bool often_falls(jk_run_list column)
+{
+    size_t falls = 0;
+    for (size_t i = 1; i < column.count; i++) {
+        falls += column.items[i]->value < column.items[i - 1]->value;
+    }
+    return column.count >= FEWEST_STUDIED && 5 * falls >= column.count;
+}
+
+/* In metres every zone is as small as a reading, so the one before must differ. */
+static bool last_zone_is_spare(jk_run_list frames, jk_row_layout layout, const jk_runs *runs)
+{
+    size_t count = frames.items[0]->count, end = layout.skip + layout.width;
+    column_traits last = study_column(frames, runs, count, end - 1);
+    return last.is_blank ||
+           (last.is_reading && !study_column(frames, runs, count, end - 2).is_reading);
+}
+
 bool jk_rows_check_alignment(jk_run_list frames, jk_row_layout layout, jk_run_list before,
                              const jk_runs *runs, const jk_reading *reading, jk_error *error)
 {
     const jk_run *first = frames.items[0];
-    double start = jk_run_value(first, runs, layout.skip);
-    size_t numbered = 0, falls = 0;
-    for (size_t i = 0; i < frames.count; i++) {
-        numbered += jk_run_value(frames.items[i], runs, layout.skip) == start + (double)i;
-    }
-    for (size_t i = 1; i < before.count; i++) {
-        falls += before.items[i]->value < before.items[i - 1]->value;
-    }
-    if (frames.count >= FEWEST_STUDIED && numbered == frames.count && (start == 0 || start == 1)) {
+    if (first_zone_counts_rows(frames, layout, runs)) {
         return jk_fail(error,
                        "%s:%u: column %zu counts the rows, but stands in the first zone's place. "
                        "Name it in the header, and give every row all %zu distances.",
@@ -337,17 +357,16 @@ bool jk_rows_check_alignment(jk_run_list frames, jk_row_layout layout, jk_run_li
                        layout.width);
     }
     /* Either sign alone is common: a table may be shuffled, and a corner may have no return. */
-    size_t end = layout.skip + layout.width;
-    column_traits last = study_column(frames, runs, first->count, end - 1);
-    bool all_are_small = study_column(frames, runs, first->count, end - 2).is_reading; /* metres */
-    return before.count < FEWEST_STUDIED || 5 * falls < before.count ||
-           !(last.is_blank || (last.is_reading && !all_are_small)) ||
-           jk_fail(error,
-                   "%s:%u: its \"%s\" rises and falls, and its last zone holds no distance, as if "
-                   "the rows lacked a column. Delete that column's name from the header; or, if "
-                   "none is missing, sort the rows by \"%s\".",
-                   reading->name, first->lines.first, runs->words.items[before.items[0]->tag],
-                   runs->words.items[before.items[0]->tag]);
+    if (often_falls(before) && last_zone_is_spare(frames, layout, runs)) {
+        const char *name = runs->words.items[before.items[0]->tag];
+        return jk_fail(
+            error,
+            "%s:%u: its \"%s\" rises and falls, and its last zone holds no distance, as if "
+            "the rows lacked a column. Delete that column's name from the header; or, if "
+            "none is missing, sort the rows by \"%s\".",
+            reading->name, first->lines.first, name, name);
+    }
+    return true;
 }
 
 bool jk_rows_fail(jk_run_list rows, const jk_runs *runs, const jk_reading *reading, jk_error *error)

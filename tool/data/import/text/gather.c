@@ -251,6 +251,17 @@ static jk_run_list find_clock_before(const gatherer *gather, const jk_run *row)
     return (jk_run_list){0};
 }
 
+/* Only rows that may be a frame's distances are checked. */
+static bool check_alignment(const gatherer *gather, jk_run_list frames, jk_row_layout layout,
+                            jk_error *error)
+{
+    jk_role role = jk_role_of(word_of(gather, frames.items[0]->tag));
+    return layout.width != jk_sensor_zones(gather->reading->sensor) ||
+           (role != JK_ROLE_DISTANCE && role < JK_ROLE_ZONE) ||
+           jk_rows_check_alignment(frames, layout, find_clock_before(gather, frames.items[0]),
+                                   gather->runs, gather->reading, error);
+}
+
 static bool gather_rows(gatherer *gather, jk_run_list rows, jk_error *error)
 {
     jk_run_list frames;
@@ -272,19 +283,14 @@ static bool gather_rows(gatherer *gather, jk_run_list rows, jk_error *error)
         free(printed.items);
     }
     jk_drop_cut_frames(&frames, layout, gather->runs);
-    const char *name = word_of(gather, rows.items[0]->tag);
     if (frames.count > 0 && layout.height == 1) {
-        bool may_be_distances =
-            layout.width == jk_sensor_zones(sensor) &&
-            (jk_role_of(name) == JK_ROLE_DISTANCE || jk_role_of(name) >= JK_ROLE_ZONE);
-        if (may_be_distances &&
-            !jk_rows_check_alignment(frames, layout, find_clock_before(gather, frames.items[0]),
-                                     gather->runs, gather->reading, error)) {
+        if (!check_alignment(gather, frames, layout, error)) {
             free(frames.items);
             return false;
         }
         add_spare_columns(gather, frames, layout);
     }
+    const char *name = word_of(gather, rows.items[0]->tag);
     if (frames.count == 0 && rows.count > 2 && jk_role_marks_zones(jk_role_of(name)) &&
         rows.items[rows.count / 2]->count >= JK_FEWEST_ZONES) {
         gather->odd_marks = name;
