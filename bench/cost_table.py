@@ -19,6 +19,7 @@ from cycle_estimate import estimate
 
 from support import frame_cases, stateful_models
 from support import random_layers as layers
+from support import random_networks as networks
 from support.tflite_files import Graph, Tensor
 from support.tool import RELEASE, ROOT, Janken
 
@@ -137,7 +138,7 @@ def layers_that_share_weights() -> bytes:
             g.output(g.op("FULLY_CONNECTED", [x, weights, bias], y, "FullyConnected"))
     filters = (6, 16, 3, 16), (8, 8, 3, 24), (5, 64, 1, 32), (4, 32, 3, 8)
     for width, inputs, size, outputs in filters:
-        layers.repeated_conv(g, 2, (1, 4, width, inputs), size, outputs, pools=width == 8)
+        networks.repeated_conv(g, 2, (1, 4, width, inputs), size, outputs, pools=width == 8)
     return g.to_bytes()
 
 

@@ -10,6 +10,7 @@ import tensorflow as tf
 
 from support import keras_models
 from support import random_layers as layers
+from support import random_networks as networks
 from support.tflite_files import EVERY_KERNEL_SET, Graph, assert_equals_reference, on_core, schema
 
 SHARED_MODELS = """l2_embedding leaky_prelu_aeq lenet_pt2e log_softmax_head lstm_unrolled
@@ -209,9 +210,9 @@ def test_shared_weights_are_exact(janken, tmp_path):
     for inputs, outputs in (1, 9), (6, 128), (33, 7), (64, 300), (17, 1):
         repeated_dense(g, 3, inputs, outputs)
     repeated_dense(g, 6, 2, 40, gain=300)  # so that some scales shift left
-    layers.repeated_conv(g, 3, (1, 5, 9, 16), 3, 7)
-    layers.repeated_conv(g, 3, (2, 6, 7, 5), 5, 12, pools=True)
-    layers.repeated_conv(g, 2, (1, 3, 4, 70), 1, 33)
+    networks.repeated_conv(g, 3, (1, 5, 9, 16), 3, 7)
+    networks.repeated_conv(g, 3, (2, 6, 7, 5), 5, 12, pools=True)
+    networks.repeated_conv(g, 2, (1, 3, 4, 70), 1, 33)
     assert_equals_reference(janken, tmp_path, g.to_bytes(), 5, EVERY_KERNEL_SET)
     for cpu, conv in ("cortex-m55", "shared_conv"), ("cortex-m4", "shared_word_conv"):
         kernels = janken.json("inspect", tmp_path / "model.tflite", "--cpu", cpu)["kernels"]
@@ -227,7 +228,7 @@ def test_shared_weights_are_stored_once(janken, tmp_path, cpu):
     assert flash_bytes < 1.5 * 512 * 64
 
     g = Graph(6)
-    layers.repeated_conv(g, 10, (1, 4, 4, 64), 3, 32)
+    networks.repeated_conv(g, 10, (1, 4, 4, 64), 3, 32)
     (tmp_path / "model.tflite").write_bytes(g.to_bytes())
     flash_bytes = janken.json("inspect", tmp_path / "model.tflite", "--cpu", cpu)["flash_bytes"]
     assert flash_bytes < 1.5 * 9 * 64 * 32
@@ -235,11 +236,11 @@ def test_shared_weights_are_stored_once(janken, tmp_path, cpu):
 
 def test_shared_depthwise_weights_are_exact_and_stored_once(janken, tmp_path):
     g = Graph(7)
-    layers.repeated_depthwise(g, 3, (1, 5, 7, 45), (3, 3))
-    layers.repeated_depthwise(g, 3, (2, 4, 3, 22), (3, 3), multiplier=3)
-    layers.repeated_depthwise(g, 3, (1, 6, 5, 27), (5, 5))
-    layers.repeated_depthwise(g, 3, (1, 2, 19, 37), (1, 17))
-    layers.repeated_depthwise(g, 3, (1, 19, 3, 50), (13, 1))
+    networks.repeated_depthwise(g, 3, (1, 5, 7, 45), (3, 3))
+    networks.repeated_depthwise(g, 3, (2, 4, 3, 22), (3, 3), multiplier=3)
+    networks.repeated_depthwise(g, 3, (1, 6, 5, 27), (5, 5))
+    networks.repeated_depthwise(g, 3, (1, 2, 19, 37), (1, 17))
+    networks.repeated_depthwise(g, 3, (1, 19, 3, 50), (13, 1))
     assert_equals_reference(janken, tmp_path, g.to_bytes(), 7, EVERY_KERNEL_SET)
     for cpu in "cortex-m55", "cortex-m4":
         shown = janken.json("inspect", tmp_path / "model.tflite", "--cpu", cpu)["layers"]

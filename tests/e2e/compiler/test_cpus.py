@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from support import random_layers as layers
+from support import random_networks as networks
 from support.tflite_files import EVERY_KERNEL_SET, Graph, Reference, on_core
 
 CORES = {
@@ -19,7 +19,7 @@ CORES = {
 @pytest.fixture
 def model(tmp_path):
     path = tmp_path / "model.tflite"
-    path.write_bytes(layers.side_by_side(Graph(1), "conv", 3))
+    path.write_bytes(networks.side_by_side(Graph(1), "conv", 3))
     return path
 
 

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from support import random_layers as layers
+from support import random_networks as networks
 from support.tflite_files import Graph
 from support.tool import RELEASE, ROOT, SANITIZED, SHARED, Janken
 
@@ -27,12 +28,12 @@ def call(*command):
 @pytest.fixture(scope="module")
 def compiled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("compiled")
-    models = {name: layers.side_by_side(Graph(7), name, 30) for name in layers.LAYERS}
-    models |= {f"network{seed}": layers.network(Graph(seed), 20) for seed in range(100, 130)}
+    models = {name: networks.side_by_side(Graph(7), name, 30) for name in layers.LAYERS}
+    models |= {f"network{seed}": networks.network(Graph(seed), 20) for seed in range(100, 130)}
     for name in "conv", "depthwise", "dense", "pooled_conv":
         graph = Graph(8)
         graph.has_extremes = True
-        models[f"extreme_{name}"] = layers.side_by_side(graph, name, 40)
+        models[f"extreme_{name}"] = networks.side_by_side(graph, name, 40)
     for name in "kws_ref_model", "vww_96_int8":  # these run in slices
         if (SHARED / "models").is_dir():
             models[name] = (SHARED / "models" / f"{name}.tflite").read_bytes()
@@ -62,7 +63,7 @@ def test_avx2(compiled):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86 processor")
 def test_a_processor_without_avx2_runs_the_portable_kernels(tmp_path):
     model = tmp_path / "model.tflite"
-    model.write_bytes(layers.network(Graph(0), 20))
+    model.write_bytes(networks.network(Graph(0), 20))
     said = call("qemu-x86_64", "-cpu", "Nehalem", RELEASE, "run", model, "--profile")
     assert "with portable kernels" in said
 

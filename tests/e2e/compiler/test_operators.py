@@ -9,6 +9,7 @@ from tensorflow.lite.python import schema_py_generated as schema
 
 from support import keras_models
 from support import random_layers as layers
+from support import random_networks as networks
 from support.tflite_files import EVERY_KERNEL_SET, Graph, assert_equals_reference, on_core, to_bytes
 
 SHARED_MODELS = """ad01_int8 catdog_float_io hello_world_int8 hobby_har_conv1d hobby_pad_conv_tf221
@@ -34,14 +35,14 @@ def test_outside_model(janken_fast, shared, tmp_path, name):
 @pytest.mark.parametrize("name", layers.LAYERS)
 def test_random_layers(janken, tmp_path, name):
     assert_equals_reference(
-        janken, tmp_path, layers.side_by_side(Graph(1), name, 30), 1, EVERY_KERNEL_SET
+        janken, tmp_path, networks.side_by_side(Graph(1), name, 30), 1, EVERY_KERNEL_SET
     )
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_random_network(janken, tmp_path, seed):
     assert_equals_reference(
-        janken, tmp_path, layers.network(Graph(seed), 20), seed, EVERY_KERNEL_SET
+        janken, tmp_path, networks.network(Graph(seed), 20), seed, EVERY_KERNEL_SET
     )
 
 
@@ -49,7 +50,7 @@ def test_random_network(janken, tmp_path, seed):
 def test_weights_and_scales_at_their_extremes(janken, tmp_path, name):
     g = Graph(7)
     g.has_extremes = True
-    model = layers.side_by_side(g, name, 40)
+    model = networks.side_by_side(g, name, 40)
     assert_equals_reference(janken, tmp_path, model, 7, EVERY_KERNEL_SET)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from support import random_layers as layers
+from support import random_networks as networks
 from support.projects import configure, lower_gates, shapes_project
 from support.tflite_files import EVERY_KERNEL_SET, Graph, assert_equals_reference
 
@@ -15,7 +16,7 @@ def test_idle_channels_go_without_a_trace(janken, tmp_path):
     shares = []
     for seed in range(24):
         g = Graph(seed)
-        model = layers.network_with_idle_channels(g, 3)
+        model = networks.network_with_idle_channels(g, 3)
         assert_equals_reference(
             janken, tmp_path, model, seed, EVERY_KERNEL_SET if seed < 3 else [None]
         )
@@ -59,7 +60,7 @@ def test_a_channel_goes_only_if_no_input_can_tell(janken, tmp_path, bias, paddin
 @pytest.mark.parametrize("seed", range(6))
 def test_large_tensors_never_exist_whole(janken, tmp_path, seed):
     assert_equals_reference(
-        janken, tmp_path, layers.image_network(Graph(seed), 2), seed, EVERY_KERNEL_SET
+        janken, tmp_path, networks.image_network(Graph(seed), 2), seed, EVERY_KERNEL_SET
     )
 
     facts = janken.json("inspect", tmp_path / "model.tflite")
@@ -71,7 +72,7 @@ def test_large_tensors_never_exist_whole(janken, tmp_path, seed):
 
 def test_a_profile_adds_the_slices_up_by_layer(janken, tmp_path):
     model = tmp_path / "model.tflite"
-    model.write_bytes(layers.image_network(Graph(0), 2))
+    model.write_bytes(networks.image_network(Graph(0), 2))
     facts, run = janken.json("inspect", model), janken.json("run", model, "--profile", "--port=emu")
     assert len(facts["step_layers"]) > len(facts["layers"])
     assert [k["name"] for k in run["layers"]] == [k["name"] for k in facts["layers"]]

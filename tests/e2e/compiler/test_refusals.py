@@ -8,6 +8,7 @@ import pytest
 
 from support import keras_models
 from support import random_layers as layers
+from support import random_networks as networks
 from support.tflite_files import Graph, schema
 
 QUANT = 0.1, 0
@@ -145,7 +146,7 @@ def test_damage_never_crashes(janken, tmp_path):
     """Under the sanitizers. tests/unit/compiler/graph tries far more, on one graph."""
     random, statuses = np.random.default_rng(0), set()
     for name in layers.LAYERS:
-        model = np.frombuffer(layers.side_by_side(Graph(5), name, 1), np.uint8)
+        model = np.frombuffer(networks.side_by_side(Graph(5), name, 1), np.uint8)
         for _ in range(3):
             damaged = model.copy()
             damaged[random.integers(8, len(model), 2)] = random.choice([0, 1, 2, 127, 255], 2)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from support import random_layers as layers
+from support import random_networks as networks
 from support.tflite_files import EVERY_KERNEL_SET, Graph, Reference, on_core
 
 if platform.machine() != "x86_64":
@@ -34,7 +35,7 @@ def differences(janken, folder, model, seed):
 
 @pytest.mark.parametrize("name", sorted(set(layers.LAYERS) - {"atrous_conv", "unary"}))
 def test_random_layers_equal_tflite_micro(janken_fast, tmp_path, name):
-    models = [layers.side_by_side(Graph(seed), name, 1) for seed in range(12)]
+    models = [networks.side_by_side(Graph(seed), name, 1) for seed in range(12)]
     results = [differences(janken_fast, tmp_path, model, 0) for model in models]
     judged = [max(result) for result in results if result is not None]
     assert len(judged) >= 4 and max(judged) == 0

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from support import random_layers as layers
+from support import random_networks as networks
 from support.projects import TINY_NETWORK, configure
 from support.stateful_models import streaming_network
 from support.tflite_files import Graph, Reference
@@ -63,7 +64,7 @@ def run_example(build_folders, cpu, tmp_path):
 
 @pytest.mark.parametrize("has_state", [False, True])
 def test_any_network(janken, run_example, build_folders, cpu, tmp_path, has_state):
-    model = streaming_network(Graph(11)) if has_state else layers.network(Graph(11), 20)
+    model = streaming_network(Graph(11)) if has_state else networks.network(Graph(11), 20)
     (tmp_path / "model.tflite").write_bytes(model)
     janken(
         "compile", tmp_path / "model.tflite", "--cpu", cpu, "--emit-c", "-o", tmp_path / "model.c"

@@ -9,7 +9,8 @@ from support.clips import performance, stored_clips
 from support.projects import configure, write_settings
 from support.recordings import save, stored_frames, stored_rows
 from support.serial_ports import SketchStandIn
-from support.spellings import BANNER, LOGS, MM, ROWS, TRUTH, grid, join, lines
+from support.spellings.frames import BANNER, MM, ROWS, TRUTH, grid, join, lines
+from support.spellings.logs import LOGS
 from support.studio import open_studio
 
 KNOWN = {frame.tobytes() for frame in TRUTH}

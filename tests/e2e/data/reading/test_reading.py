@@ -1,8 +1,6 @@
 """A file gives exactly its frames, or is refused with advice that leads to them."""
 
-import json
 import re
-import shlex
 
 import numpy as np
 import pytest
@@ -10,55 +8,31 @@ from PIL import Image
 
 from support.projects import write_settings
 from support.recordings import NO_RETURN, save, stored_frames, stored_rows
-from support.spellings import (
-    ADVISED,
-    FOLDERS,
+from support.spellings.files import FOLDERS, SPELLINGS
+from support.spellings.frames import (
     FRAMES,
     GOOD,
     GRIDS,
-    HOPELESS,
-    IN_WORDS,
-    JSON_LINES,
-    LABELLED,
-    LABELS,
-    LOGS,
     MM,
-    PEOPLE,
-    PERCENT,
     ROWS,
-    SIGNAL,
-    SPELLINGS,
     STALE,
-    STATUS,
     SWIPE,
     TABLE,
     TITLED,
     TRUTH,
-    WITH_PEOPLE,
+    WALL,
     ZONES,
     grid,
-    inserted,
+    hand_frames,
     join,
     lines,
     names,
     npy,
     npz,
 )
-
-
-@pytest.fixture
-def project(tmp_path):
-    return write_settings(tmp_path / "project", ["none", "rock", "paper"], 8, 8)
-
-
-@pytest.fixture
-def tool(janken, project):
-    return janken.within(project)
-
-
-def first_advice(message):
-    """The first option that a refusal names, with its value."""
-    return shlex.split(re.search(r'--[a-z-]+( ("[^"]*"|[\w:]+(\.\d+)?))?', message)[0])
+from support.spellings.labelled import LABELLED, LABELS, PEOPLE, stored_labels
+from support.spellings.logs import LOGS
+from support.spellings.refused import ADVISED, HOPELESS, IN_WORDS, first_advice
 
 
 @pytest.mark.parametrize("name", SPELLINGS)
@@ -157,7 +131,6 @@ def test_a_last_number_that_is_cut_short_costs_its_frame(tool, project, tmp_path
     assert tool.json("import", save(tmp_path / "rock 2.csv", text[:-1]))["added"] == 1
 
 
-WALL = np.where(STALE < 300, STALE, 1700 + STALE % 9)
 WALL_ROWS = lines(lambda i: join(WALL[i]))
 RESTARTED = lines(lambda i: join(WALL[i]), range(4))[:-2] + "{}" + WALL_ROWS.split("\n", 4)[4]
 
@@ -243,80 +216,9 @@ def test_columns_that_were_sorted_as_text_need_their_names(tool, project, tmp_pa
     assert np.array_equal(stored_frames(project), WALL)
 
 
-def stored_labels(project):
-    """Each stored frame's label and person, in the order of the true frames."""
-    rows = zip(stored_frames(project), stored_rows(project), strict=True)
-    stored = {frame.tobytes(): (row["label"], row["person"]) for frame, row in rows}
-    assert len(stored) == len(TRUTH)
-    return [stored[frame.tobytes()] for frame in TRUTH]
-
-
-def test_an_array_without_a_class_beside_one_with_a_class_is_refused(tool, tmp_path):
-    path = save(tmp_path / "hands.npz", npz(rock=MM[:3], paper=MM[3:6], spare=MM[6:]))
-    assert "gives some frames no class" in tool.fails("import", path, "--array", "all")
-    assert tool.json("import", path, "--array", "all", "--skip-bad")["added"] == 6
-
-
-def test_each_part_of_an_archive_has_its_own_labels(tool, project, tmp_path):
-    parts = npz(x_train=MM[:4], y_train=[0, 0, 0, 1], x_test=MM[4:], y_test=[1] * 4)
-    maps = ["--map", "0=rock", "--map", "1=paper"]
-    tool("import", save(tmp_path / "none.npz", parts), *maps)
-    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"X.npy": MM, "y.npy": np.array(LABELS), "groups.npy": np.array(PEOPLE)},
-        {
-            "X.csv": ROWS,
-            "y.csv": "0\n" + join(LABELS, "\n"),
-            "groups.csv": ",0\n" + lines(lambda i: f"{i},{PEOPLE[i]}"),
-        },
-        {
-            "frames.csv": ROWS,
-            "labels.csv": "label\n" + join(LABELS, "\n"),
-            "people.txt": join(PEOPLE, "\r\n"),
-        },
-        {
-            f"{name}_{part}.npy": np.array(values)[at]
-            for name, values in [("X", MM), ("y", LABELS), ("subjects", PEOPLE)]
-            for part, at in [("train", slice(4)), ("test", slice(4, 8))]
-        },
-        {
-            "take.npy": MM,
-            "take.csv": "t,label,user\n" + lines(lambda i: f"{i},{LABELS[i]},{PEOPLE[i]}"),
-        },
-        {"take 1.npy": MM, "labels.txt": join(LABELS, "\n"), "people.txt": join(PEOPLE, "\n")},
-    ],
-    ids=["arrays", "pandas", "text", "parts", "sidecar", "any name"],
-)
-def test_labels_and_people_may_have_files_of_their_own(tool, project, tmp_path, files):
-    for name, data in files.items():
-        save(tmp_path / "in" / name, data)
-    tool("import", tmp_path / "in")
-    assert stored_labels(project) == [(LABELS[i].lower(), PEOPLE[i]) for i in FRAMES]
-
-
-def test_names_that_resemble_other_words_are_still_people(tool, project, tmp_path):
-    people = ["Max", "Christof", "Ana S", "J. Doe"] * 2
-    text = f"Name,{names('z{z}')}\n" + lines(lambda i: f"{people[i]},{join(MM[i])}")
-    tool("import", save(tmp_path / "rock.csv", text + f"Total,{join(MM.sum(0))}\n"))
-    assert stored_labels(project) == [("rock", person) for person in people]
-
-
 def test_a_folder_above_the_path_names_no_quantity(tool, project, tmp_path):
     save(tmp_path / "motion/in/X.npy", MM)
     tool("import", save(tmp_path / "motion/in/y.npy", np.array(LABELS)).parent)
-    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
-
-
-def test_a_folder_does_not_overrule_numbered_labels_that_differ(tool, project, tmp_path):
-    for i in FRAMES:
-        save(tmp_path / f"in/rock/{i}.npy", MM[i])
-    save(tmp_path / "in/labels.csv", "file,label\n" + lines(lambda i: f"{i}.npy,{int(i > 2)}"))
-    assert "--map" in tool.fails("import", tmp_path / "in")
-    tool("import", tmp_path / "in", "--map", "0=rock", "--map", "1=paper")
     assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
 
 
@@ -343,20 +245,6 @@ def test_scaled_numbers_get_no_unit_that_is_only_a_guess(tool, project, tmp_path
     assert "divided by a range" in tool.fails("import", save(stretched, MM / 4000))
     tool("import", stretched, "--unit", 4000)
     assert np.array_equal(stored_frames(project), TRUTH)
-
-
-def test_a_list_of_labels_must_be_as_long_as_the_frames(tool, tmp_path):
-    save(tmp_path / "rock/X.npy", MM)
-    save(tmp_path / "rock/y.csv", join(LABELS[1:], "\n"))
-    assert "7 values for 8 frames" in tool.fails("import", tmp_path / "rock")
-
-
-def test_a_folder_within_a_class_may_name_the_person(tool, project, tmp_path):
-    for i in FRAMES:
-        save(tmp_path / "in" / LABELS[i] / PEOPLE[i] / f"{i}.npy", MM[i])
-    assert '--person-level N: 1 for "in", 3 for' in tool.fails("import", tmp_path, "--dry-run")
-    tool("import", tmp_path / "in")
-    assert stored_labels(project) == [(LABELS[i].lower(), PEOPLE[i]) for i in FRAMES]
 
 
 @pytest.mark.parametrize(
@@ -402,25 +290,10 @@ def test_predictions_of_other_classes_are_passed_over(tool, project, tmp_path):
     assert np.array_equal(stored_frames(project), TRUTH)
 
 
-@pytest.mark.parametrize(
-    "banner", ["1 = gesture none\n2 = gesture paper", "Target: none", "Subject: test of the sensor"]
-)
-def test_a_banner_names_no_class_or_person(tool, project, tmp_path, banner):
-    tool("import", save(tmp_path / "rock.log", f"{banner}\n{TITLED}"))
-    assert stored_labels(project) == [("rock", None)] * 8
-
-
 def test_an_animation_is_not_taken_for_its_first_frame(tool, tmp_path):
     first, *others = (Image.fromarray(frame) for frame in TRUTH)
     first.save(tmp_path / "rock.png", save_all=True, append_images=others)
     assert "animated PNG" in tool.fails("import", tmp_path / "rock.png")
-
-
-def test_a_name_in_another_encoding_is_refused(tool, project, tmp_path):
-    text = f"volunteer,{names('z{z}')}\n" + lines(lambda i: f"Jürgen,{join(MM[i])}")
-    assert "as UTF-8" in tool.fails("import", save(tmp_path / "rock.csv", text.encode("cp1252")))
-    tool("import", save(tmp_path / "rock.csv", text.encode()))
-    assert {row["person"] for row in stored_rows(project)} == {"Jürgen"}
 
 
 def test_a_wrong_option_is_refused_unless_the_user_insists(tool, tmp_path):
@@ -436,52 +309,6 @@ def test_a_failing_log_beside_good_ones_stops_the_import(tool, project, tmp_path
     save(tmp_path / "in/paper.txt", lines(lambda i: join(STALE[i].flat[1:])))
     assert "paper.txt:1: has 63 numbers" in tool.fails("import", tmp_path / "in")
     assert not (project / "data").exists()
-
-
-@pytest.mark.parametrize("name", LABELLED)
-def test_labels_and_people_in_a_file_outrank_its_path(tool, project, tmp_path, name):
-    tool("import", save(tmp_path / f"none {name}", LABELLED[name]))
-    people = PEOPLE if name in WITH_PEOPLE else [None] * 8
-    assert stored_labels(project) == [(LABELS[i].lower(), people[i]) for i in FRAMES]
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        npz(x=MM, y=[0] * 3 + [1] * 5),
-        npz(MM, [0] * 3 + [1] * 5),
-        npz(x=MM, y=np.eye(2)[[0] * 3 + [1] * 5]),
-    ],
-    ids=["named", "positional", "one-hot"],
-)
-def test_numbered_labels_need_a_map(tool, project, tmp_path, data):
-    path = save(tmp_path / "rock_vs_rest.npz", data)
-    assert "--map" in tool.fails("import", path)
-    tool("import", path, "--map", "0=rock", "--map", "1=none")
-    assert [row["label"] for row in stored_rows(project)] == ["rock"] * 3 + ["none"] * 5
-
-
-@pytest.mark.parametrize(
-    ("name", "data"),
-    [
-        ("not_rock.csv", ROWS),
-        ("take 2 non-rock.csv", ROWS),
-        ("rock.npz", npz(x=MM, labels=np.array(LABELS, object))),
-        ("rock 2.npz", npz(x=MM, labels=LABELS[:5])),
-        ("after.log", lines(lambda i: f"{join(MM[i])}\nlabel: {LABELS[i]}")),
-        ("rock.log", "Recording rock\n" + inserted(GRIDS, 27, "Recording thumbs_up\n")),
-        ("some.jsonl", JSON_LINES.replace("{", '{"label": "rock", ', 3)),
-        (
-            "gaps.csv",
-            f"label,{names('z{z}')}\n" + lines(lambda i: f"{'rock' * (i < 5)},{join(MM[i])}"),
-        ),
-    ],
-    ids=["not", "non", "objects", "too few", "after frames", "unknown", "some", "gaps"],
-)
-def test_a_label_in_doubt_is_asked_for(tool, project, tmp_path, name, data):
-    assert "--label CLASS" in tool.fails("import", save(tmp_path / name, data))
-    tool("import", tmp_path / name, "--label", "none")
-    assert {row["label"] for row in stored_rows(project)} == {"none"}
 
 
 @pytest.mark.parametrize(
@@ -525,20 +352,6 @@ def test_fields_that_are_not_used_are_named_and_can_be_chosen(tool, project, tmp
     assert stored_labels(project) == [(LABELS[i].lower(), PEOPLE[i]) for i in FRAMES]
 
 
-def test_a_column_of_numbered_labels_needs_a_map(tool, project, tmp_path):
-    path = save(tmp_path / "rock.csv", lines(lambda i: f"{join(MM[i])},{int(i > 2)}"))
-    assert "--map" in tool.fails("import", path)
-    assert '"column 65"' in tool("import", path, "--from-column", 1, "--dry-run").stdout
-    tool("import", path, "--from-column", 1, "--map", "0=rock", "--map", "1=paper")
-    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
-
-
-def test_two_fields_of_classes_that_differ_are_refused(tool, project, tmp_path):
-    path = save(tmp_path / "a.csv", lines(lambda i: f"{LABELS[i]},{join(MM[i])},{LABELS[-i]}"))
-    tool("import", path, *first_advice(tool.fails("import", path)))
-    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
-
-
 def test_a_round_value_in_many_zones_is_pointed_out(tool, project, tmp_path):
     path = save(tmp_path / "rock.npy", np.where(GOOD, MM, 2000))
     assert "exactly 2000 mm" in tool("import", path, "--dry-run").stdout
@@ -549,57 +362,6 @@ def test_a_round_value_in_many_zones_is_pointed_out(tool, project, tmp_path):
 def test_frames_in_no_order_are_not_taken_for_a_change_of_unit(tool, tmp_path):
     scenes = np.where(STALE < 300, STALE, 0) * np.array([1, 4, 2, 1, 3, 2, 1, 2])[:, None, None]
     assert tool.json("import", save(tmp_path / "none.npy", scenes))["added"] == 8
-
-
-NOTES = {
-    "a table": {
-        "labels.csv": "path;gesture;subject\n"
-        + lines(lambda i: f"frames\\{i}.npy;{LABELS[i]};{PEOPLE[i]}", FRAMES[::-1])
-    },
-    "no heading": {"labels.csv": lines(lambda i: f"{i}.npy,{LABELS[i]},{PEOPLE[i]}")},
-    "two lists": {
-        "labels.txt": lines(lambda i: f"{i} {LABELS[i]}"),
-        "people.json": json.dumps({f"{i}.npy": PEOPLE[i] for i in FRAMES}),
-    },
-    "sidecars": {
-        f"frames/{i}.json": json.dumps({"label": LABELS[i], "by": {"user": PEOPLE[i]}})
-        for i in FRAMES
-    },
-    "text sidecars": {f"frames/{i}.txt": f"class: {LABELS[i]}\nuser={PEOPLE[i]}" for i in FRAMES},
-}
-
-
-@pytest.mark.parametrize("name", NOTES)
-def test_other_files_may_say_what_each_file_shows(tool, project, tmp_path, name):
-    frames = {f"frames/{i}.npy": MM[i] / 10 for i in FRAMES}
-    for path, data in {**frames, "frames/meta.json": '{"unit": "cm"}', **NOTES[name]}.items():
-        save(tmp_path / "in" / path, data)
-    assert tool("import", tmp_path / "in").stderr == ""
-    assert stored_labels(project) == [(LABELS[i].lower(), PEOPLE[i]) for i in FRAMES]
-
-
-def test_a_file_name_may_number_its_person(tool, project, tmp_path):
-    for i in FRAMES:
-        save(tmp_path / f"in/user{i % 2}_rock_{i}.npy", MM[i])
-    tool("import", tmp_path / "in")
-    assert stored_labels(project) == [("rock", f"user{i % 2}") for i in FRAMES]
-
-
-def test_a_word_beside_several_classes_in_file_names_is_the_person(tool, project, tmp_path):
-    for i in FRAMES:
-        save(tmp_path / f"in/{PEOPLE[i].title()}_{LABELS[i]}_take{i}.npy", MM[i])
-    assert "add --person-level 0" in tool("import", tmp_path / "in", "--dry-run").stdout
-    tool("import", tmp_path / "in", "--person-level", 0)
-    assert {row["person"] for row in stored_rows(project)} == {None}
-    assert tool.json("import", tmp_path / "in")["stored"]["people"].keys() == {"ana", "ben"}
-
-
-@pytest.mark.parametrize("words", [["ana"] * 8, ["slow", "fast"] * 4, ["aa"] * 3 + ["bb"] * 5])
-def test_other_words_in_file_names_are_nobody(tool, project, tmp_path, words):
-    for i in FRAMES:
-        save(tmp_path / f"in/{words[i]}_{LABELS[i]}_{i}.npy", MM[i])
-    tool("import", tmp_path / "in")
-    assert stored_labels(project) == [(label.lower(), None) for label in LABELS]
 
 
 def test_a_dry_run_says_what_was_understood_and_stores_nothing(tool, project, tmp_path):
@@ -626,18 +388,6 @@ def test_random_damage_never_makes_a_frame_up(janken_fast, project, tmp_path):
         save(tmp_path / f"in/rock/{number}.log", "".join(pieces[random.integers(9) :]))
     janken_fast.within(project)("import", tmp_path / "in")
     assert {frame.tobytes() for frame in stored_frames(project)} == known
-
-
-def hand_frames(count):
-    """A fist that moves before a slanted wall, for 54x42 zones."""
-    y, x = np.mgrid[:42, :54]
-    fists = [np.hypot(x - 20 - i, y - 18) < 9 for i in range(count)]
-    return np.array([np.where(fist, 350 + x, 1500 + 7 * x + 3 * y) for fist in fists], np.uint16)
-
-
-@pytest.fixture
-def large_project(tmp_path):
-    return write_settings(tmp_path / "large", ["none", "rock"], 54, 42)
 
 
 def test_the_order_of_flat_frames_is_told_by_their_smoothness(janken, large_project, tmp_path):
@@ -696,134 +446,3 @@ def test_real_recordings_are_plausible(janken_fast, shared, tmp_path, folder, si
     classes = {path.parent.name for path in root.rglob("*.*")} | {"none", "rock"}
     project = write_settings(tmp_path / "project", sorted(classes), *size)
     janken_fast.within(project)("import", root, "--dry-run")
-
-
-def as_the_release_stored(tool, project, name, frames, origin, unit=1):
-    """Rows that name their file, and were never judged."""
-    folder = save(project.parent / "old" / name, frames).parent
-    tool("import", folder, "--unchecked", "--unit", unit, "--array", "all")
-    for path in project.glob("data/raw/*/metadata.jsonl"):
-        rows = [json.loads(line) for line in path.read_text().splitlines()]
-        for number, row in enumerate(rows):
-            del row["file_hash"]
-            row["origin"] = (
-                f"{origin if row['label'] == 'rock' else 'none.npy'}, frame {number + 1}"
-            )
-        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-
-
-MISREAD = {
-    "centimetres": (np.round(MM / 10), lines(lambda i: join(MM[i] / 10)), ["--unit", "cm"]),
-    "quarters": (MM * 4, lines(lambda i: join(MM[i] * 4)), ["--unit", "0.25"]),
-    "marker": (np.where(GOOD, MM, 8189), lines(lambda i: join(np.where(GOOD[i], MM[i], 8191))), []),
-    "wrong columns": (STATUS, LOGS["tagged"], []),
-    "wrong first row": (np.roll(MM.reshape(-1, 8), -3, 0).reshape(MM.shape), GRIDS, []),
-}
-
-
-@pytest.mark.parametrize("name", MISREAD)
-def test_check_names_what_the_release_misread_until_it_is_replaced(tool, project, tmp_path, name):
-    stored, text, options = MISREAD[name]
-    as_the_release_stored(tool, project, "rock.npy", npy(stored), "rock.csv")
-    faults = tool.json("check", status=1)["faults"]
-    assert [fault["kind"] for fault in faults] == ["implausible"] * 8
-    assert (
-        faults[0]["message"].startswith("rock.csv: ") and " ".join(options) in faults[0]["message"]
-    )
-    tool.fails("split")
-    result = tool.json("import", save(tmp_path / "rock.csv", text), *options)
-    assert (result["added"], result["replaced"]) == (8, 8)
-    assert tool.json("check").items() >= {"frames": 8, "excluded": 8}.items()
-
-
-def test_check_names_statuses_that_were_stored_among_the_frames(tool, project):
-    as_the_release_stored(
-        tool, project, "rock.npy", npy(np.concatenate([STALE, STATUS]) * 4), "rock.npy", unit=0.25
-    )
-    assert "hold ST's statuses" in tool.json("check", status=1)["faults"][0]["message"]
-
-
-def test_check_names_confidences_that_were_stored_between_the_frames(tool, project, tmp_path):
-    stored = np.stack([MM, PERCENT * 2 + 50], 1).reshape(-1, 8, 8)
-    as_the_release_stored(tool, project, "rock.npy", npy(stored * 4), "rock.log", unit=0.25)
-    assert "every other frame" in tool.json("check", status=1)["faults"][0]["message"]
-    assert tool.json("import", save(tmp_path / "rock.log", GRIDS))["replaced"] == 8
-    assert tool.json("check")["frames"] == 8
-
-
-def test_check_names_a_mean_that_was_stored_as_a_frame(tool, project, tmp_path):
-    as_the_release_stored(tool, project, "rock.npy", npy([*MM, MM.mean(0)]), "rock.csv")
-    (fault,) = tool.json("check", status=1)["faults"]
-    assert "sums up the others" in fault["message"]
-    path = save(tmp_path / "rock.csv", SPELLINGS["a mean without a word.csv"])
-    assert "Left out 2 rows of totals or means" in tool("import", path).stdout
-    assert tool.json("check").items() >= {"frames": 8, "excluded": 1}.items()
-
-
-def test_check_names_columns_that_were_stored_in_the_order_of_text(tool, project):
-    stored = WALL.reshape(8, 64)[:, sorted(ZONES, key=str)]
-    as_the_release_stored(tool, project, "rock.npy", npy(stored), "rock.csv")
-    assert "sorted as text" in tool.json("check", status=1)["faults"][0]["message"]
-
-
-def test_an_empty_scene_is_misread_with_the_hands_of_its_session(tool, project, tmp_path):
-    save(tmp_path / "old/none.npy", np.round(STALE[:3, ::-1] / 5))
-    as_the_release_stored(tool, project, "rock.npy", npy(np.round(MM / 10)), "rock.csv")
-    assert len(tool.json("check", status=1)["faults"]) == 11
-
-
-def test_stored_bit_15_is_not_taken_for_another_unit(janken, large_project):
-    tool, depth = janken.within(large_project), hand_frames(2)
-    marked = np.where(depth > 500, depth + 0x8000, depth) / 2
-    as_the_release_stored(tool, large_project, "rock.npy", npy(marked), "rock.npy", unit=2)
-    message = tool.json("check", status=1)["faults"][0]["message"]
-    assert "bit 15" in message and "--unit" not in message
-
-
-def test_misread_frames_can_be_excluded_or_vouched_for(tool, project):
-    as_the_release_stored(tool, project, "rock.npy", npy(MM * 4), "rock.csv")
-    assert tool.json("check", "--exclude-faulty")["frames"] == 0
-    tool("edit", "undo")
-    message = tool.json("check", status=1)["faults"][0]["message"]
-    tool(*re.search("`janken (.*)`", message)[1].split())
-    assert tool.json("check")["frames"] == 8
-
-
-@pytest.mark.parametrize(
-    ("stored", "replaced"),
-    [
-        (STALE, 8),
-        (np.concatenate([MM, SIGNAL + 150]), 8),
-        (np.where(GOOD, MM + 2, 0), 0),
-        (MM.reshape(8, 64)[:, sorted(range(64), key=str)], 8),
-    ],
-    ids=[
-        "statuses ignored",
-        "signals as frames",
-        "another take of that name",
-        "z10 after z1",
-    ],
-)
-def test_a_plausible_misreading_is_replaced_too(tool, project, tmp_path, stored, replaced):
-    as_the_release_stored(tool, project, "rock.npy", npy(stored), "rock.log")
-    assert tool.json("import", save(tmp_path / "rock.log", TITLED))["replaced"] == replaced
-
-
-def test_another_quantity_that_was_stored_as_frames_is_named_and_replaced(tool, project, tmp_path):
-    files = [f"rock/{quantity}/{i}.npy" for quantity in ("signal", "depth") for i in FRAMES]
-    stored = np.concatenate([SIGNAL + 1, MM])
-    as_the_release_stored(tool, project, "rock.npy", npy(stored), "FILE")
-    (rows,) = project.glob("data/raw/*/metadata.jsonl")
-    rows.write_text(re.sub(r"FILE, frame (\d+)", lambda n: files[int(n[1]) - 1], rows.read_text()))
-    assert len(tool.json("check", status=1)["faults"]) == 8
-    for name, frame in zip(files, stored, strict=True):
-        save(tmp_path / "in" / name, frame)
-    assert tool.json("import", tmp_path / "in")["replaced"] == 8
-    assert tool.json("check")["frames"] == 8
-
-
-def test_importing_with_other_options_replaces_and_restores(tool, tmp_path):
-    path = save(tmp_path / "rock.log", TITLED)
-    for statuses, added in [("5,9", 8), ("5", 8), ("5,9", 0)]:
-        assert tool.json("import", path, "--valid-status", statuses)["added"] == added
-        assert tool.json("check")["frames"] == 8
